@@ -1,0 +1,53 @@
+"""Write a two-player game's rules once; get an opponent, a solver, a UI and tournaments.
+
+The names exported here, with `boardgames.testing`, are the whole public API.
+"""
+
+from boardgames.core.errors import (
+    AmbiguousMoveError,
+    IllegalMoveError,
+    IncompleteMoveError,
+    InputError,
+    InvalidMoveError,
+    RulesError,
+)
+from boardgames.core.evaluator import Evaluator
+from boardgames.core.game import Game
+from boardgames.core.options import option
+from boardgames.core.searcher import Limits, Searcher, SearchOptions, SearchResult
+from boardgames.core.state import Bitboard, State
+from boardgames.core.view import BoardView, Cell, Square
+from boardgames.registry.catalog import load_game
+from boardgames.registry.hooks import hookimpl
+from boardgames.search.iterative import IterativeDeepening
+from boardgames.search.perft import perft
+from boardgames.search.textbook import AlphaBeta, Minimax
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "AlphaBeta",
+    "AmbiguousMoveError",
+    "Bitboard",
+    "BoardView",
+    "Cell",
+    "Evaluator",
+    "Game",
+    "IllegalMoveError",
+    "IncompleteMoveError",
+    "InputError",
+    "InvalidMoveError",
+    "IterativeDeepening",
+    "Limits",
+    "Minimax",
+    "RulesError",
+    "SearchOptions",
+    "SearchResult",
+    "Searcher",
+    "Square",
+    "State",
+    "hookimpl",
+    "load_game",
+    "option",
+    "perft",
+]

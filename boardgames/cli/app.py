@@ -1,0 +1,86 @@
+"""Assembles the verbs, and turns every failure into one line and an exit status."""
+
+import importlib
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from typing import Annotated, NoReturn
+
+import typer
+
+from boardgames import __version__
+from boardgames.cli import verbs
+from boardgames.cli.output import program_name, report_error, send_logs_to_stderr
+from boardgames.core.errors import InputError, RulesError
+from boardgames.registry.catalog import catalog
+
+FAILED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"boardgames {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Play, analyse and solve two-player board games."""
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for module in pkgutil.iter_modules(verbs.__path__):
+        importlib.import_module(f"{verbs.__name__}.{module.name}").register(app)
+    catalog().manager.hook.boardgames_commands(app=app)
+    return app
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line, and return its exit status."""
+    send_logs_to_stderr()
+    try:
+        status = build_app()(list(arguments), prog_name=program_name(), standalone_mode=False)
+        sys.stdout.flush()
+    except InputError as error:
+        report_error(str(error))
+        return BAD_INPUT
+    except RulesError as error:
+        report_error(str(error))
+        return FAILED
+    except typer.TyperException as error:
+        return _report_usage(error)
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader has left; without this, Python complains again as it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILED
+    return status if isinstance(status, int) else 0
+
+
+def _report_usage(error: typer.TyperException) -> int:
+    message = error.format_message()
+    if message.startswith("Usage:"):
+        print(message, file=sys.stderr)
+    else:
+        report_error(message)
+    return BAD_INPUT
+
+
+def main() -> NoReturn:
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,47 @@
+"""Results go to stdout; warnings, errors and progress to stderr."""
+
+import inspect
+import json
+import logging
+import os
+import sys
+from pathlib import Path
+
+
+def program_name() -> str:
+    """A command that starts this program in the user's shell, for hints. Plain `bg` may not."""
+    if name := os.environ.get("BOARDGAMES_COMMAND"):
+        return name
+    return "python -m boardgames" if Path(sys.argv[0]).name == "__main__.py" else "boardgames"
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, allow_nan=False), flush=True)
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelled out, so that it cannot drive the terminal."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def report_error(message: str) -> None:
+    print(f"error: {printable(message)}", file=sys.stderr)
+
+
+def summary(described: object) -> str:
+    """The first line of a class's docstring."""
+    return (inspect.getdoc(described) or "").partition("\n")[0]
+
+
+class _StderrHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        print(prefix + printable(record.getMessage()), file=sys.stderr, flush=True)
+
+
+def send_logs_to_stderr() -> None:
+    """Show what the framework and plugins log under `boardgames`."""
+    logger = logging.getLogger("boardgames")
+    logger.handlers = [_StderrHandler()]
+    logger.setLevel(logging.INFO)
+    logger.propagate = False

@@ -1,0 +1,1 @@
+"""Turns a search and a game's plain-Python rules into machine code, cached on disk."""

@@ -1,0 +1,1 @@
+"""The interfaces and value types that everything else builds on."""

@@ -1,0 +1,36 @@
+"""What can go wrong, by whose fault it is."""
+
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """The user's input is wrong. The message is one line that names the cause."""
+
+
+class InvalidMoveError(InputError):
+    """The text is not a move in the game's notation."""
+
+
+class IllegalMoveError(InputError):
+    """The move is well written, but the rules forbid it here."""
+
+
+class AmbiguousMoveError(InputError):
+    """The text fits several legal moves, whose notations are `choices`."""
+
+    def __init__(self, message: str, choices: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.choices = tuple(choices)
+
+
+class IncompleteMoveError(AmbiguousMoveError):
+    """The text only starts a move. A prompt asks for the rest and joins the two with a space."""
+
+
+class RulesError(Exception):
+    """A game's own code failed, or broke a contract of the interfaces."""
+
+
+def quoted(text: str, limit: int = 40) -> str:
+    """A user's text, short and free of control characters, for use in a message."""
+    return repr(text if len(text) <= limit else text[:limit] + "...")

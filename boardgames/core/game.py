@@ -1,0 +1,126 @@
+"""A game: its options, start position, notation and looks."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import Any, ClassVar, Generic
+
+from boardgames.core.errors import IllegalMoveError, InputError, quoted
+from boardgames.core.evaluator import Evaluator
+from boardgames.core.fields import fields_from_json, fields_to_json
+from boardgames.core.files import read_text
+from boardgames.core.options import option_values
+from boardgames.core.state import MoveT, StateT
+from boardgames.core.view import BoardView, Square
+
+MAX_BOARD_FILE_BYTES = 64 * 1024
+
+
+class Game(ABC, Generic[StateT, MoveT]):
+    """Only `name` and `start` are required.
+
+    For options, make the subclass a frozen dataclass: its fields become flags. Check them in
+    `__post_init__` and raise `InputError`. A state may hold its game in a field; the compiler
+    treats the game, and all that is reached through it, as constant.
+    """
+
+    name: ClassVar[str]
+    player_names: ClassVar[tuple[str, str]] = ("Player 1", "Player 2")
+
+    @abstractmethod
+    def start(self) -> StateT:
+        """The position before the first move."""
+
+    @property
+    def bitboard_bits(self) -> int:
+        """How many bits the state's `Bitboard` fields use. Up to 63 is fastest."""
+        return 64
+
+    def evaluator(self) -> Evaluator[StateT] | None:
+        """The default evaluator. Without one, the AI plays by Monte Carlo tree search."""
+        return None
+
+    def book(self) -> Path | None:
+        """The opening book for these options, as written by `bg book`."""
+        return None
+
+    def format_move(self, state: StateT, move: MoveT) -> str:
+        """The move's notation: unique in `state`, and free of spaces and commas."""
+        return "-".join(map(str, move)) if isinstance(move, tuple) else str(move)
+
+    def parse_move(self, state: StateT, text: str) -> MoveT:
+        """The legal move that `text` names. Raises an `InputError` that says why there is none."""
+        legal = {self.format_move(state, move): move for move in state.moves()}
+        text = text.strip()
+        if text in legal:
+            return legal[text]
+        alike = [name for name in legal if name.casefold() == text.casefold()]
+        if len(alike) == 1:
+            return legal[alike[0]]
+        raise IllegalMoveError(f"{quoted(text)} is not a legal move; choose from {' '.join(legal)}")
+
+    def split_moves(self, text: str) -> list[str]:
+        """The moves of a move list, each still as text."""
+        return text.replace(",", " ").split()
+
+    def after(self, moves: str, start: StateT | None = None) -> StateT:
+        """The position after a move list, played from `start` or from the start of the game."""
+        state = self.start() if start is None else start
+        for number, text in enumerate(self.split_moves(moves), 1):
+            if state.outcome() is not None:
+                raise IllegalMoveError(f"move {number}: the game is over before {quoted(text)}")
+            try:
+                state = state.play(self.parse_move(state, text))
+            except InputError as error:
+                error.args = (f"move {number}: {error}",)
+                raise
+        return state
+
+    def format_position(self, state: StateT) -> str:
+        """One line that `parse_position` reads back. By default, the state's fields as JSON."""
+        return fields_to_json(state, skip=Game)
+
+    def parse_position(self, text: str) -> StateT:
+        """The position that `text` describes. Raises an `InputError` that says what is wrong."""
+        return fields_from_json(text, self.start(), skip=Game)
+
+    def parse_board(self, text: str) -> tuple["Game[StateT, MoveT]", StateT]:
+        """The game and position of a board file's text; a file may settle options such as size."""
+        return self, self.parse_position(text.strip())
+
+    def read_board(self, path: Path) -> tuple["Game[StateT, MoveT]", StateT]:
+        """`parse_board` for a file, in any usual encoding and with any line ends."""
+        text = read_text(path, MAX_BOARD_FILE_BYTES)
+        try:
+            return self.parse_board(text)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+
+    def view(self, state: StateT) -> BoardView:
+        """The board as the front ends draw it."""
+        return BoardView(caption=self.format_position(state))
+
+    def move_path(self, state: StateT, move: MoveT) -> tuple[Square, ...]:
+        """The squares that a player points at, in order, to make `move`. Empty for a pass."""
+        return ()
+
+    def tally(self, state: StateT) -> tuple[int, int] | None:
+        """Each player's running count of points or pieces, in games that have one."""
+        return None
+
+
+AnyGame = Game[Any, Any]
+
+
+def describe_game(game: AnyGame) -> str:
+    """The game's name with its options, such as `name (size=8)`."""
+    options = ", ".join(f"{name}={value}" for name, value in option_values(game).items())
+    return f"{game.name} ({options})" if options else game.name
+
+
+def format_line(game: Game[StateT, MoveT], state: StateT, line: tuple[MoveT, ...]) -> list[str]:
+    """The notation of each move of a line played from `state`."""
+    names = []
+    for move in line:
+        names.append(game.format_move(state, move))
+        state = state.play(move)
+    return names

@@ -1,0 +1,58 @@
+"""Options of games and evaluators: dataclass fields that become command-line flags."""
+
+import dataclasses
+import typing
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from boardgames.core.errors import InputError, quoted
+
+_Value = TypeVar("_Value", bool, int, float, str)
+_Owner = TypeVar("_Owner")
+
+_KIND_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+
+
+def option(default: _Value, help: str) -> _Value:
+    """A dataclass field with a line of help for its flag."""
+    return dataclasses.field(default=default, metadata={"help": help})
+
+
+class OptionSpec(NamedTuple):
+    name: str
+    kind: type
+    default: Any
+    help: str
+
+
+def option_specs(owner: type) -> list[OptionSpec]:
+    """The options of a game or evaluator class. Raises TypeError for one no flag can carry."""
+    if not dataclasses.is_dataclass(owner):
+        return []
+    hints = typing.get_type_hints(owner)
+    specs = [
+        OptionSpec(field.name, hints[field.name], field.default, field.metadata.get("help", ""))
+        for field in dataclasses.fields(owner)
+        if field.init
+    ]
+    for spec in specs:
+        if spec.kind not in _KIND_NAMES or spec.default is dataclasses.MISSING:
+            raise TypeError(f"option {spec.name} must be a bool, int, float or str with a default")
+    return specs
+
+
+def option_values(instance: object) -> dict[str, Any]:
+    return {spec.name: getattr(instance, spec.name) for spec in option_specs(type(instance))}
+
+
+def with_options(owner: type[_Owner], values: Mapping[str, object]) -> _Owner:
+    """An instance of `owner` from untrusted option values, such as those of a file."""
+    kinds = {spec.name: spec.kind for spec in option_specs(owner)}
+    for name, value in values.items():
+        if name not in kinds:
+            raise InputError(
+                f"unknown option {quoted(name)}; options: {', '.join(kinds) or 'none'}"
+            )
+        if type(value) is not kinds[name] and (type(value), kinds[name]) != (int, float):
+            raise InputError(f"option {name} must be {_KIND_NAMES[kinds[name]]}")
+    return owner(**values)

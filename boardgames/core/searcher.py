@@ -1,0 +1,129 @@
+"""What a search is given and what it gives back."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from threading import Event
+from typing import Any, ClassVar, Generic
+
+from boardgames.core.errors import InputError
+from boardgames.core.evaluator import Evaluator, Indifferent
+from boardgames.core.game import Game
+from boardgames.core.state import MoveT, StateT
+
+MAX_DEPTH = 1000
+MAX_THREADS = 64
+MAX_TABLE_MB = 65_536
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """A search stops at the first limit it meets, or once its result is proven."""
+
+    depth: int | None = None
+    seconds: float | None = None
+    nodes: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.depth is not None and not 0 <= self.depth <= MAX_DEPTH:
+            raise InputError(f"depth must be from 0 to {MAX_DEPTH}, not {self.depth}")
+        if self.seconds is not None and not 0 < self.seconds < math.inf:
+            raise InputError(f"time must be a positive number of seconds, not {self.seconds}")
+        if self.nodes is not None and self.nodes < 1:
+            raise InputError(f"nodes must be at least 1, not {self.nodes}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchOptions:
+    """How a searcher works. Each searcher heeds those that apply to it."""
+
+    compiled: bool = True
+    threads: int = 1
+    table_mb: int = 128
+    seed: int | None = None
+    """Varies the choice among equally good moves."""
+    extend: bool | None = None
+    """Search forced moves past the depth limit. By default only iterative deepening does."""
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.threads <= MAX_THREADS:
+            raise InputError(f"threads must be from 1 to {MAX_THREADS}, not {self.threads}")
+        if not 1 <= self.table_mb <= MAX_TABLE_MB:
+            raise InputError(f"the table must be from 1 to {MAX_TABLE_MB} MB, not {self.table_mb}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchResult(Generic[MoveT]):
+    """What a search found, for the side to move."""
+
+    pv: tuple[MoveT, ...]
+    """The best line. Empty only for a finished game or a depth of 0."""
+    value: float
+    """A final score if `decided`, and else an estimate in the evaluator's units."""
+    decided: bool = False
+    """The result is certain, though the winner may be able to score more than `value`."""
+    proven: bool = False
+    """`value` is the exact final score under best play."""
+    depth: int = 0
+    nodes: int = 0
+    max_cutoffs: int = 0
+    min_cutoffs: int = 0
+    seconds: float = 0.0
+    compiled: bool = False
+    alternatives: tuple["SearchResult[MoveT]", ...] = ()
+    """From `score_moves`: a result for each legal move, best first."""
+
+    @property
+    def best_move(self) -> MoveT | None:
+        return self.pv[0] if self.pv else None
+
+
+Progress = Callable[[SearchResult[Any]], None]
+
+
+class Searcher(ABC, Generic[StateT, MoveT]):
+    """Chooses moves in one game. An instance runs one search at a time."""
+
+    name: ClassVar[str]
+
+    def __init__(
+        self,
+        game: Game[StateT, MoveT],
+        evaluator: Evaluator[StateT] | None = None,
+        options: SearchOptions | None = None,
+    ) -> None:
+        self.game = game
+        self.evaluator = evaluator or game.evaluator() or Indifferent()
+        self.options = options or SearchOptions()
+
+    def prepare(self) -> None:
+        """Do any slow set-up, such as compiling, now instead of before the first search."""
+
+    def reset(self) -> None:
+        """Forget what earlier searches learned."""
+
+    @abstractmethod
+    def search(
+        self,
+        state: StateT,
+        limits: Limits,
+        *,
+        on_progress: Progress | None = None,
+        cancel: Event | None = None,
+    ) -> SearchResult[MoveT]:
+        """The best move found. A search that is stopped or cancelled still gives a legal one.
+
+        `on_progress` is called in the caller's thread with each result on the way.
+        """
+
+    def score_moves(
+        self,
+        state: StateT,
+        limits: Limits,
+        *,
+        on_progress: Progress | None = None,
+        cancel: Event | None = None,
+    ) -> SearchResult[MoveT]:
+        """Like `search`, with a value for every legal move in the result's `alternatives`."""
+        raise InputError(f"the {self.name} algorithm cannot score every move")

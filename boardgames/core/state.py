@@ -1,0 +1,99 @@
+"""A position, and the optional knowledge that it may offer a search."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any, Generic, ParamSpec, Protocol, Self, TypeVar
+
+MoveT = TypeVar("MoveT")
+_Params = ParamSpec("_Params")
+_Result = TypeVar("_Result")
+
+Bitboard = Annotated[int, "bitboard"]
+"""An `int` that may use up to `Game.bitboard_bits` bits in compiled code."""
+
+MAX_SCORE = 30_000
+"""No final score is further from zero."""
+
+
+class State(Protocol[MoveT]):
+    """An immutable, hashable position. Write it as a `NamedTuple` to have it compiled.
+
+    A state may also define any of the hooks below as a method of the same name.
+    """
+
+    @property
+    @abstractmethod
+    def player(self) -> int:
+        """Who moves: 0 for the first player, 1 for the second. Turns need not alternate."""
+
+    @abstractmethod
+    def moves(self) -> Iterable[MoveT]:
+        """The legal moves of an unfinished game: at least one, always in the same order."""
+
+    @abstractmethod
+    def play(self, move: MoveT, /) -> Self:
+        """The state after a legal move."""
+
+    @abstractmethod
+    def outcome(self) -> int | None:
+        """None while the game goes on, then the first player's score, whose sign is the result."""
+
+
+StateT = TypeVar("StateT", bound=State[Any])
+
+
+def for_player(score: int, player: int) -> int:
+    """The first player's `score` as `player` sees it."""
+    return score if player == 0 else -score
+
+
+class Hook(Generic[_Params, _Result]):
+    """Calls the state's method of the same name if it has one, and else the default."""
+
+    def __init__(self, default: Callable[_Params, _Result]) -> None:
+        self.default = default
+        self.name = default.__name__
+        self.__doc__ = default.__doc__
+
+    def resolve(self, state_class: type) -> Callable[_Params, _Result]:
+        method = getattr(state_class, self.name, None)
+        return method if callable(method) else self.default
+
+    def __call__(self, *args: _Params.args, **kwargs: _Params.kwargs) -> _Result:
+        return self.resolve(type(args[0]))(*args, **kwargs)
+
+
+@Hook
+def priority(state: State[MoveT], move: MoveT) -> int:
+    """Moves of higher priority are searched first. Within a million of zero."""
+    return 0
+
+
+@Hook
+def is_forced(state: State[MoveT]) -> bool:
+    """Whether the mover is under compulsion, as with a capture, so that no estimate is safe."""
+    return False
+
+
+@Hook
+def score_bounds(state: State[MoveT]) -> tuple[int, int]:
+    """The least and the most that the mover of an unfinished game scores under best play."""
+    return -MAX_SCORE, MAX_SCORE
+
+
+@Hook
+def candidates(state: State[MoveT]) -> Iterable[MoveT]:
+    """Some of the legal moves, among which is one with the best exact score."""
+    return state.moves()
+
+
+@Hook
+def key(state: State[MoveT]) -> object:
+    """A value that only equal positions share. One integer is fastest."""
+    return state
+
+
+@Hook
+def canonical_key(state: State[MoveT]) -> object:
+    """Like `key`, but shared with positions of the same exact score, such as mirror images."""
+    return key(state)

@@ -1,0 +1,39 @@
+"""The hooks that a plugin may implement, each marked with `@hookimpl`."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import pluggy
+
+from boardgames.core.evaluator import Evaluator
+from boardgames.core.game import AnyGame
+from boardgames.core.searcher import Searcher
+
+if TYPE_CHECKING:
+    import typer
+
+PROJECT = "boardgames"
+"""The pluggy project name, and the entry-point group."""
+
+hookimpl = pluggy.HookimplMarker(PROJECT)
+_hookspec = pluggy.HookspecMarker(PROJECT)
+
+
+@_hookspec
+def boardgames_games() -> Iterable[type[AnyGame]] | None:
+    """The plugin's game classes."""
+
+
+@_hookspec
+def boardgames_evaluators(game: type[AnyGame]) -> Iterable[type[Evaluator[Any]]] | None:
+    """Named evaluators for `game`, which may be another plugin's."""
+
+
+@_hookspec
+def boardgames_searchers() -> Iterable[type[Searcher[Any, Any]]] | None:
+    """Searchers, which `--algorithm` then offers for every game."""
+
+
+@_hookspec
+def boardgames_commands(app: "typer.Typer") -> None:
+    """Add commands to the command line."""

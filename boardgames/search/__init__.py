@@ -1,0 +1,1 @@
+"""Searches that know no game. Each is plain Python that also compiles."""

@@ -1,0 +1,73 @@
+"""Iterative deepening: the engine that plays."""
+
+import ctypes
+import random
+from collections.abc import Iterable
+from functools import cached_property
+
+from boardgames.core.searcher import Limits, SearchResult
+from boardgames.core.state import MoveT, StateT
+from boardgames.search.depth_searcher import DepthSearcher, Line
+from boardgames.search.principal_variation import search_node
+from boardgames.search.runner import Clock
+from boardgames.search.table import AGE_MASK, COST_MASK, Table
+from boardgames.search.work import HISTORY_SIZE, Work, new_work
+
+
+class IterativeDeepening(DepthSearcher[StateT, MoveT]):
+    """Alpha-beta one ply deeper each pass, with a transposition table and move ordering."""
+
+    name = "iterative"
+    function = staticmethod(search_node)
+    extends_by_default = True
+
+    @cached_property
+    def _table(self) -> Table:
+        return Table(self.options.table_mb)
+
+    @cached_property
+    def _helpers(self) -> list[Work]:
+        """More threads search the same root in other orders, and fill the table for each other."""
+        threads = self.options.threads if self._kernel.compiled else 1
+        return [new_work() for _ in range(threads - 1)]
+
+    @cached_property
+    def _random(self) -> random.Random:
+        return random.Random(self.options.seed)
+
+    def prepare(self) -> None:
+        for work in self._works():
+            self._table.attach(work)
+
+    def reset(self) -> None:
+        self._table.clear()
+        self._random.seed(self.options.seed)
+
+    def _works(self) -> list[Work]:
+        return [self._work, *self._helpers]
+
+    def _begin(self, state: StateT, limits: Limits) -> None:
+        super()._begin(state, limits)
+        for work in self._works():
+            work.age = (work.age + 1) & AGE_MASK
+            work.trust_deeper = limits.depth is None
+            varies = self.options.seed is not None or work is not self._work
+            work.shuffle = self._random.getrandbits(60) + 1 if varies else 0
+            ctypes.memset(work.history, 0, HISTORY_SIZE * 8)
+
+    def _depths(self, limits: Limits) -> Iterable[int]:
+        return range(1, min(limits.depth or COST_MASK, COST_MASK) + 1)
+
+    def _start_pass(self) -> None:
+        """Counts run on through all passes."""
+
+    def _finish(self, result: SearchResult[MoveT], clock: Clock) -> SearchResult[MoveT]:
+        return self._with_counts(result, clock)
+
+    def _search_line(self, state: StateT, depth: int, ply: int, clock: Clock) -> Line | None:
+        finished = clock.race(self._kernel, state, self._works(), depth, ply, *self.window)
+        if finished is None:
+            return None
+        work, value = finished
+        value = value if state.player == work.root_player else -value
+        return Line(value, not work.guessed, work.line(ply))

@@ -1,0 +1,39 @@
+"""Counting move sequences, to test a game's rules against known numbers."""
+
+from typing import Any, NamedTuple
+
+from boardgames.compiler.kernel import specialise
+from boardgames.core.game import Game
+from boardgames.core.searcher import Limits
+from boardgames.core.state import State, StateT
+from boardgames.search.runner import Clock
+from boardgames.search.work import Work, new_work
+
+
+class PerftResult(NamedTuple):
+    nodes: int
+    seconds: float
+    compiled: bool
+
+
+def count_sequences(state: State[Any], work: Work, depth: int) -> int:
+    if depth == 0:
+        return 1
+    if work.stop or state.outcome() is not None:
+        return 0
+    total = 0
+    for move in state.moves():
+        total += count_sequences(state.play(move), work, depth - 1)
+    return total
+
+
+def perft(
+    game: Game[StateT, Any], state: StateT, depth: int, *, compiled: bool = True
+) -> PerftResult:
+    """The number of move sequences of exactly `depth` plies. A finished game adds none."""
+    Limits(depth=depth)
+    kernel = specialise(count_sequences, game, compiled=compiled)
+    with Clock() as clock:
+        nodes = clock.run(kernel, state, new_work(), depth)
+        assert nodes is not None
+        return PerftResult(nodes, clock.elapsed, kernel.compiled)

@@ -1,0 +1,70 @@
+"""A fixed-size transposition table that threads share without locks.
+
+A bucket has two entries: one keeps the costliest result, the other the latest. An entry is two
+words, `check ^ data` and `data`, so one torn by two writers matches no position. The check is
+one to one for keys of up to 64 bits. Longer keys must agree in 64 bits of check and, separately,
+in the bits that choose the bucket.
+
+The low 8 bits of `data` say how costly the result was and the next 4 which search stored it.
+The rest belongs to the search, and is never all zero.
+"""
+
+from boardgames.compiler.primitives import Words, digest
+from boardgames.core.errors import InputError
+from boardgames.search.work import Work
+
+COST_MASK = 0xFF
+AGE_SHIFT = 8
+AGE_MASK = 0xF
+PAYLOAD_SHIFT = 12
+
+_BUCKET_WORDS = 4
+_HUGE_PAGE_WORDS = (2 << 20) // 8
+
+
+class Table:
+    def __init__(self, megabytes: int) -> None:
+        """Takes the largest power of two that is at most `megabytes`."""
+        import numpy
+
+        size = (1 << (megabytes.bit_length() - 1)) * (1 << 20) // 8
+        try:
+            memory = numpy.empty(size + _HUGE_PAGE_WORDS, numpy.int64)
+        except MemoryError:
+            raise InputError(f"there is not enough memory for a {megabytes} MB table") from None
+        # Aligned so that no bucket straddles a cache line and huge pages cover it all.
+        start = -(memory.ctypes.data // 8) % _HUGE_PAGE_WORDS
+        self._words = memory[start : start + size]
+        self.clear()
+
+    def clear(self) -> None:
+        self._words.fill(0)
+
+    def attach(self, work: Work) -> None:
+        work.table = self._words.ctypes.data_as(Words)
+        work.table_mask = len(self._words) - _BUCKET_WORDS
+
+
+def locate(work: Work, key: object, salt: int) -> tuple[int, int]:
+    """A key's bucket and check. Entries stored under one salt are not found under another."""
+    return digest(0x243F6A8885A308D3 + salt, key) & work.table_mask, digest(salt, key)
+
+
+def find(work: Work, bucket: int, check: int) -> int:
+    """The data stored for a position, or 0."""
+    table = work.table
+    costly = table[bucket + 1]
+    latest = table[bucket + 3]
+    found = latest if table[bucket + 2] ^ latest == check else 0
+    return costly if table[bucket] ^ costly == check else found
+
+
+def keep(work: Work, bucket: int, check: int, payload: int, cost: int) -> None:
+    table = work.table
+    data = payload << PAYLOAD_SHIFT | work.age << AGE_SHIFT | cost
+    held = table[bucket + 1]
+    outdated = (held >> AGE_SHIFT) & AGE_MASK != work.age
+    if table[bucket] ^ held != check and not outdated and cost < held & COST_MASK:
+        bucket += 2
+    table[bucket] = check ^ data
+    table[bucket + 1] = data

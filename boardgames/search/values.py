@@ -1,0 +1,62 @@
+"""One integer scale for estimates and final scores.
+
+Every win outranks every estimate. Among wins the higher score is better, then the earlier end.
+"""
+
+from typing import Any
+
+from boardgames.compiler.primitives import wrap
+from boardgames.core.evaluator import Evaluator
+from boardgames.core.state import MAX_SCORE, State, for_player, is_forced, score_bounds
+from boardgames.search.work import Work
+
+ESTIMATE_UNIT = 1000
+MAX_ESTIMATE = 10_000_000
+WIN = 1 << 36
+MAX_PLY = 1500
+SCORE_UNIT = 2048
+INFINITY = WIN + (MAX_SCORE + 1) * SCORE_UNIT
+
+
+def final_value(score: int, ply: int) -> int:
+    """The value of a game that ends with `score`, `ply` moves from the root."""
+    if score > 0:
+        return WIN + wrap(score) * SCORE_UNIT - ply
+    if score < 0:
+        return -WIN + wrap(score) * SCORE_UNIT + ply
+    return 0
+
+
+def outcome_value(outcome: int, player: int, ply: int) -> int:
+    return final_value(for_player(outcome, player), ply)
+
+
+def at_horizon(state: State[Any], work: Work, depth: int, ply: int) -> bool:
+    return depth <= 0 and not (work.extend != 0 and ply < MAX_PLY and is_forced(state))
+
+
+def estimate(state: State[Any], evaluator: Evaluator[Any], player: int) -> int:
+    value = min(max(evaluator.evaluate(state, player), -MAX_ESTIMATE), MAX_ESTIMATE)
+    return wrap(round(value * ESTIMATE_UNIT))
+
+
+def value_range(state: State[Any], ply: int) -> tuple[int, int]:
+    """The worst and best value that an unfinished game can have for its mover."""
+    low, high = score_bounds(state)
+    return (
+        final_value(low, ply + 1 if low < 0 else MAX_PLY + 1),
+        final_value(high, ply + 1 if high > 0 else MAX_PLY + 1),
+    )
+
+
+def is_decisive(value: int) -> bool:
+    return abs(value) > WIN
+
+
+def in_own_units(value: int) -> float:
+    """A final score for a decisive value, and else the evaluator's number."""
+    if is_decisive(value):
+        score = -((WIN - abs(value)) // SCORE_UNIT)
+        return score if value > 0 else -score
+    whole, rest = divmod(value, ESTIMATE_UNIT)
+    return value / ESTIMATE_UNIT if rest else whole

@@ -1,0 +1,78 @@
+"""The memory that one thread of a search works in."""
+
+import ctypes
+
+from boardgames.compiler.primitives import Words, shared_struct
+
+UNLIMITED = (1 << 63) - 1
+MAX_LINE = 64
+"""Best lines are kept to this many plies."""
+HISTORY_SIZE = 1 << 12
+
+
+@shared_struct
+class Work(ctypes.Structure):
+    stop: bool
+    nodes: int
+    node_limit: int
+    max_cutoffs: int
+    min_cutoffs: int
+    root_player: int
+    extend: int
+    guessed: int
+    """Whether the value just returned rests on an estimate."""
+    leaning: int
+    """If not 0, the horizon is worth the root player's best (1) or worst (-1) possible score."""
+    shuffle: int
+    """If not 0, seeds the order of the root's moves."""
+    trust_deeper: int
+    """Whether table entries from deeper searches may stand in for shallower ones."""
+    random: int
+    table: Words
+    table_mask: int
+    age: int
+    history: Words
+    lines: Words
+    """A row for each ply: the best line's length, then each move's index among the legal moves."""
+
+    def visit(self) -> bool:
+        """Count a node, unless the search must stop."""
+        if self.nodes >= self.node_limit:
+            self.stop = True
+        if self.stop:
+            return False
+        self.nodes += 1
+        return True
+
+    def count_cutoff(self, player: int) -> None:
+        if player == self.root_player:
+            self.max_cutoffs += 1
+        else:
+            self.min_cutoffs += 1
+
+    def clear_line(self, ply: int) -> None:
+        if ply <= MAX_LINE:
+            self.lines[ply * (MAX_LINE + 1)] = 0
+
+    def extend_line(self, ply: int, move_index: int) -> None:
+        """The best line at `ply` is now this move, then the line found one ply deeper."""
+        if ply < MAX_LINE:
+            lines = self.lines
+            row = ply * (MAX_LINE + 1)
+            below = row + MAX_LINE + 1
+            lines[row] = lines[below] + 1
+            lines[row + 1] = move_index
+            for step in range(1, lines[below] + 1):
+                lines[row + 1 + step] = lines[below + step]
+
+    def line(self, ply: int) -> list[int]:
+        row = ply * (MAX_LINE + 1)
+        return [self.lines[row + 1 + step] for step in range(self.lines[row])]
+
+
+def new_work() -> Work:
+    return Work(
+        node_limit=UNLIMITED,
+        history=(ctypes.c_int64 * HISTORY_SIZE)(),
+        lines=(ctypes.c_int64 * (MAX_LINE + 1) ** 2)(),
+    )

@@ -1,0 +1,17 @@
+"""Checkers without kings, and the 6×6 game set in AI courses."""
+
+from typing import Any
+
+from boardgames import Evaluator, Game, hookimpl
+from boardgames_checkers.evaluators import Material
+from boardgames_checkers.games import Checkers, MiniCheckers
+
+
+@hookimpl
+def boardgames_games() -> list[type[Game[Any, Any]]]:
+    return [Checkers, MiniCheckers]
+
+
+@hookimpl
+def boardgames_evaluators(game: type[Game[Any, Any]]) -> list[type[Evaluator[Any]]]:
+    return [Material] if issubclass(game, Checkers) else []

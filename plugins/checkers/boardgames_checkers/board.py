@@ -1,0 +1,65 @@
+"""The board's geometry, as bit masks.
+
+The dark square on `file` and `rank` is bit `(rank * (size + 1) + file) / 2`. That leaves a spare
+bit between pairs of ranks, so each diagonal is one shift and no step wraps round an edge.
+"""
+
+from collections.abc import Iterator
+
+from boardgames import Bitboard
+
+
+class Board:
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.steps = (size // 2, size // 2 + 1)
+        self.coordinates = {
+            1 << (rank * (size + 1) + file) // 2: (file, rank)
+            for rank in range(size)
+            for file in reversed(range(size))
+            if (file + rank) % 2 == 0
+        }
+        """The file and rank of each square, in the order of the standard square numbers."""
+        self.squares = sum(self.coordinates)
+        self.ranks = tuple(
+            sum(square for square, (_, at) in self.coordinates.items() if at == rank)
+            for rank in range(size)
+        )
+        self.edges = sum(
+            square for square, (file, _) in self.coordinates.items() if file in (0, size - 1)
+        )
+        home_ranks = size // 2 - 1
+        self.homes = (sum(self.ranks[:home_ranks]), sum(self.ranks[-home_ranks:]))
+        self.starting_men = self.homes[0].bit_count()
+
+    def ahead(self, squares: Bitboard, step: int, player: int) -> Bitboard:
+        """The squares one diagonal step forward for `player`."""
+        return (squares << step if player == 0 else squares >> step) & self.squares
+
+    def behind(self, squares: Bitboard, step: int, player: int) -> Bitboard:
+        return self.ahead(squares, step, 1 - player)
+
+    def steppers(self, men: Bitboard, empty: Bitboard, player: int) -> Bitboard:
+        """Those of `men` that have an empty square ahead."""
+        left, right = self.steps
+        return men & (self.behind(empty, left, player) | self.behind(empty, right, player))
+
+    def jumpers(self, men: Bitboard, prey: Bitboard, empty: Bitboard, player: int) -> Bitboard:
+        """Those of `men` that can capture."""
+        found = 0
+        for step in self.steps:
+            found |= self.behind(self.behind(empty, step, player) & prey, step, player)
+        return men & found
+
+    def shadow(self, men: Bitboard, player: int) -> Bitboard:
+        """Every square that the men stand on or could reach on an empty board."""
+        left, right = self.steps
+        for _ in range(self.size - 1):
+            men |= self.ahead(men, left, player) | self.ahead(men, right, player)
+        return men
+
+
+def each_square(squares: Bitboard) -> Iterator[Bitboard]:
+    while squares:
+        yield squares & -squares
+        squares &= squares - 1

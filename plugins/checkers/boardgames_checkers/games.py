@@ -1,0 +1,87 @@
+"""The two games: their options and looks."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from boardgames import Bitboard, BoardView, Cell, Game, InputError, Square, option
+from boardgames_checkers import notation
+from boardgames_checkers.board import Board
+from boardgames_checkers.evaluators import Tempo
+from boardgames_checkers.state import CheckersState, Move
+
+_SIZE_HELP = "Squares along a side: 6, 8 or 10."
+_JUMP_HELP = "A capturing man goes on while it can."
+
+
+@dataclass(frozen=True)
+class Checkers(Game[CheckersState, Move]):
+    """Checkers without kings; most men at the end wins."""
+
+    size: int = option(8, _SIZE_HELP)
+    multi_jump: bool = option(True, _JUMP_HELP)
+
+    name = "checkers"
+    player_names = ("Black", "White")
+
+    def __post_init__(self) -> None:
+        if self.size not in (6, 8, 10):
+            raise InputError(f"size must be 6, 8 or 10, not {self.size}")
+
+    @cached_property
+    def board(self) -> Board:
+        return Board(self.size)
+
+    @property
+    def bitboard_bits(self) -> int:
+        return self.board.squares.bit_length()
+
+    def start(self) -> CheckersState:
+        return CheckersState(self, *self.board.homes, 0)
+
+    def evaluator(self) -> Tempo:
+        return Tempo()
+
+    def format_move(self, state: CheckersState, move: Move) -> str:
+        return notation.format_move(state, move)
+
+    def parse_move(self, state: CheckersState, text: str) -> Move:
+        return notation.parse_move(state, text)
+
+    def format_position(self, state: CheckersState) -> str:
+        return notation.format_fen(state)
+
+    def parse_position(self, text: str) -> CheckersState:
+        men, player = notation.parse_fen(self.board, text)
+        return CheckersState(self, men[player], men[1 - player], player)
+
+    def view(self, state: CheckersState) -> BoardView:
+        cells = [[Cell()] * self.size for _ in range(self.size)]
+        for square in self.board.coordinates:
+            row, col = self._square(square)
+            owner = next((player for player in (0, 1) if state.men(player) & square), None)
+            cells[row][col] = Cell(owner, shaded=True)
+        return BoardView(
+            cells=tuple(map(tuple, cells)),
+            column_labels=tuple(chr(ord("a") + file) for file in range(self.size)),
+            row_labels=tuple(str(rank) for rank in range(self.size, 0, -1)),
+        )
+
+    def move_path(self, state: CheckersState, move: Move) -> tuple[Square, ...]:
+        return tuple(map(self._square, notation.path_of(state, move)))
+
+    def tally(self, state: CheckersState) -> tuple[int, int]:
+        return state.men(0).bit_count(), state.men(1).bit_count()
+
+    def _square(self, square: Bitboard) -> Square:
+        file, rank = self.board.coordinates[square]
+        return self.size - 1 - rank, file
+
+
+@dataclass(frozen=True)
+class MiniCheckers(Checkers):
+    """Checkers on 6x6 with single jumps, as set in AI courses."""
+
+    size: int = option(6, _SIZE_HELP)
+    multi_jump: bool = option(False, _JUMP_HELP)
+
+    name = "minicheckers"

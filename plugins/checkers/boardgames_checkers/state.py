@@ -1,0 +1,106 @@
+"""The rules, and what they know that speeds a search."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+from boardgames import Bitboard
+from boardgames_checkers.board import Board, each_square
+
+
+class Rules(Protocol):
+    @property
+    def board(self) -> Board: ...
+
+    @property
+    def multi_jump(self) -> bool: ...
+
+
+class Move(NamedTuple):
+    """Men only go forward, so the men captured fix the path."""
+
+    origin: Bitboard
+    target: Bitboard
+    captured: Bitboard
+
+
+PASS = Move(0, 0, 0)
+
+
+class CheckersState(NamedTuple):
+    game: Rules
+    mine: Bitboard
+    """The men of the player to move."""
+    theirs: Bitboard
+    player: int
+
+    def empty(self) -> Bitboard:
+        return self.game.board.squares ^ self.mine ^ self.theirs
+
+    def men(self, player: int) -> Bitboard:
+        return self.mine if player == self.player else self.theirs
+
+    def jumpers(self, player: int) -> Bitboard:
+        board = self.game.board
+        return board.jumpers(self.men(player), self.men(1 - player), self.empty(), player)
+
+    def can_move(self, player: int) -> bool:
+        steppers = self.game.board.steppers(self.men(player), self.empty(), player)
+        return steppers != 0 or self.jumpers(player) != 0
+
+    def moves(self) -> Iterator[Move]:
+        board = self.game.board
+        if self.is_forced():
+            for man in each_square(self.jumpers(self.player)):
+                yield from self.jumps(Move(man, man, 0))
+        elif self.can_move(self.player):
+            for step in board.steps:
+                for target in each_square(board.ahead(self.mine, step, self.player) & self.empty()):
+                    yield Move(board.behind(target, step, self.player), target, 0)
+        else:
+            yield PASS
+
+    def jumps(self, so_far: Move) -> Iterator[Move]:
+        """Every way to finish a capture, for a man that can jump from `so_far.target`."""
+        board = self.game.board
+        for step in board.steps:
+            prey = board.ahead(so_far.target, step, self.player) & self.theirs
+            target = board.ahead(prey, step, self.player) & self.empty()
+            if not target:
+                continue
+            move = Move(so_far.origin, target, so_far.captured | prey)
+            if self.game.multi_jump and board.jumpers(
+                target, self.theirs, self.empty(), self.player
+            ):
+                yield from self.jumps(move)
+            else:
+                yield move
+
+    def play(self, move: Move) -> "CheckersState":
+        mine = self.mine ^ move.origin ^ move.target
+        return CheckersState(self.game, self.theirs ^ move.captured, mine, 1 - self.player)
+
+    def outcome(self) -> int | None:
+        player = self.player
+        if self.mine and self.theirs and (self.can_move(player) or self.can_move(1 - player)):
+            return None
+        return self.men(0).bit_count() - self.men(1).bit_count()
+
+    def is_forced(self) -> bool:
+        return self.jumpers(self.player) != 0
+
+    def priority(self, move: Move) -> int:
+        return move.captured.bit_count()
+
+    def exposed(self, player: int) -> Bitboard:
+        """The men that may yet be captured: their way forward crosses an enemy's."""
+        board = self.game.board
+        inland = board.squares & ~(board.edges | board.ranks[0] | board.ranks[-1])
+        contested = board.shadow(self.men(1 - player), 1 - player) & inland
+        return self.men(player) & board.shadow(contested, 1 - player)
+
+    def score_bounds(self) -> tuple[int, int]:
+        lead = self.mine.bit_count() - self.theirs.bit_count()
+        return (
+            lead - self.exposed(self.player).bit_count(),
+            lead + self.exposed(1 - self.player).bit_count(),
+        )

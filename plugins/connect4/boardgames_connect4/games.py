@@ -1,0 +1,154 @@
+"""The two games: their options, notation and looks."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from boardgames import (
+    Bitboard,
+    BoardView,
+    Cell,
+    Game,
+    IllegalMoveError,
+    InputError,
+    InvalidMoveError,
+    Square,
+    option,
+)
+from boardgames_connect4.cells import discs_from_rows, player_by_count, rows_from_discs
+from boardgames_connect4.default_evaluators import Prospects, Threats
+from boardgames_connect4.grid import Grid, each_cell
+from boardgames_connect4.states import Connect4State, DiscState, MaxConnect4State, discs_of
+
+_State = TypeVar("_State", bound=DiscState)
+
+_RANGES = {"rows": (4, 20), "cols": (4, 30), "connect": (3, 8)}
+
+
+@dataclass(frozen=True)
+class DiscGame(Game[_State, int]):
+    rows: int = option(6, "Rows, from 4 to 20.")
+    cols: int = option(7, "Columns, from 4 to 30.")
+    connect: int = option(4, "Discs in a line, from 3 to 8.")
+
+    player_names = ("Red", "Yellow")
+
+    def __post_init__(self) -> None:
+        for name, (low, high) in _RANGES.items():
+            if not low <= getattr(self, name) <= high:
+                raise InputError(f"{name} must be from {low} to {high}, not {getattr(self, name)}")
+        if self.connect > max(self.rows, self.cols):
+            raise InputError(
+                f"a line of {self.connect} does not fit {self.rows} rows and {self.cols} columns"
+            )
+
+    @cached_property
+    def grid(self) -> Grid:
+        return Grid(self.rows, self.cols, self.connect)
+
+    @property
+    def bitboard_bits(self) -> int:
+        return self.grid.bits
+
+    @abstractmethod
+    def position(self, discs: tuple[Bitboard, Bitboard], player: int) -> _State:
+        """The state with each player's discs and `player` to move."""
+
+    def start(self) -> _State:
+        return self.position((0, 0), 0)
+
+    def format_move(self, state: _State, move: int) -> str:
+        return str(move // self.grid.height + 1)
+
+    def parse_move(self, state: _State, text: str) -> int:
+        text = text.strip()
+        if not (text.isdecimal() and len(text) < 10):
+            raise InvalidMoveError(f"{text[:20]!r} is not a column number from 1 to {self.cols}")
+        col = int(text)
+        if not 1 <= col <= self.cols:
+            raise IllegalMoveError(f"there is no column {col}; choose from 1 to {self.cols}")
+        landing = self.grid.landing(state.filled) & self.grid.column(col - 1)
+        if not landing:
+            raise IllegalMoveError(f"column {col} is full")
+        return landing.bit_length() - 1
+
+    def split_moves(self, text: str) -> list[str]:
+        words = super().split_moves(text)
+        if self.cols > 9:
+            return words
+        return [move for word in words for move in (word if word.isdecimal() else [word])]
+
+    def digit_rows(self, state: _State) -> list[str]:
+        return rows_from_discs(self.grid, discs_of(state, 0), discs_of(state, 1))
+
+    def format_position(self, state: _State) -> str:
+        return "".join(self.digit_rows(state)) + str(state.player + 1)
+
+    def parse_position(self, text: str) -> _State:
+        digits = "".join(text.split())
+        cells = self.grid.cells
+        stray = next((char for char in digits if char not in "012"), None)
+        if stray is not None:
+            raise InputError(f"a position has only the digits 0, 1 and 2, not {stray!r}")
+        if len(digits) not in (cells, cells + 1):
+            raise InputError(
+                f"a position on {self.rows} rows and {self.cols} columns has {cells} digits, "
+                f"and may add one for the player to move; this one has {len(digits)}"
+            )
+        if digits[cells:] == "0":
+            raise InputError("the player to move must be 1 or 2, not 0")
+        rows = [digits[start : start + self.cols] for start in range(0, cells, self.cols)]
+        discs = discs_from_rows(self.grid, rows)
+        player = int(digits[cells]) - 1 if digits[cells:] else player_by_count(*discs)
+        return self.position(discs, player)
+
+    def view(self, state: _State) -> BoardView:
+        owners = {"0": Cell(), "1": Cell(0), "2": Cell(1)}
+        lines = self.grid.cells_in_lines(discs_of(state, 0))
+        lines |= self.grid.cells_in_lines(discs_of(state, 1))
+        return BoardView(
+            cells=tuple(tuple(owners[digit] for digit in row) for row in self.digit_rows(state)),
+            column_labels=tuple(str(col + 1) for col in range(self.cols)),
+            winning=frozenset(map(self._square, each_cell(lines))),
+            gravity=True,
+        )
+
+    def move_path(self, state: _State, move: int) -> tuple[Square, ...]:
+        return (self._square(move),)
+
+    def _square(self, cell: int) -> Square:
+        col, row = divmod(cell, self.grid.height)
+        return self.rows - 1 - row, col
+
+
+class Connect4(DiscGame[Connect4State]):
+    """Drop discs; the first line of four wins."""
+
+    name = "connect4"
+
+    def position(self, discs: tuple[Bitboard, Bitboard], player: int) -> Connect4State:
+        mine, theirs = discs[player], discs[1 - player]
+        if self.grid.count_lines(mine):
+            raise InputError(f"player {player + 1} is to move, but already has a line")
+        threats = self.grid.completions(mine), self.grid.completions(theirs)
+        lost = self.grid.count_lines(theirs) > 0
+        return Connect4State(self, mine, mine | theirs, *threats, player, lost)
+
+    def evaluator(self) -> Threats:
+        return Threats()
+
+
+class MaxConnect4(DiscGame[MaxConnect4State]):
+    """Fill the board; every line of four is a point."""
+
+    name = "maxconnect4"
+
+    def position(self, discs: tuple[Bitboard, Bitboard], player: int) -> MaxConnect4State:
+        return MaxConnect4State(self, discs[player], discs[0] | discs[1], player)
+
+    def evaluator(self) -> Prospects:
+        return Prospects()
+
+    def tally(self, state: MaxConnect4State) -> tuple[int, int]:
+        return self.grid.count_lines(discs_of(state, 0)), self.grid.count_lines(discs_of(state, 1))

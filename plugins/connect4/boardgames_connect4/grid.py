@@ -1,0 +1,87 @@
+"""The board's geometry, as bit masks.
+
+Cell `column * (rows + 1) + row` is one bit, with row 0 at the bottom. The spare bit above each
+column stops lines from wrapping. A move is the number of the cell that the disc lands in.
+"""
+
+from collections.abc import Iterator
+
+from boardgames import Bitboard
+
+
+class Grid:
+    def __init__(self, rows: int, cols: int, connect: int) -> None:
+        self.rows = rows
+        self.cols = cols
+        self.connect = connect
+        self.cells = rows * cols
+        self.height = rows + 1
+        self.bits = self.height * cols
+        self.slants = (self.height, self.height - 1, self.height + 1)
+        """The distance between neighbours in a row and on each diagonal."""
+        self.steps = (1, *self.slants)
+        self.bottom = sum(1 << self.cell(col, 0) for col in range(cols))
+        self.board = self.bottom * ((1 << rows) - 1)
+        self.odd_rows = sum(self.bottom << row for row in range(0, rows, 2))
+        """The first, third, fifth... rows from the bottom."""
+        self.centrality = tuple(
+            cols - abs(2 * (cell // self.height) + 1 - cols) for cell in range(self.bits)
+        )
+
+    def cell(self, col: int, row: int) -> int:
+        return col * self.height + row
+
+    def column(self, col: int) -> Bitboard:
+        return ((1 << self.rows) - 1) << self.cell(col, 0)
+
+    def landing(self, filled: Bitboard) -> Bitboard:
+        """The lowest empty cell of each column."""
+        return (filled + self.bottom) & self.board
+
+    def line_starts(self, discs: Bitboard, step: int, length: int) -> Bitboard:
+        """The first cell of every run of `length` discs in one direction."""
+        starts = discs
+        for offset in range(1, length):
+            starts &= discs >> offset * step
+        return starts
+
+    def count_lines(self, discs: Bitboard) -> int:
+        total = 0
+        for step in self.steps:
+            total += self.line_starts(discs, step, self.connect).bit_count()
+        return total
+
+    def cells_in_lines(self, discs: Bitboard) -> Bitboard:
+        cells = 0
+        for step in self.steps:
+            starts = self.line_starts(discs, step, self.connect)
+            for offset in range(self.connect):
+                cells |= starts << offset * step
+        return cells
+
+    def completions(self, discs: Bitboard) -> Bitboard:
+        """The cells, filled or not, where one more disc would complete a line."""
+        found = -1
+        for offset in range(1, self.connect):
+            found &= discs << offset
+        for step in self.slants:
+            before = either_side = -1
+            for offset in range(1, self.connect):
+                before &= discs << offset * step
+                either_side = either_side & discs >> (self.connect - offset) * step | before
+            found |= either_side
+        return found & self.board
+
+    def mirror(self, cells: Bitboard) -> Bitboard:
+        """The left-right mirror image, spare bits included."""
+        image = 0
+        for col in range(self.cols):
+            stack = cells >> col * self.height & (1 << self.height) - 1
+            image |= stack << (self.cols - 1 - col) * self.height
+        return image
+
+
+def each_cell(cells: Bitboard) -> Iterator[int]:
+    while cells:
+        yield (cells & -cells).bit_length() - 1
+        cells &= cells - 1

@@ -1,0 +1,146 @@
+"""The rules of both games, and what each knows that speeds a search."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol, Self
+
+from boardgames import Bitboard
+from boardgames_connect4.grid import Grid, each_cell
+
+
+class HasGrid(Protocol):
+    @property
+    def grid(self) -> Grid: ...
+
+
+class Connect4State(NamedTuple):
+    game: HasGrid
+    mine: Bitboard
+    """The discs of the player to move."""
+    filled: Bitboard
+    my_threats: Bitboard
+    """The cells, filled or not, that would complete a line for the player to move."""
+    their_threats: Bitboard
+    player: int
+    lost: bool
+    """The last move completed a line."""
+
+    def moves(self) -> Iterator[int]:
+        return each_cell(self.game.grid.landing(self.filled))
+
+    def play(self, move: int) -> "Connect4State":
+        disc = 1 << move
+        return Connect4State(
+            self.game,
+            self.mine ^ self.filled,
+            self.filled | disc,
+            self.their_threats,
+            self.game.grid.completions(self.mine | disc),
+            1 - self.player,
+            self.my_threats & disc != 0,
+        )
+
+    def outcome(self) -> int | None:
+        if self.lost:
+            score = (self.empty_cells() + 2) // 2
+            return score if self.player == 1 else -score
+        return 0 if self.filled == self.game.grid.board else None
+
+    def empty_cells(self) -> int:
+        return self.game.grid.cells - self.filled.bit_count()
+
+    def key(self) -> Bitboard:
+        return position_key(self.mine, self.filled, self.player)
+
+    def canonical_key(self) -> Bitboard:
+        # The mover's score does not depend on the colour, so the key leaves that out.
+        code = self.mine + self.filled
+        return min(code, self.game.grid.mirror(code))
+
+    def is_forced(self) -> bool:
+        landing = self.game.grid.landing(self.filled)
+        return landing & (self.my_threats | self.their_threats) != 0
+
+    def priority(self, move: int) -> int:
+        grid = self.game.grid
+        disc = 1 << move
+        urgency = 2 * (self.my_threats & disc != 0) + (self.their_threats & disc != 0)
+        threats = grid.completions(self.mine | disc) & ~self.filled
+        return (urgency * 256 + threats.bit_count()) * 32 + grid.centrality[move]
+
+    def safe_cells(self) -> Bitboard:
+        """The moves after which the opponent cannot win at once."""
+        landing = self.game.grid.landing(self.filled)
+        blocks = landing & self.their_threats
+        if blocks:
+            landing = 0 if blocks & (blocks - 1) else blocks
+        return landing & ~(self.their_threats >> 1)
+
+    def candidates(self) -> Iterator[int]:
+        landing = self.game.grid.landing(self.filled)
+        return each_cell(landing & self.my_threats or self.safe_cells() or landing)
+
+    def score_bounds(self) -> tuple[int, int]:
+        empty = self.empty_cells()
+        if self.game.grid.landing(self.filled) & self.my_threats:
+            return (empty + 1) // 2, (empty + 1) // 2
+        if not self.safe_cells():
+            return -(empty // 2), -(empty // 2)
+        return -(max(empty - 2, 0) // 2), (empty - 1) // 2
+
+
+class MaxConnect4State(NamedTuple):
+    game: HasGrid
+    mine: Bitboard
+    """The discs of the player to move."""
+    filled: Bitboard
+    player: int
+
+    def moves(self) -> Iterator[int]:
+        return each_cell(self.game.grid.landing(self.filled))
+
+    def play(self, move: int) -> Self:
+        return self._replace(
+            mine=self.mine ^ self.filled, filled=self.filled | 1 << move, player=1 - self.player
+        )
+
+    def outcome(self) -> int | None:
+        grid = self.game.grid
+        if self.filled != grid.board:
+            return None
+        lead = grid.count_lines(self.mine) - grid.count_lines(self.mine ^ self.filled)
+        return lead if self.player == 0 else -lead
+
+    def key(self) -> Bitboard:
+        return position_key(self.mine, self.filled, self.player)
+
+    def canonical_key(self) -> Bitboard:
+        code = self.mine + self.filled
+        return min(code, self.game.grid.mirror(code))
+
+    def priority(self, move: int) -> int:
+        grid = self.game.grid
+        disc = 1 << move
+        mine, theirs = grid.completions(self.mine), grid.completions(self.mine ^ self.filled)
+        gain = (mine & disc != 0) + (theirs & disc != 0) - ((mine | theirs) >> 1 & disc != 0)
+        return gain * 32 + grid.centrality[move]
+
+    def score_bounds(self) -> tuple[int, int]:
+        """At the extremes, one side gets every empty cell."""
+        grid = self.game.grid
+        theirs = self.mine ^ self.filled
+        return (
+            grid.count_lines(self.mine) - grid.count_lines(grid.board ^ self.mine),
+            grid.count_lines(grid.board ^ theirs) - grid.count_lines(theirs),
+        )
+
+
+DiscState = Connect4State | MaxConnect4State
+
+
+def position_key(mine: Bitboard, filled: Bitboard, player: int) -> Bitboard:
+    """Within a column the sum tells height and colours apart; the sign tells who moves."""
+    return mine + filled if player == 0 else ~(mine + filled)
+
+
+def discs_of(state: DiscState, player: int) -> Bitboard:
+    return state.mine if player == state.player else state.mine ^ state.filled
