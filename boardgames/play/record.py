@@ -1,0 +1,196 @@
+"""A game written down: what saved games and match files hold."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, NamedTuple, Self, TypeVar
+
+from boardgames.core.errors import InputError, quoted
+from boardgames.core.game import AnyGame, format_line
+from boardgames.core.options import option_values
+from boardgames.registry.catalog import catalog
+
+FORMAT = "boardgames-game"
+VERSION = 1
+MAX_MOVES = 20_000
+MAX_NAME_LENGTH = 200
+RESIGNATION = "resignation"
+FORFEIT = "forfeit"
+
+_Kind = TypeVar("_Kind")
+_KIND_NAMES = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
+
+
+@dataclass(frozen=True)
+class Seat:
+    """One of the two players."""
+
+    name: str
+    ai: Mapping[str, Any] | None = None
+    """A `PlayerSpec.to_dict()`, or None for a person."""
+
+
+@dataclass(frozen=True)
+class Ending:
+    """How a game ended before its rules ended it."""
+
+    reason: str
+    """`RESIGNATION` or `FORFEIT`."""
+    loser: int
+    detail: str = ""
+
+
+class Replayed(NamedTuple):
+    """A record's game, its moves, and the position before each move and after the last."""
+
+    game: AnyGame
+    moves: list[Any]
+    states: list[Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameRecord:
+    """Plain data, in the game's own notation. It names a game but never any code."""
+
+    game: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+    start: str | None = None
+    """The position before the first move. None stands for the game's usual start."""
+    players: tuple[Seat, Seat]
+    moves: tuple[str, ...] = ()
+    ending: Ending | None = None
+    seed: int | None = None
+
+    @classmethod
+    def of(
+        cls,
+        game: AnyGame,
+        start: Any,
+        players: tuple[Seat, Seat],
+        moves: Iterable[Any],
+        ending: Ending | None = None,
+        seed: int | None = None,
+    ) -> Self:
+        """The record of `moves`, which are the game's move values, played from `start`."""
+        return cls(
+            game=game.name,
+            options=option_values(game),
+            start=game.format_position(start),
+            players=players,
+            moves=tuple(format_line(game, start, tuple(moves))),
+            ending=ending,
+            seed=seed,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "version": VERSION,
+            "game": self.game,
+            "options": dict(self.options),
+            "start": self.start,
+            "players": [
+                {"name": seat.name, "ai": None if seat.ai is None else dict(seat.ai)}
+                for seat in self.players
+            ],
+            "seed": self.seed,
+            "moves": list(self.moves),
+            "ending": None if self.ending is None else asdict(self.ending),
+        }
+
+    @classmethod
+    def from_dict(cls, data: object) -> Self:
+        """Checks the shape of untrusted data, and ignores other keys. `replay` checks the rules."""
+        if not isinstance(data, dict) or data.get("format") != FORMAT:
+            raise InputError(f'not a saved game: it lacks "format": "{FORMAT}"')
+        version = _required(data, "version", int)
+        if version > VERSION:
+            raise InputError(
+                f"it has format version {version}, and this program reads up to {VERSION}; "
+                "upgrade boardgames to open it"
+            )
+        if version < 1:
+            raise InputError(f"there is no format version {version}")
+        players = _required(data, "players", list)
+        if len(players) != 2:
+            raise InputError(f'"players" must list 2 players, not {len(players)}')
+        moves = _required(data, "moves", list)
+        if len(moves) > MAX_MOVES:
+            raise InputError(f"it has {len(moves):,} moves, and the limit is {MAX_MOVES:,}")
+        for number, move in enumerate(moves, 1):
+            if type(move) not in (str, int):
+                raise InputError(f"move {number} must be text")
+        ending = _optional(data, "ending", dict)
+        return cls(
+            game=_required(data, "game", str),
+            options=_optional(data, "options", dict) or {},
+            start=_optional(data, "start", str),
+            players=(_seat(players[0]), _seat(players[1])),
+            moves=tuple(map(str, moves)),
+            ending=None if ending is None else _ending(ending),
+            seed=_optional(data, "seed", int),
+        )
+
+    def replay(self) -> Replayed:
+        """Play the record through by the rules. Raises an `InputError` where it breaks them."""
+        if self.game not in catalog().games:
+            raise InputError(
+                f"no installed plugin has the game {quoted(self.game)}; "
+                "install its plugin, or load it with --plugin"
+            )
+        game = catalog().game(self.game, self.options)
+        states = [self._start_of(game)]
+        moves = []
+        for number, text in enumerate(self.moves, 1):
+            if states[-1].outcome() is not None:
+                raise InputError(f"move {number}: the game is over before {quoted(text)}")
+            try:
+                moves.append(game.parse_move(states[-1], text))
+            except InputError as error:
+                raise InputError(f"move {number}: {error}") from None
+            states.append(states[-1].play(moves[-1]))
+        if self.ending is not None and states[-1].outcome() is not None:
+            raise InputError(f"the game is over before its {self.ending.reason}")
+        return Replayed(game, moves, states)
+
+    def _start_of(self, game: AnyGame) -> Any:
+        usual = game.start()
+        if self.start is None or self.start == game.format_position(usual):
+            return usual
+        try:
+            return game.parse_position(self.start)
+        except InputError as error:
+            raise InputError(f"start position: {error}") from None
+
+
+def _optional(data: Mapping[str, object], key: str, kind: type[_Kind]) -> _Kind | None:
+    value = data.get(key)
+    if value is None:
+        return None
+    if not isinstance(value, kind) or isinstance(value, bool):
+        raise InputError(f'"{key}" must be {_KIND_NAMES[kind]}')
+    return value
+
+
+def _required(data: Mapping[str, object], key: str, kind: type[_Kind]) -> _Kind:
+    value = _optional(data, key, kind)
+    if value is None:
+        raise InputError(f'"{key}" is missing')
+    return value
+
+
+def _seat(data: object) -> Seat:
+    if not isinstance(data, dict):
+        raise InputError('each player must be an object with a "name"')
+    name = _required(data, "name", str)
+    if len(name) > MAX_NAME_LENGTH:
+        raise InputError(f"a player's name has at most {MAX_NAME_LENGTH} characters")
+    return Seat(name, _optional(data, "ai", dict))
+
+
+def _ending(data: Mapping[str, object]) -> Ending:
+    reason, loser = _required(data, "reason", str), _required(data, "loser", int)
+    if reason not in (RESIGNATION, FORFEIT):
+        raise InputError(f"an ending is a {RESIGNATION} or a {FORFEIT}, not {quoted(reason)}")
+    if loser not in (0, 1):
+        raise InputError(f'"loser" must be 0 or 1, not {loser}')
+    return Ending(reason, loser, _optional(data, "detail", str) or "")
