@@ -1,20 +1,23 @@
 """Flags that several verbs share."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
 from boardgames.core.errors import InputError, quoted
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import Limits, Searcher, SearchOptions
-from boardgames.registry.catalog import DEFAULT_EVALUATOR, catalog
+from boardgames.play.players import DEFAULT_ALGORITHM, Player, PlayerSpec
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
 NoCompile = Annotated[bool, typer.Option("--no-compile", help="Run the rules as plain Python.")]
 Seconds = Annotated[
     float | None, typer.Option("--time", metavar="SECONDS", help="Stop a search after this long.")
+]
+Nodes = Annotated[
+    int | None, typer.Option(metavar="N", help="Stop a search after this many nodes.")
 ]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Make random choices repeatable.")]
 Threads = Annotated[int, typer.Option(metavar="N", help="Threads that share the search.")]
@@ -50,38 +53,66 @@ class PositionFlags:
 
 @dataclass(frozen=True)
 class SearchFlags:
+    level: Annotated[
+        str | None, typer.Option(metavar="NAME", help="easy, moderate, difficult or perfect.")
+    ] = None
     algorithm: Annotated[
-        str, typer.Option(metavar="NAME", help="minimax, alphabeta, iterative or mcts.")
-    ] = "iterative"
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="minimax, alphabeta, iterative or mcts.",
+            show_default=DEFAULT_ALGORITHM,
+        ),
+    ] = None
     evaluator: Annotated[
-        str, typer.Option(metavar="NAME", help="One that the games command lists.")
-    ] = DEFAULT_EVALUATOR
+        str | None, typer.Option(metavar="NAME", help="One that the games command lists.")
+    ] = None
     evaluator_options: dict[str, Any] = field(default_factory=dict)
     depth: Annotated[
         str | None, typer.Option(metavar="N|auto", help="Search this many plies ahead.")
     ] = None
     time: Seconds = None
-    nodes: Annotated[
-        int | None, typer.Option(metavar="N", help="Stop a search after this many nodes.")
-    ] = None
+    nodes: Nodes = None
     threads: Threads = 1
     table_mb: TableSize = SearchOptions.table_mb
     seed: Seed = None
     no_compile: NoCompile = False
 
-    def searcher(self, game: AnyGame) -> Searcher[Any, Any]:
-        evaluator = catalog().evaluator(game, self.evaluator, self.evaluator_options)
-        options = SearchOptions(
-            compiled=not self.no_compile,
+    def spec(self) -> PlayerSpec:
+        """The opponent that the flags describe: with none of them, the default level."""
+        return PlayerSpec(
+            level=self.level,
+            algorithm=self.algorithm,
+            evaluator=self.evaluator,
+            evaluator_options=self.evaluator_options,
+            depth=None if self.depth is None else parse_depth(self.depth),
+            time=self.time,
+            nodes=self.nodes,
             threads=self.threads,
             table_mb=self.table_mb,
-            seed=self.seed,
+            compiled=not self.no_compile,
         )
-        return catalog().searcher(self.algorithm)(game, evaluator, options)
+
+    def analyst(self, game: AnyGame) -> Player:
+        """The player for verbs that study a position, where no level is implied."""
+        spec = self.spec()
+        if spec.level is None and spec.algorithm is None:
+            spec = replace(spec, algorithm=DEFAULT_ALGORITHM)
+        return Player(game, spec, self.seed)
+
+    def searcher(self, game: AnyGame) -> Searcher[Any, Any]:
+        return self.analyst(game).searcher
 
     def limits(self) -> Limits:
-        try:
-            depth = None if self.depth is None else int(self.depth)
-        except ValueError:
-            raise InputError(f"depth must be a number, not {quoted(str(self.depth))}") from None
-        return Limits(depth=depth, seconds=self.time, nodes=self.nodes)
+        """The limits as given. `analyst(game).limits(state)` also knows levels and auto depth."""
+        depth = self.spec().depth
+        return Limits(depth=None if depth == "auto" else depth, seconds=self.time, nodes=self.nodes)
+
+
+def parse_depth(text: str) -> int | Literal["auto"]:
+    if text.strip().lower() == "auto":
+        return "auto"
+    try:
+        return int(text)
+    except ValueError:
+        raise InputError(f"depth must be a whole number or auto, not {quoted(text)}") from None

@@ -1,0 +1,57 @@
+"""How hard the AI tries at each level, in any game."""
+
+from dataclasses import dataclass
+
+from boardgames.core.errors import InputError, quoted
+
+
+@dataclass(frozen=True, kw_only=True)
+class Level:
+    """Each move draws its cutoffs from these bands, which is one way that games come to differ."""
+
+    name: str
+    description: str
+    seconds: tuple[float, float]
+    depths: tuple[int, int] | None = None
+    playouts: tuple[int, int] | None = None
+    """Stands in for `depths` in Monte Carlo tree search."""
+    careful: bool = True
+    """Follows forced moves past its depth, and never gives away a win in one that it can stop."""
+
+
+EASY = Level(
+    name="easy",
+    description="Shallow and fallible: a beginner can win.",
+    seconds=(1, 5),
+    depths=(1, 2),
+    playouts=(20, 60),
+    careful=False,
+)
+MODERATE = Level(
+    name="moderate",
+    description="Sound tactics, and answers at once.",
+    seconds=(6, 10),
+    depths=(4, 6),
+    playouts=(1000, 3000),
+)
+DIFFICULT = Level(name="difficult", description="Full strength.", seconds=(11, 15))
+PERFECT = Level(
+    name="perfect",
+    description="The solver; says so when it cannot prove its move.",
+    seconds=(30, 30),
+)
+RANDOM = Level(name="random", description="Any legal move.", seconds=(1, 1), careful=False)
+"""The floor that matches measure the levels from."""
+
+LEVELS = {level.name: level for level in (EASY, MODERATE, DIFFICULT, PERFECT)}
+DEFAULT_LEVEL = MODERATE
+
+LEVEL_NAMES = {**LEVELS, "medium": MODERATE, "hard": DIFFICULT, RANDOM.name: RANDOM}
+"""Every name that `find_level` takes."""
+
+
+def find_level(name: str) -> Level:
+    level = LEVEL_NAMES.get(name.lower())
+    if level is None:
+        raise InputError(f"unknown level {quoted(name)}; choose from {', '.join(LEVELS)}, random")
+    return level

@@ -1,0 +1,87 @@
+"""The settings of a computer player, as flags, files and worker processes carry them."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, Self
+
+from boardgames.core.errors import InputError, quoted
+from boardgames.core.searcher import Limits, SearchOptions
+from boardgames.play.levels import DEFAULT_LEVEL, Level, find_level
+
+_KINDS: dict[str, tuple[tuple[type, ...], str]] = {
+    "level": ((str,), "text"),
+    "algorithm": ((str,), "text"),
+    "evaluator": ((str,), "text"),
+    "evaluator_options": ((dict,), "a table of options"),
+    "depth": ((int, str), "a whole number or auto"),
+    "time": ((int, float), "a number of seconds"),
+    "nodes": ((int,), "a whole number"),
+    "threads": ((int,), "a whole number"),
+    "table_mb": ((int,), "a whole number"),
+    "compiled": ((bool,), "true or false"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlayerSpec:
+    """A level, an exact search, or a level with some of its choices overridden.
+
+    With no level, an algorithm, evaluator, depth or node limit means exactly that search. With
+    none of those either, the level is the default one. `time` caps a level's own time.
+    """
+
+    level: str | None = None
+    algorithm: str | None = None
+    evaluator: str | None = None
+    evaluator_options: dict[str, Any] = field(default_factory=dict, hash=False)
+    depth: int | Literal["auto"] | None = None
+    time: float | None = None
+    nodes: int | None = None
+    threads: int = SearchOptions.threads
+    table_mb: int = SearchOptions.table_mb
+    compiled: bool = True
+
+    def __post_init__(self) -> None:
+        if self.level is not None:
+            object.__setattr__(self, "level", find_level(self.level).name)
+        if isinstance(self.depth, str) and self.depth != "auto":
+            raise InputError(f"depth must be a whole number or auto, not {quoted(self.depth)}")
+        depth = None if isinstance(self.depth, str) else self.depth
+        Limits(depth=depth, seconds=self.time, nodes=self.nodes)
+        SearchOptions(threads=self.threads, table_mb=self.table_mb)
+
+    @property
+    def effective_level(self) -> Level | None:
+        """The level that is played, or None for an exact search."""
+        if self.level is not None:
+            return find_level(self.level)
+        exact = (self.algorithm, self.evaluator, self.depth, self.nodes)
+        return DEFAULT_LEVEL if all(setting is None for setting in exact) else None
+
+    def describe(self) -> str:
+        """A few words for people, such as `moderate` or `alphabeta, depth 4`."""
+        level = self.effective_level
+        words = [level and level.name, self.algorithm, self.evaluator]
+        words.append(None if self.depth is None else f"depth {self.depth}")
+        words.append(None if self.nodes is None else f"{self.nodes:,} nodes")
+        return ", ".join(word for word in words if word)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The settings that differ from the defaults, as JSON values."""
+        values = {it.name: getattr(self, it.name) for it in fields(self)}
+        defaults = PlayerSpec()
+        return {name: value for name, value in values.items() if value != getattr(defaults, name)}
+
+    @classmethod
+    def from_dict(cls, data: object) -> Self:
+        """The inverse of `to_dict`, for untrusted data. Raises an `InputError`."""
+        if not isinstance(data, dict):
+            raise InputError("a player must be a table of settings")
+        for name, value in data.items():
+            if name not in _KINDS:
+                raise InputError(
+                    f"unknown player setting {quoted(str(name))}; choose from {', '.join(_KINDS)}"
+                )
+            kinds, wanted = _KINDS[name]
+            if type(value) not in kinds:
+                raise InputError(f"{name} must be {wanted}")
+        return cls(**data)

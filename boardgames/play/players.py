@@ -1,0 +1,119 @@
+"""A computer player: a searcher, and the limits that its level sets for each move."""
+
+import random
+from dataclasses import replace
+from threading import Event
+from typing import Any
+
+from boardgames.compiler.primitives import digest
+from boardgames.core.errors import InputError
+from boardgames.core.game import AnyGame
+from boardgames.core.searcher import Limits, Progress, Searcher, SearchOptions, SearchResult
+from boardgames.play.levels import LEVELS, PERFECT, RANDOM, Level
+from boardgames.play.player_spec import PlayerSpec
+from boardgames.play.reflexes import RandomMover, with_reflexes
+from boardgames.registry.catalog import DEFAULT_EVALUATOR, catalog
+from boardgames.search.auto_depth import auto_depth
+
+__all__ = ["DEFAULT_ALGORITHM", "DEFAULT_SECONDS", "LEVELS", "Player", "PlayerSpec"]
+
+DEFAULT_ALGORITHM = "iterative"
+DEFAULT_SECONDS = 2.0
+"""For an exact search that was given no limit at all."""
+
+_MONTE_CARLO = "mcts"
+_ONLY_MOVE = Limits(depth=4, nodes=1000)
+"""Enough to have a value to show for a move that needs no thought."""
+
+
+class Player:
+    """One seed gives the same moves again, as far as no clock cuts a search short.
+
+    Without a seed a level plays differently each time, and an exact search always the same.
+    """
+
+    def __init__(self, game: AnyGame, spec: PlayerSpec, seed: int | None = None) -> None:
+        self.game = game
+        self.spec = spec
+        self.level = spec.effective_level
+        self._seed = self._settle(seed)
+        self._winning = False
+        name = spec.evaluator or DEFAULT_EVALUATOR
+        evaluator = catalog().evaluator(game, name, spec.evaluator_options)
+        options = SearchOptions(
+            compiled=spec.compiled,
+            threads=spec.threads,
+            table_mb=spec.table_mb,
+            seed=self._seed,
+            extend=None if self.level is None or self.level.careful else False,
+        )
+        kind = self._searcher_class(can_estimate=(evaluator or game.evaluator()) is not None)
+        self.searcher: Searcher[Any, Any] = kind(game, evaluator, options)
+
+    def prepare(self) -> None:
+        """Compile now instead of before the first move."""
+        self.searcher.prepare()
+
+    def reset(self, seed: int | None = None) -> None:
+        """From here on, play as a new player with this seed would."""
+        self._seed = self._settle(seed)
+        self._winning = False
+        self.searcher.options = replace(self.searcher.options, seed=self._seed)
+        self.searcher.reset()
+
+    def limits(self, state: Any) -> Limits:
+        """The cutoffs for a move in `state`. Asking twice gives the same answer."""
+        spec = self.spec
+        depth = auto_depth(state, self.searcher.name) if spec.depth == "auto" else spec.depth
+        given = Limits(depth=depth, seconds=spec.time, nodes=spec.nodes)
+        if self.level is not None:
+            return self._level_limits(self.level, state, given)
+        return Limits(seconds=DEFAULT_SECONDS) if given == Limits() else given
+
+    def choose(
+        self, state: Any, on_progress: Progress | None = None, cancel: Event | None = None
+    ) -> SearchResult[Any]:
+        """The search behind this player's move, which is its `best_move`."""
+        if self.spec.depth == 0:
+            raise InputError("a player needs a depth of at least 1 to choose a move")
+        limits = self.limits(state)
+        plays_a_level = self.level not in (None, RANDOM) and state.outcome() is None
+        if plays_a_level and self.level is not PERFECT and len(list(state.moves())) == 1:
+            limits = replace(
+                limits,
+                depth=_tighter(limits.depth, _ONLY_MOVE.depth),
+                nodes=_tighter(limits.nodes, _ONLY_MOVE.nodes),
+            )
+        result = self.searcher.search(state, limits, on_progress=on_progress, cancel=cancel)
+        if self.level is None or not plays_a_level:
+            return result
+        self._winning = result.decided and result.value > 0
+        return with_reflexes(state, result, blocks=self.level.careful)
+
+    def _settle(self, seed: int | None) -> int | None:
+        return random.getrandbits(63) if seed is None and self.level is not None else seed
+
+    def _searcher_class(self, can_estimate: bool) -> type[Searcher[Any, Any]]:
+        if self.spec.algorithm is not None:
+            return catalog().searcher(self.spec.algorithm)
+        if self.level is RANDOM:
+            return RandomMover
+        if self.level is PERFECT:
+            return catalog().searcher(PERFECT.name)
+        by_depth = can_estimate or self.spec.depth is not None
+        return catalog().searcher(DEFAULT_ALGORITHM if by_depth else _MONTE_CARLO)
+
+    def _level_limits(self, level: Level, state: Any, given: Limits) -> Limits:
+        dice = random.Random(f"{self._seed} {digest(0, state)}")
+        seconds = min(dice.uniform(*level.seconds), given.seconds or level.seconds[1])
+        depth, nodes = given.depth, given.nodes
+        if self.searcher.name == _MONTE_CARLO:
+            nodes = _tighter(nodes, level.playouts and dice.randint(*level.playouts))
+        elif depth is None and level.depths is not None:
+            # A shallower draw could lose sight of a win that the last move saw.
+            depth = level.depths[1] if self._winning else dice.randint(*level.depths)
+        return Limits(depth=depth, seconds=seconds, nodes=nodes)
+
+
+def _tighter(*limits: int | None) -> int | None:
+    return min((limit for limit in limits if limit is not None), default=None)

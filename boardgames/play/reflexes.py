@@ -1,0 +1,69 @@
+"""Moves that take no search: a random one, a win in one, a block."""
+
+import random
+from dataclasses import replace
+from functools import cached_property
+from threading import Event
+from typing import Any
+
+from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
+from boardgames.core.state import MoveT, State, StateT, for_player
+
+
+class RandomMover(Searcher[StateT, MoveT]):
+    """Plays any legal move, each as likely as the next."""
+
+    name = "random"
+
+    @cached_property
+    def _dice(self) -> random.Random:
+        return random.Random(self.options.seed)
+
+    def reset(self) -> None:
+        self._dice.seed(self.options.seed)
+
+    def search(
+        self,
+        state: StateT,
+        limits: Limits,
+        *,
+        on_progress: Progress | None = None,
+        cancel: Event | None = None,
+    ) -> SearchResult[MoveT]:
+        if state.outcome() is not None:
+            return SearchResult(pv=(), value=0)
+        return SearchResult(pv=(self._dice.choice(list(state.moves())),), value=0)
+
+
+def with_reflexes(
+    state: State[MoveT], result: SearchResult[MoveT], *, blocks: bool
+) -> SearchResult[MoveT]:
+    """The result, unless its move misses a win in one or, with `blocks`, allows one.
+
+    A search can do either when it samples, or when its time ends after the first pass.
+    """
+    if not result.pv or (result.decided and result.value > 0):
+        return result
+    moves = list(state.moves())
+    win = max(moves, key=lambda move: _final_score(state, move))
+    if (score := _final_score(state, win)) > 0:
+        return replace(result, pv=(win,), value=score, decided=True, proven=False)
+    if blocks and not result.proven and _loses_at_once(state, result.pv[0]):
+        for move in moves:
+            if not _loses_at_once(state, move):
+                return replace(result, pv=(move,), decided=False)
+    return result
+
+
+def _final_score(state: State[Any], move: Any) -> int:
+    """The mover's score if `move` ends the game, and else 0."""
+    return for_player(state.play(move).outcome() or 0, state.player)
+
+
+def _loses_at_once(state: State[Any], move: Any) -> bool:
+    child = state.play(move)
+    if child.outcome() is not None:
+        return _final_score(state, move) < 0
+    return child.player != state.player and any(
+        _final_score(child, reply) > 0 for reply in child.moves()
+    )
