@@ -11,9 +11,12 @@ import typer
 
 from boardgames import __version__
 from boardgames.cli import verbs
+from boardgames.cli.game_verb import common_flags
 from boardgames.cli.output import program_name, report_error, send_logs_to_stderr
-from boardgames.core.errors import InputError, RulesError
+from boardgames.cli.plugin_commands import add_plugin_commands
+from boardgames.core.errors import InputError
 from boardgames.registry.catalog import catalog
+from boardgames.registry.faults import describe_fault
 
 FAILED = 1
 BAD_INPUT = 2
@@ -31,6 +34,9 @@ def _root(
         bool,
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
     ] = False,
+    plugin: Annotated[  # here for the help alone: `_load_plugin_files` has taken it by now
+        str | None, typer.Option(metavar="FILE.py", help="Also load the plugin in this file.")
+    ] = None,
 ) -> None:
     """Play, analyse and solve two-player board games."""
 
@@ -46,22 +52,38 @@ def build_app() -> typer.Typer:
     )
     for module in pkgutil.iter_modules(verbs.__path__):
         importlib.import_module(f"{verbs.__name__}.{module.name}").register(app)
-    catalog().manager.hook.boardgames_commands(app=app)
+    catalog().reserve_flags(common_flags(app))
+    add_plugin_commands(app)
     return app
+
+
+def _load_plugin_files(arguments: Sequence[str]) -> list[str]:
+    """Returns the other arguments. Plugins add commands and flags, so they load before parsing."""
+    others = []
+    words = iter(arguments)
+    for word in words:
+        flag, equals, value = word.partition("=")
+        if word == "--":
+            others += [word, *words]
+        elif flag != "--plugin":
+            others.append(word)
+        elif path := value if equals else next(words, ""):
+            catalog().load_file(path)
+        else:
+            raise InputError("--plugin needs the name of a Python file")
+    return others
 
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
     send_logs_to_stderr()
     try:
-        status = build_app()(list(arguments), prog_name=program_name(), standalone_mode=False)
+        arguments = _load_plugin_files(arguments)
+        status = build_app()(arguments, prog_name=program_name(), standalone_mode=False)
         sys.stdout.flush()
     except InputError as error:
         report_error(str(error))
         return BAD_INPUT
-    except RulesError as error:
-        report_error(str(error))
-        return FAILED
     except typer.TyperException as error:
         return _report_usage(error)
     except (KeyboardInterrupt, typer.Abort):
@@ -69,6 +91,12 @@ def run(arguments: Sequence[str]) -> int:
     except BrokenPipeError:
         # The reader has left; without this, Python complains again as it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILED
+    except Exception as error:
+        fault = describe_fault(error)
+        if fault is None or os.environ.get("BOARDGAMES_TRACEBACK"):
+            raise
+        report_error(fault)
         return FAILED
     return status if isinstance(status, int) else 0
 

@@ -6,26 +6,43 @@ a group of flags, one for each field. Any other parameter is a flag or argument 
 
 import dataclasses
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from inspect import Parameter
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar, get_args
 
 import typer
 from typer.core import TyperGroup
+from typer.models import ArgumentInfo, OptionInfo
 
 from boardgames.cli.output import summary
+from boardgames.core.errors import InputError
 from boardgames.core.options import OptionSpec, option_specs
 from boardgames.registry.catalog import GameEntry, catalog
+from boardgames.registry.validation import flags_of
 
 EVALUATOR_OPTIONS = "evaluator_options"
 """A group's field of this name stands for the flags of the game's evaluators."""
 
 
 class _GameGroup(TyperGroup):
-    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
-        if not args[0].startswith("-"):
-            catalog().entry(args[0])  # names the games there are, if this is none of them
-        return super().resolve_command(ctx, args)
+    """Builds a game's command only when it is asked for, which keeps start-up short."""
+
+    verb: ClassVar[Callable[..., None]]
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(catalog().games)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        entry = catalog().entry(cmd_name)
+        single = typer.Typer(add_completion=False, rich_markup_mode=None)
+        single.command(cmd_name, help=summary(entry.game))(_command(type(self).verb, entry))
+        return typer.main.get_command(single)
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        flag = args[0].partition("=")[0] if args else ""
+        if flag in _verb_flags(type(self).verb) and not self.invoke_without_command:
+            raise InputError(f"name the game before {flag}: {ctx.command_path} GAME {flag} ...")
+        return super().parse_args(ctx, args)
 
 
 def add_game_verb(
@@ -33,25 +50,51 @@ def add_game_verb(
 ) -> None:
     """`without_game` is the group's typer callback, for a verb that works with no game named."""
     group = typer.Typer(
-        cls=_GameGroup,
+        cls=type("GameGroup", (_GameGroup,), {"verb": verb}),
         help=inspect.getdoc(verb),
         subcommand_metavar="GAME [OPTIONS]",
         no_args_is_help=without_game is None,
     )
     if without_game is not None:
         group.callback(invoke_without_command=True)(without_game)
-    for name, entry in catalog().games.items():
-        group.command(name, help=summary(entry.game))(_command(verb, entry))
-    app.add_typer(group, name=verb.__name__)
+    app.add_typer(group, name=verb.__name__.replace("_", "-"))
 
 
-def _flag(spec: OptionSpec, optional: bool = False) -> Parameter:
-    """An optional flag is None unless it is given."""
-    info = typer.Option(help=spec.help, show_default=str(spec.default) if optional else True)
+def common_flags(app: typer.Typer) -> set[str]:
+    """The flags that the app's verbs give every game, which no game's option may use."""
+    flags = {"--help", "--plugin"}
+    for group in app.registered_groups:
+        kind = group.typer_instance and group.typer_instance.info.cls
+        if isinstance(kind, type) and issubclass(kind, _GameGroup):
+            flags.update(_verb_flags(kind.verb))
+    return flags
+
+
+def _verb_flags(verb: Callable[..., None]) -> Iterator[str]:
+    for parameter in _flattened(_parameters(verb)[1:]):
+        kind, *notes = get_args(parameter.annotation) or [parameter.annotation]
+        info = next((note for note in notes if isinstance(note, OptionInfo | ArgumentInfo)), None)
+        if isinstance(info, ArgumentInfo):
+            continue
+        # Inside Annotated, typer takes the first name in the place of the default.
+        names = [info.default, *(info.param_decls or ())] if info else []
+        declared = [flag for name in names if isinstance(name, str) for flag in name.split("/")]
+        yield from declared or flags_of(OptionSpec(parameter.name, kind, None, ""))
+
+
+def _flag(owner: str, spec: OptionSpec, optional: bool = False) -> Parameter:
+    """An optional flag is None unless it is given. `owner` keeps its name apart from the verb's."""
+    info = typer.Option(
+        "/".join(flags_of(spec)),
+        help=spec.help,
+        show_default=str(spec.default) if optional else True,
+    )
     kind: Any = spec.kind | None if optional else spec.kind
-    default = None if optional else spec.default
     return Parameter(
-        spec.name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, info]
+        f"{owner}__{spec.name}",
+        Parameter.KEYWORD_ONLY,
+        default=None if optional else spec.default,
+        annotation=Annotated[kind, info],
     )
 
 
@@ -60,24 +103,28 @@ def _parameters(function: Callable[..., object]) -> list[Parameter]:
     return [parameter.replace(kind=Parameter.KEYWORD_ONLY) for parameter in parameters]
 
 
+def _flattened(parameters: list[Parameter]) -> Iterator[Parameter]:
+    """The parameters, with each group replaced by its fields."""
+    for parameter in parameters:
+        if dataclasses.is_dataclass(parameter.annotation):
+            group: Any = parameter.annotation
+            yield from _flattened(_parameters(group))
+        else:
+            yield parameter
+
+
 def _command(verb: Callable[..., None], entry: GameEntry) -> Callable[..., None]:
-    game_flags = [_flag(spec) for spec in option_specs(entry.game)]
+    game_flags = {spec.name: _flag("game", spec) for spec in option_specs(entry.game)}
     evaluator_flags = {
-        spec.name: _flag(spec, optional=True)
+        spec.name: _flag("evaluator", spec, optional=True)
         for evaluator in entry.evaluators.values()
         for spec in option_specs(evaluator)
     }
 
-    def flags_of(parameter: Parameter) -> list[Parameter]:
-        if parameter.name == EVALUATOR_OPTIONS:
-            return list(evaluator_flags.values())
-        if dataclasses.is_dataclass(parameter.annotation):
-            return [flag for it in _parameters(parameter.annotation) for flag in flags_of(it)]
-        return [parameter]
-
     def value_of(parameter: Parameter, given: dict[str, Any]) -> Any:
         if parameter.name == EVALUATOR_OPTIONS:
-            return {name: given[name] for name in evaluator_flags if given[name] is not None}
+            values = {name: given[flag.name] for name, flag in evaluator_flags.items()}
+            return {name: value for name, value in values.items() if value is not None}
         if dataclasses.is_dataclass(parameter.annotation):
             group: Any = parameter.annotation
             return group(**{it.name: value_of(it, given) for it in _parameters(group)})
@@ -86,10 +133,12 @@ def _command(verb: Callable[..., None], entry: GameEntry) -> Callable[..., None]
     own = _parameters(verb)[1:]
 
     def command(**given: Any) -> None:
-        game = entry.game(**{flag.name: given[flag.name] for flag in game_flags})
+        game = entry.game(**{name: given[flag.name] for name, flag in game_flags.items()})
         verb(game, **{parameter.name: value_of(parameter, given) for parameter in own})
 
-    flags = game_flags + [flag for parameter in own for flag in flags_of(parameter)]
+    flags = list(game_flags.values())
+    for parameter in _flattened(own):
+        flags += evaluator_flags.values() if parameter.name == EVALUATOR_OPTIONS else [parameter]
     command.__signature__ = inspect.Signature(flags)  # type: ignore[attr-defined]
     command.__annotations__ = {flag.name: flag.annotation for flag in flags}
     return command

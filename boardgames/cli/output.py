@@ -4,15 +4,24 @@ import inspect
 import json
 import logging
 import os
+import shlex
 import sys
 from pathlib import Path
+
+from boardgames.core.evaluator import Evaluator
+from boardgames.core.game import Game
+from boardgames.core.searcher import Searcher
+from boardgames.registry.catalog import catalog
+from boardgames.registry.tracebacks import short_path
 
 
 def program_name() -> str:
     """A command that starts this program in the user's shell, for hints. Plain `bg` may not."""
-    if name := os.environ.get("BOARDGAMES_COMMAND"):
-        return name
-    return "python -m boardgames" if Path(sys.argv[0]).name == "__main__.py" else "boardgames"
+    as_module = Path(sys.argv[0]).name == "__main__.py"
+    name = os.environ.get("BOARDGAMES_COMMAND")
+    words = [name or ("python -m boardgames" if as_module else "boardgames")]
+    words += [f"--plugin {shlex.quote(str(short_path(it)))}" for it in catalog().plugin_files]
+    return " ".join(words)
 
 
 def print_json(value: object) -> None:
@@ -30,7 +39,15 @@ def report_error(message: str) -> None:
 
 def summary(described: object) -> str:
     """The first line of a class's docstring."""
-    return (inspect.getdoc(described) or "").partition("\n")[0]
+    kind = described if isinstance(described, type) else type(described)
+    for owner in kind.__mro__:
+        # Neither an interface's docstring nor the signature that dataclass makes up describes it.
+        if owner in (Game, Evaluator, Searcher, object):
+            break
+        text = inspect.cleandoc(owner.__doc__ or "")
+        if text and not text.startswith(f"{owner.__name__}("):
+            return text.partition("\n")[0]
+    return ""
 
 
 class _StderrHandler(logging.Handler):

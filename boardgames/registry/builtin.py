@@ -5,9 +5,10 @@ from typing import Any
 from boardgames.core.searcher import Searcher
 from boardgames.registry.hooks import hookimpl
 from boardgames.search.iterative import IterativeDeepening
+from boardgames.search.mcts import MonteCarlo
 from boardgames.search.textbook import AlphaBeta, Minimax
 
 
 @hookimpl
 def boardgames_searchers() -> list[type[Searcher[Any, Any]]]:
-    return [Minimax, AlphaBeta, IterativeDeepening]
+    return [Minimax, AlphaBeta, IterativeDeepening, MonteCarlo]

@@ -2,19 +2,33 @@
 
 import functools
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from importlib.metadata import entry_points
+from pathlib import Path
 from typing import Any, TypeVar
 
 import pluggy
 
 from boardgames.core.errors import InputError, quoted
 from boardgames.core.evaluator import Evaluator
-from boardgames.core.game import AnyGame
+from boardgames.core.game import AnyGame, Game
 from boardgames.core.options import with_options
 from boardgames.core.searcher import Searcher
 from boardgames.registry import builtin, hooks
+from boardgames.registry.plugin import (
+    Plugin,
+    file_plugin,
+    games_defined_by,
+    import_plugin,
+    installed_plugins,
+)
+from boardgames.registry.tracebacks import describe_error
+from boardgames.registry.validation import (
+    RefusalError,
+    check_evaluator_options,
+    checked_name,
+    checked_options,
+)
 
 _log = logging.getLogger(__name__)
 _Found = TypeVar("_Found")
@@ -31,29 +45,106 @@ class GameEntry:
 
 
 class Catalog:
+    """A plugin at fault is left out whole, with one warning."""
+
     def __init__(self) -> None:
         self.games: dict[str, GameEntry] = {}
         self.searchers: dict[str, type[Searcher[Any, Any]]] = {}
-        self.manager = pluggy.PluginManager(hooks.PROJECT)
-        self.manager.add_hookspecs(hooks)
-        self.manager.register(builtin, hooks.PROJECT)
-        for entry_point in entry_points(group=hooks.PROJECT):
-            try:
-                self.manager.register(entry_point.load(), entry_point.name)
-            except Exception as error:
-                _log.warning("skipped plugin %s: %s", entry_point.name, error)
-        for plugin, game in self._offers("boardgames_games"):
-            self.games[game.name] = GameEntry(game, plugin)
-        for _, searcher in self._offers("boardgames_searchers"):
-            self.searchers[searcher.name] = searcher
-        for entry in self.games.values():
-            for _, evaluator in self._offers("boardgames_evaluators", game=entry.game):
-                entry.evaluators[evaluator.name] = evaluator
+        self.plugins: dict[str, Plugin] = {}
+        self.plugin_files: list[Path] = []
+        """What `load_file` was given, for other processes to load too."""
+        self._common_flags: Collection[str] = ()
+        self._manager = pluggy.PluginManager(hooks.PROJECT)
+        self._manager.add_hookspecs(hooks)
+        self._add(Plugin(hooks.PROJECT, builtin.__name__, lambda: builtin, bundled=True))
+        for plugin in installed_plugins():
+            self._add(plugin)
+        self._index()
 
-    def _offers(self, hook: str, **arguments: object) -> Iterator[tuple[str, Any]]:
-        for impl in getattr(self.manager.hook, hook).get_hookimpls():
-            for offer in impl.function(*(arguments[name] for name in impl.argnames)) or ():
-                yield impl.plugin_name, offer
+    def load_file(self, path: Path | str) -> None:
+        """Add the plugin in one Python file, unless that file is loaded already."""
+        path = Path(path)
+        plugin = file_plugin(path)
+        if path.resolve() not in self.plugin_files:
+            self.plugin_files.append(path.resolve())
+            self._add(plugin)
+            self._index()
+
+    def reserve_flags(self, flags: Collection[str]) -> None:
+        """Leave out the plugins that have an option with one of these flags."""
+        self._common_flags = flags
+        self._index()
+
+    def skip(self, plugin: Plugin, error: BaseException) -> None:
+        self._remove(plugin, error)
+        self._index()
+
+    def call(self, plugin: Plugin, hook: str, **arguments: object) -> Iterable[Any]:
+        """What one plugin's implementations of a hook return."""
+        found: list[Any] = []
+        for impl in getattr(self._manager.hook, hook).get_hookimpls():
+            if impl.plugin_name == plugin.name:
+                offers = impl.function(*(arguments[name] for name in impl.argnames)) or ()
+                if isinstance(offers, type):
+                    raise RefusalError(f"{hook} must return a list: [{offers.__name__}]")
+                found += offers
+        return found
+
+    def _add(self, plugin: Plugin) -> None:
+        try:
+            if plugin.name in self.plugins:
+                raise RefusalError("another plugin has that name")
+            self.plugins[plugin.name] = plugin
+            module = import_plugin(plugin)
+            self._manager.register(module, plugin.name)
+            self._manager.check_pending()
+            if not self._manager.get_hookcallers(module) and not games_defined_by(plugin, module):
+                raise RefusalError("it defines no Game and no function marked with @hookimpl")
+        except (Exception, SystemExit) as error:
+            self._remove(plugin, error)
+
+    def _remove(self, plugin: Plugin, error: BaseException) -> None:
+        _log.warning("skipped plugin %s: %s", plugin.name, describe_error(error, plugin.owns))
+        if self.plugins.get(plugin.name) is plugin:
+            del self.plugins[plugin.name]
+            if self._manager.has_plugin(plugin.name):
+                self._manager.unregister(name=plugin.name)
+
+    def _index(self) -> None:
+        """Gather all offers afresh, so that nothing stays of a plugin that was left out."""
+        self.games, self.searchers = {}, {}
+        for gather in (self._gather_games, self._gather_searchers, self._gather_evaluators):
+            for plugin in list(self.plugins.values()):
+                try:
+                    gather(plugin)
+                except (Exception, SystemExit) as error:
+                    self.skip(plugin, error)
+                    return
+
+    def _gather_games(self, plugin: Plugin) -> None:
+        module = self._manager.get_plugin(plugin.name)
+        callers = self._manager.get_hookcallers(module) or ()
+        if any(caller.name == "boardgames_games" for caller in callers):
+            games = self.call(plugin, "boardgames_games")
+        else:
+            games = games_defined_by(plugin, module)
+        for game in games:
+            name = checked_name(game, Game, self.games)
+            checked_options(game, self._common_flags)
+            game()  # the default options must be valid
+            self.games[name] = GameEntry(game, plugin.name)
+
+    def _gather_searchers(self, plugin: Plugin) -> None:
+        for searcher in self.call(plugin, "boardgames_searchers"):
+            self.searchers[checked_name(searcher, Searcher, self.searchers)] = searcher
+
+    def _gather_evaluators(self, plugin: Plugin) -> None:
+        for entry in self.games.values():
+            for evaluator in self.call(plugin, "boardgames_evaluators", game=entry.game):
+                name = checked_name(evaluator, Evaluator, entry.evaluators)
+                others = entry.evaluators.values()
+                check_evaluator_options(evaluator, entry.game, others, self._common_flags)
+                entry.evaluators[name] = evaluator
 
     def entry(self, name: str) -> GameEntry:
         return _look_up("game", name, self.games)

@@ -21,7 +21,7 @@ _hookspec = pluggy.HookspecMarker(PROJECT)
 
 @_hookspec
 def boardgames_games() -> Iterable[type[AnyGame]] | None:
-    """The plugin's game classes."""
+    """The plugin's game classes. Without this hook, it offers each game that it defines."""
 
 
 @_hookspec

@@ -1,0 +1,199 @@
+"""Monte Carlo tree search: an opponent for games that have no evaluator."""
+
+import math
+import random
+from dataclasses import replace
+from functools import cached_property
+from threading import Event
+from typing import Any, cast
+
+from boardgames.compiler.kernel import Kernel, specialise
+from boardgames.compiler.primitives import Words
+from boardgames.core.errors import InputError
+from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
+from boardgames.core.state import MoveT, StateT
+from boardgames.search.mcts_tree import (
+    CHILDREN,
+    CHILDREN_END,
+    HIGH,
+    LOW,
+    NODE_WORDS,
+    REWARD_UNIT,
+    REWARDS,
+    ROOT,
+    VISITS,
+    Tree,
+    grow,
+    score_of,
+)
+from boardgames.search.runner import Clock
+from boardgames.search.textbook import Minimax
+from boardgames.search.work import UNLIMITED
+
+_UNBOUNDED_SIMULATIONS = 10_000_000
+_MIN_SIMULATIONS_FOR_MARGIN = 20_000
+
+
+def simulations_at(depth: int) -> int:
+    """Each ply of depth triples the work, much as it does for alpha-beta."""
+    return int(10 * 3**depth)
+
+
+class MonteCarlo(Searcher[StateT, MoveT]):
+    """Monte Carlo tree search: judges moves by random games, and needs no evaluator.
+
+    `nodes` counts simulations, and depth N stands for 10 × 3^N of them. An estimate is the mean
+    result, from -1 to 1. With no limit at all, a search ends after ten million simulations.
+    """
+
+    name = "mcts"
+
+    @cached_property
+    def _kernel(self) -> Kernel:
+        return specialise(grow, self.game, compiled=self.options.compiled)
+
+    @cached_property
+    def _tree(self) -> Tree:
+        import numpy
+
+        megabytes = self.options.table_mb
+        try:
+            # Left uncleared, so that a short search touches only the pages it needs.
+            self._memory = numpy.empty(megabytes * (1 << 20) // 8, numpy.int64)
+        except MemoryError:
+            raise InputError(f"there is not enough memory for a {megabytes} MB tree") from None
+        return Tree(pool=self._memory.ctypes.data_as(Words), size=len(self._memory))
+
+    @cached_property
+    def _random(self) -> random.Random:
+        return random.Random(self.options.seed or 0)
+
+    def prepare(self) -> None:
+        _ = self._kernel, self._tree
+
+    def reset(self) -> None:
+        self._random.seed(self.options.seed or 0)
+
+    def search(
+        self,
+        state: StateT,
+        limits: Limits,
+        *,
+        on_progress: Progress | None = None,
+        cancel: Event | None = None,
+    ) -> SearchResult[MoveT]:
+        return self._grow(state, limits, on_progress, cancel, spread=False)
+
+    def score_moves(
+        self,
+        state: StateT,
+        limits: Limits,
+        *,
+        on_progress: Progress | None = None,
+        cancel: Event | None = None,
+    ) -> SearchResult[MoveT]:
+        return self._grow(state, limits, on_progress, cancel, spread=True)
+
+    def _grow(
+        self,
+        state: StateT,
+        limits: Limits,
+        on_progress: Progress | None,
+        cancel: Event | None,
+        spread: bool,
+    ) -> SearchResult[MoveT]:
+        if limits.depth == 0 or state.outcome() is not None:
+            # With nothing to search, every algorithm gives the same answer.
+            return Minimax(self.game, self.evaluator).search(state, limits)
+        self.prepare()
+        tree = self._tree
+        tree.stop, tree.used, tree.spread = False, 0, spread
+        tree.random = self._random.getrandbits(60)
+        budget = _budget(limits)
+        with Clock(limits.seconds, cancel) as clock:
+            self._kernel(state, tree, 0)
+            target = simulations_at(1)
+            while True:
+                target = min(target, budget)
+                clock.run(self._kernel, state, cast(Any, tree), target)
+                result = replace(self._result(state), seconds=clock.elapsed)
+                if on_progress is not None:
+                    on_progress(result)
+                answers = result.alternatives or (result,)
+                if result.nodes < target or target == budget or all(it.proven for it in answers):
+                    return result
+                if all(it.decided for it in answers):
+                    # Only the margin is still open, which is worth a little more work.
+                    budget = min(budget, max(3 * target, _MIN_SIMULATIONS_FOR_MARGIN))
+                target *= 3
+
+    def _result(self, state: StateT) -> SearchResult[MoveT]:
+        pool = self._tree.pool
+        ranked = sorted(self._children(ROOT), key=self._merit, reverse=True)
+        best = self._line(state, ranked[0])
+        low, high = pool[ROOT + LOW], pool[ROOT + HIGH]
+        proven = best.proven and score_of(low) >= score_of(high)
+        result = replace(
+            best, proven=proven, decided=proven or low > 0 or high < 0, nodes=pool[ROOT + VISITS]
+        )
+        if self._tree.spread:
+            return replace(result, alternatives=tuple(self._line(state, it) for it in ranked))
+        return result
+
+    def _children(self, node: int) -> range:
+        pool = self._tree.pool
+        return range(pool[node + CHILDREN], pool[node + CHILDREN_END], NODE_WORDS)
+
+    def _mean(self, node: int, doubt: float = 0.0) -> float:
+        """The mean reward less `doubt` standard errors, kept within what is proven."""
+        pool = self._tree.pool
+        visits = pool[node + VISITS]
+        mean: float = pool[node + REWARDS] / REWARD_UNIT / max(visits, 1)
+        mean -= doubt / math.sqrt(visits) if visits else 3 * doubt
+        mean = max(mean, 0) if pool[node + LOW] >= 0 else mean
+        return min(mean, 0) if pool[node + HIGH] <= 0 else mean
+
+    def _merit(self, node: int) -> tuple[int, float]:
+        """Proven wins rank first and proven losses last. A rarely tried move is distrusted."""
+        low, high = self._tree.pool[node + LOW], self._tree.pool[node + HIGH]
+        proof = low if low > 0 else min(high, 0)
+        return proof, self._mean(node, doubt=0 if self._tree.spread else 1)
+
+    def _line(self, state: StateT, child: int) -> SearchResult[MoveT]:
+        """The result for one of the root's moves."""
+        pool = self._tree.pool
+        moves = []
+        parent, node = ROOT, child
+        while True:
+            moves.append(list(state.moves())[self._children(parent).index(node)])
+            if not self._children(node):
+                break
+            state = state.play(moves[-1])
+            parent, node = node, max(self._children(node), key=self._merit)
+            if pool[node + VISITS] == 0 and not self._tree.is_solved(node):
+                break
+        low, high = score_of(pool[child + LOW]), score_of(pool[child + HIGH])
+        decided = low >= high or low > 0 or high < 0
+        return SearchResult(
+            pv=tuple(moves),
+            value=(low if low > 0 else high) if decided else round(self._mean(child), 3),
+            decided=decided,
+            proven=low >= high,
+            depth=_depth_of(pool[ROOT + VISITS]),
+            nodes=pool[child + VISITS],
+            compiled=self._kernel.compiled,
+        )
+
+
+def _budget(limits: Limits) -> int:
+    if limits == Limits():
+        return _UNBOUNDED_SIMULATIONS
+    by_depth = UNLIMITED if limits.depth is None else simulations_at(limits.depth)
+    return min(by_depth, limits.nodes or UNLIMITED, UNLIMITED)
+
+
+def _depth_of(simulations: int) -> int:
+    depth = 1
+    while simulations_at(depth + 1) <= simulations:
+        depth += 1
+    return depth
