@@ -52,6 +52,7 @@ def add_game_verb(
     group = typer.Typer(
         cls=type("GameGroup", (_GameGroup,), {"verb": verb}),
         help=inspect.getdoc(verb),
+        options_metavar="",
         subcommand_metavar="GAME [OPTIONS]",
         no_args_is_help=without_game is None,
     )

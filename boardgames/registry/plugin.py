@@ -11,6 +11,7 @@ from functools import partial
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from boardgames.core.files import read_bytes
 from boardgames.core.game import AnyGame, Game

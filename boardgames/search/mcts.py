@@ -153,11 +153,11 @@ class MonteCarlo(Searcher[StateT, MoveT]):
         mean = max(mean, 0) if pool[node + LOW] >= 0 else mean
         return min(mean, 0) if pool[node + HIGH] <= 0 else mean
 
-    def _merit(self, node: int) -> tuple[int, float]:
+    def _merit(self, node: int) -> tuple[int, float, int]:
         """Proven wins rank first and proven losses last. A rarely tried move is distrusted."""
         low, high = self._tree.pool[node + LOW], self._tree.pool[node + HIGH]
         proof = low if low > 0 else min(high, 0)
-        return proof, self._mean(node, doubt=0 if self._tree.spread else 1)
+        return proof, self._mean(node, doubt=0 if self._tree.spread else 1), low
 
     def _line(self, state: StateT, child: int) -> SearchResult[MoveT]:
         """The result for one of the root's moves."""
