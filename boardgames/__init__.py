@@ -12,14 +12,17 @@ from boardgames.core.errors import (
     RulesError,
 )
 from boardgames.core.evaluator import Evaluator
+from boardgames.core.files import write_atomically
 from boardgames.core.game import Game
 from boardgames.core.options import option
 from boardgames.core.searcher import Limits, Searcher, SearchOptions, SearchResult
 from boardgames.core.state import Bitboard, State
 from boardgames.core.view import BoardView, Cell, Square
+from boardgames.core.writable import check_writable
 from boardgames.registry.catalog import load_game
 from boardgames.registry.hooks import hookimpl
 from boardgames.search.iterative import IterativeDeepening
+from boardgames.search.mcts import MonteCarlo
 from boardgames.search.perft import perft
 from boardgames.search.textbook import AlphaBeta, Minimax
 
@@ -40,14 +43,17 @@ __all__ = [
     "IterativeDeepening",
     "Limits",
     "Minimax",
+    "MonteCarlo",
     "RulesError",
     "SearchOptions",
     "SearchResult",
     "Searcher",
     "Square",
     "State",
+    "check_writable",
     "hookimpl",
     "load_game",
     "option",
     "perft",
+    "write_atomically",
 ]

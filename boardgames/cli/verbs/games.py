@@ -1,10 +1,14 @@
 """`bg games`"""
 
+import logging
+
 import typer
 
 from boardgames.cli.flags import Json
 from boardgames.cli.output import print_json, summary
 from boardgames.registry.catalog import DEFAULT_EVALUATOR, GameEntry, catalog
+
+_log = logging.getLogger(__name__)
 
 
 def games(json: Json = False) -> None:
@@ -21,11 +25,15 @@ def games(json: Json = False) -> None:
     for name, entry in entries.items():
         print(f"{name} (plugin {entry.plugin}): {summary(entry.game)}")
         for evaluator, description in _evaluators(entry).items():
-            print(f"    {evaluator:<12}{description}")
+            print(f"    {evaluator:<11} {description}".rstrip())
 
 
 def _evaluators(entry: GameEntry) -> dict[str, str]:
-    default = entry.game().evaluator()
+    try:
+        default = entry.game().evaluator()
+    except Exception as error:  # one faulty plugin must not hide the other games
+        _log.warning("%s has no working default evaluator: %r", entry.game.name, error)
+        default = None
     described = {} if default is None else {DEFAULT_EVALUATOR: summary(default)}
     return described | {name: summary(kind) for name, kind in entry.evaluators.items()}
 

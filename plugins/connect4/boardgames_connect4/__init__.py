@@ -2,10 +2,16 @@
 
 from typing import Any
 
-from boardgames import Game, hookimpl
-from boardgames_connect4.games import Connect4, MaxConnect4
+from boardgames import Evaluator, Game, hookimpl
+from boardgames_connect4.games import Connect4, DiscGame, MaxConnect4
+from boardgames_connect4.named_evaluators import Expected, Fours, OpenFours, Runs, Windows
 
 
 @hookimpl
 def boardgames_games() -> list[type[Game[Any, Any]]]:
     return [Connect4, MaxConnect4]
+
+
+@hookimpl
+def boardgames_evaluators(game: type[Game[Any, Any]]) -> list[type[Evaluator[Any]]]:
+    return [Fours, OpenFours, Runs, Expected, Windows] if issubclass(game, DiscGame) else []

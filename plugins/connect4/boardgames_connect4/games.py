@@ -1,9 +1,9 @@
 """The two games: their options, notation and looks."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from boardgames import (
     Bitboard,
@@ -16,6 +16,7 @@ from boardgames import (
     Square,
     option,
 )
+from boardgames_connect4.board_file import player_to_move, split_board
 from boardgames_connect4.cells import discs_from_rows, player_by_count, rows_from_discs
 from boardgames_connect4.default_evaluators import Prospects, Threats
 from boardgames_connect4.grid import Grid, each_cell
@@ -75,9 +76,16 @@ class DiscGame(Game[_State, int]):
 
     def split_moves(self, text: str) -> list[str]:
         words = super().split_moves(text)
-        if self.cols > 9:
-            return words
-        return [move for word in words for move in (word if word.isdecimal() else [word])]
+        if self.cols <= 9 and len(words) == 1 and words[0].isdecimal():
+            return list(words[0])
+        # Beside separators, `12` might be one column or two, so it is never split.
+        for word in words:
+            if word.isdecimal() and len(word.lstrip("0")) > 2:
+                raise InvalidMoveError(
+                    f"{word[:20]!r} is no column: separate all moves with spaces or commas, "
+                    "or, on up to 9 columns, none of them"
+                )
+        return words
 
     def digit_rows(self, state: _State) -> list[str]:
         return rows_from_discs(self.grid, discs_of(state, 0), discs_of(state, 1))
@@ -102,6 +110,17 @@ class DiscGame(Game[_State, int]):
         discs = discs_from_rows(self.grid, rows)
         player = int(digits[cells]) - 1 if digits[cells:] else player_by_count(*discs)
         return self.position(discs, player)
+
+    def parse_board(self, text: str) -> tuple[Self, _State]:
+        rows, stated_player = split_board(text)
+        try:
+            game = replace(self, rows=len(rows), cols=len(rows[0]))
+        except InputError as error:
+            raise InputError(
+                f"wrong number of cells: the board is {len(rows)}×{len(rows[0])}, but {error}"
+            ) from None
+        discs = discs_from_rows(game.grid, rows)
+        return game, game.position(discs, player_to_move(stated_player, discs))
 
     def view(self, state: _State) -> BoardView:
         owners = {"0": Cell(), "1": Cell(0), "2": Cell(1)}
