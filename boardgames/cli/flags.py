@@ -24,6 +24,10 @@ Threads = Annotated[int, typer.Option(metavar="N", help="Threads that share the 
 TableSize = Annotated[
     int, typer.Option("--table-mb", metavar="MB", help="The most the transposition table takes.")
 ]
+Jobs = Annotated[int | None, typer.Option(metavar="N", help="Processes that work at once.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask scheduler's cluster.")
+]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,146 @@
+"""A match on disk: JSON Lines, each a saved game with a `match` object that places it."""
+
+import contextlib
+import json
+import logging
+import os
+import sys
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from boardgames.arena.referee import GameId
+from boardgames.core.errors import InputError
+from boardgames.core.files import read_bytes
+from boardgames.play.record import FORMAT, GameRecord
+
+_log = logging.getLogger(__name__)
+
+VERSION = 1
+MAX_BYTES = 256 << 20
+_LINE_START = json.dumps({"format": FORMAT})[:-1].encode()
+
+
+class MatchGame(NamedTuple):
+    """One finished game. It holds no timing, so that one seed gives the same lines again."""
+
+    id: GameId
+    seed: int
+    opening_plies: int
+    winner: int | None
+    """A seat, or None for a draw."""
+    record: GameRecord
+
+    def to_dict(self) -> dict[str, Any]:
+        place = {
+            "version": VERSION,
+            "pairing": [self.id.a, self.id.b],
+            "number": self.id.number,
+            "seed": self.seed,
+            "opening_plies": self.opening_plies,
+            "winner": self.winner,
+        }
+        return self.record.to_dict() | {"match": place}
+
+    @classmethod
+    def from_dict(cls, data: Any) -> Self:
+        record = GameRecord.from_dict(data)
+        match data.get("match"):
+            case {"version": int(version)} if version > VERSION:
+                raise InputError(f"it has match version {version}; upgrade boardgames to open it")
+            case {
+                "version": 1,
+                "pairing": [str(a), str(b)],
+                "number": int(number),
+                "seed": int(seed),
+                "opening_plies": int(plies),
+                "winner": int(0 | 1) | None as winner,
+            } if number >= 1:
+                return cls(GameId(a, b, number), seed, plies, winner, record)
+        raise InputError('not a game of a match: its "match" object is missing or damaged')
+
+
+class MatchFile:
+    """Holds the file against other matches until it is closed. Use it as a context manager."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            if path.exists() and not path.is_file():
+                raise InputError(f"cannot keep a match in {path}: it is not a regular file")
+            self._is_new = not path.exists()
+            self._file = path.open("ab", buffering=0)
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from None
+        try:
+            self._lock()
+            self.games = self._read()
+        except BaseException:
+            self._file.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._file.close()
+        if self._is_new and self._size == 0:
+            self.path.unlink(missing_ok=True)
+
+    def append(self, game: MatchGame) -> None:
+        """Once this returns, the game survives a kill or a power cut."""
+        line = self._separator + json.dumps(game.to_dict()).encode() + b"\n"
+        if self._size + len(line) > MAX_BYTES:
+            raise InputError(f"{self.path} is full: the limit is {MAX_BYTES:,} bytes")
+        try:
+            self._file.truncate(self._size)  # drops what an interrupted write left
+            written = 0
+            while written < len(line):
+                written += self._file.write(line[written:])
+            os.fsync(self._file.fileno())
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                self._file.truncate(self._size)
+            raise InputError(f"cannot write {self.path}: {error.strerror}") from None
+        self._size += len(line)
+        self._separator = b""
+
+    def _lock(self) -> None:
+        if sys.platform == "win32":
+            return
+        import fcntl
+
+        try:
+            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"another match is writing to {self.path}") from None
+        except OSError:
+            _log.warning("cannot lock %s; run only one match on it at a time", self.path)
+
+    def _read(self) -> list[MatchGame]:
+        data = read_bytes(self.path, MAX_BYTES)
+        lines = data.splitlines(keepends=True)
+        if lines and _is_torn(lines[-1]):
+            _log.warning("%s ends in a half-written game, which will be played again", self.path)
+            data = data[: -len(lines.pop())]
+        self._size = len(data)
+        self._separator = b"" if data[-1:] in (b"", b"\n") else b"\n"
+        games = []
+        for number, line in enumerate(lines, 1):
+            try:
+                if text := line.decode("utf-8-sig").strip():
+                    games.append(MatchGame.from_dict(json.loads(text)))
+            except (ValueError, RecursionError) as error:
+                cause = error if isinstance(error, InputError) else "not a line of JSON in UTF-8"
+                raise InputError(f"cannot resume {self.path}, line {number}: {cause}") from None
+        return games
+
+
+def _is_torn(line: bytes) -> bool:
+    """Whether the line is the start of one of ours. No other text may ever be cut off a file."""
+    if line.endswith((b"\n", b"\r")) or not _LINE_START.startswith(line[: len(_LINE_START)]):
+        return False
+    try:
+        json.loads(line)
+    except (ValueError, RecursionError):
+        return True
+    return False
