@@ -12,9 +12,10 @@ from typing import Generic, NamedTuple, Self, TypeVar
 
 from boardgames import __version__
 from boardgames.arena.pools import DaskPool, LocalPool, Pool, usable_cores
-from boardgames.core.errors import InputError
+from boardgames.core.errors import InputError, RulesError
 from boardgames.core.files import read_bytes
 from boardgames.registry.catalog import catalog
+from boardgames.registry.faults import describe_fault
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
@@ -116,8 +117,8 @@ class _Installation(NamedTuple):
 
     @classmethod
     def here(cls) -> Self:
-        paths = [Path(path).resolve() for path in catalog().plugin_files]
-        return cls(__version__, tuple((path, _fingerprint(path)) for path in paths))
+        files = tuple((path, _fingerprint(path)) for path in catalog().plugin_files)
+        return cls(__version__, files)
 
 
 _adopting = threading.Lock()
@@ -128,7 +129,9 @@ def _fingerprint(path: Path) -> str:
     return hashlib.sha256(read_bytes(path, _MAX_PLUGIN_BYTES)).hexdigest()
 
 
-def _call(installation: _Installation, function: Callable[[_Task], _Result], task: _Task) -> _Result:
+def _call(
+    installation: _Installation, function: Callable[[_Task], _Result], task: _Task
+) -> _Result:
     if installation.version != __version__:
         raise InputError(f"a worker has boardgames {__version__}, not {installation.version}")
     with _adopting:
@@ -141,4 +144,13 @@ def _call(installation: _Installation, function: Callable[[_Task], _Result], tas
             # A cluster's workers outlive an edit, and would play on with the old code.
             if _adopted[path] != fingerprint:
                 raise InputError(f"a worker has another version of {path}; restart the workers")
-    return function(task)
+    try:
+        return function(task)
+    except InputError:
+        raise
+    except Exception as error:
+        # The blame is read from the traceback, which stays behind in this process.
+        fault = describe_fault(error)
+        if fault is None:
+            raise
+        raise RulesError(fault) from None

@@ -64,6 +64,8 @@ class MatchFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._size = 0
+        self._separator = b""
         try:
             if path.exists() and not path.is_file():
                 raise InputError(f"cannot keep a match in {path}: it is not a regular file")

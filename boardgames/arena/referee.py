@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from boardgames.arena.entrants import Entrant
-from boardgames.core.errors import InputError, RulesError, quoted
+from boardgames.core.errors import RulesError, quoted
 from boardgames.core.game import AnyGame
 from boardgames.play.levels import RANDOM
 from boardgames.play.players import Player
 from boardgames.play.record import FORFEIT, MAX_MOVES, Ending, GameRecord, Seat
 from boardgames.registry.catalog import catalog
+from boardgames.registry.faults import describe_fault
 
 _KEPT_PLAYERS = 16
-_MAX_DETAIL = 200
+_MAX_DETAIL = 500
 _kept = threading.local()
 
 
@@ -60,13 +61,7 @@ class Played(NamedTuple):
 
 
 def play(fixture: Fixture) -> Played:
-    game = catalog().game(fixture.game, fixture.options)
-    try:
-        return _Referee(game, fixture).play()
-    except (InputError, RulesError):
-        raise
-    except Exception as error:  # the players' own faults were caught, so this is the game's
-        raise RulesError(f"the rules of {game.name} failed: {_describe(error)}") from None
+    return _Referee(catalog().game(fixture.game, fixture.options), fixture).play()
 
 
 def random_opening(game: AnyGame, seed: int, number: int, plies: int) -> list[Any]:
@@ -182,4 +177,5 @@ def _kept_players() -> dict[str, Player]:
 
 
 def _describe(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}"[:_MAX_DETAIL]
+    fault = describe_fault(error) if isinstance(error, Exception) else None
+    return (fault or f"{type(error).__name__}: {error}")[:_MAX_DETAIL]

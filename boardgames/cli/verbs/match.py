@@ -48,7 +48,9 @@ class SharedSettings:
     depth: Annotated[
         str | None, typer.Option(metavar="N|auto", help="The most plies for a search.")
     ] = None
-    nodes: Annotated[int | None, typer.Option(metavar="N", help="The most nodes for a move.")] = None
+    nodes: Annotated[int | None, typer.Option(metavar="N", help="The most nodes for a move.")] = (
+        None
+    )
     threads: Threads = 1
     table_mb: TableSize = 16
     no_compile: NoCompile = False
@@ -72,7 +74,9 @@ class MatchFlags:
     games: Annotated[
         int | None,
         typer.Option(
-            metavar="N", help="Games for each pairing.", show_default=f"{_GAMES}, or {_SPRT_GAMES} with --sprt"
+            metavar="N",
+            help="Games for each pairing.",
+            show_default=f"{_GAMES}, or {_SPRT_GAMES} with --sprt",
         ),
     ] = None
     opening_plies: Annotated[
