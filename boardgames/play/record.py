@@ -182,8 +182,8 @@ def _seat(data: object) -> Seat:
     if not isinstance(data, dict):
         raise InputError('each player must be an object with a "name"')
     name = _required(data, "name", str)
-    if len(name) > MAX_NAME_LENGTH:
-        raise InputError(f"a player's name has at most {MAX_NAME_LENGTH} characters")
+    if len(name) > MAX_NAME_LENGTH or not name.isprintable():
+        raise InputError(f"a player's name must be up to {MAX_NAME_LENGTH} printable characters")
     return Seat(name, _optional(data, "ai", dict))
 
 

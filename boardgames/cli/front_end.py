@@ -1,0 +1,111 @@
+"""Choosing a front end and leaving it, for the verbs that show a game."""
+
+import contextlib
+import os
+import shlex
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from boardgames.cli.output import printable, program_name
+from boardgames.core.errors import InputError
+from boardgames.play.session import Session
+from boardgames.play.setup import Setup
+from boardgames.registry.catalog import catalog
+from boardgames.ui.terminal import Looks, is_interactive, suits_full_screen
+
+Ui = Annotated[
+    Literal["plain", "full"] | None,
+    typer.Option(help="Scrolling text or full screen.", show_default="full in a terminal"),
+]
+Ascii = Annotated[bool, typer.Option("--ascii", help="Draw with ASCII characters only.")]
+Verbose = Annotated[
+    bool, typer.Option("--verbose", help="Print each state and search iteration, as plain text.")
+]
+SavedGame = Annotated[Path, typer.Argument(metavar="FILE", help="A saved game or a match file.")]
+GameNumber = Annotated[
+    int | None, typer.Option("--game", metavar="N", help="Which game of a match file, from 1.")
+]
+
+
+@dataclass(frozen=True)
+class FrontEnd:
+    ui: Ui = None
+    ascii: Ascii = False
+    verbose: Verbose = False
+
+    def __post_init__(self) -> None:
+        if self.ui == "full" and not is_interactive():
+            raise InputError("--ui full needs a terminal for both input and output")
+        if self.ui == "full" and self.verbose:
+            raise InputError("--verbose prints text, so it needs --ui plain")
+
+    @property
+    def full_screen(self) -> bool:
+        return self.ui == "full" or (self.ui is None and suits_full_screen() and not self.verbose)
+
+    @property
+    def looks(self) -> Looks:
+        return Looks.detect(self.ascii)
+
+    def play(self, start: Session | Setup) -> None:
+        """Play a game, or choose one in the menu first. Any way out says how to come back."""
+        if self.full_screen:
+            self._run_app(start, replay=False)
+        elif isinstance(start, Session):
+            from boardgames.ui.plain import PlainGame
+
+            try:
+                PlainGame(start, self.looks, self.verbose).run()
+            finally:
+                _say_farewell(start)
+        else:
+            raise InputError(
+                f"the menu needs the full screen; name a game: {', '.join(catalog().games)}"
+            )
+
+    def replay(self, session: Session) -> None:
+        if self.full_screen:
+            self._run_app(session, replay=True)
+        else:
+            from boardgames.ui.plain_history import print_replay
+
+            print_replay(session, self.looks)
+
+    def _run_app(self, start: Session | Setup, replay: bool) -> None:
+        from boardgames.ui.full.app import BoardApp
+
+        app = BoardApp(start, self.looks, replay)
+        try:
+            status = app.run_to_end()
+        finally:
+            if not replay:
+                _say_farewell(app.session)
+        if app.left_work_running:
+            # A compile cannot be stopped, and may crash if Python shuts down around it.
+            os._exit(status)
+        raise typer.Exit(status)
+
+
+def _say_farewell(session: Session | None) -> None:
+    with contextlib.suppress(OSError):  # the terminal may have been closed
+        print(printable(_farewell(session)), file=sys.stderr, flush=True)
+
+
+def _farewell(session: Session | None) -> str:
+    file = None if session is None else session.save_file
+    if session is None or file is None or file.path is None:
+        return f"No new game to save. To continue an earlier one: {_command('resume')}"
+    if not file.up_to_date:
+        moves = " ".join(ply.name for ply in session.plies)
+        return f"The game could not be saved. Its moves were: {moves}"
+    if session.over:
+        return f"Game saved. To see its mistakes: {_command('review', file.path)}"
+    return f"Game saved. To continue: {_command('resume', file.path)}"
+
+
+def _command(*words: object) -> str:
+    return f"{program_name()} {shlex.join(map(str, words))}"

@@ -1,0 +1,70 @@
+"""`bg play`"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from boardgames.cli.flags import PositionFlags, SearchFlags
+from boardgames.cli.front_end import Ascii, FrontEnd
+from boardgames.cli.game_verb import add_game_verb
+from boardgames.core.errors import InputError
+from boardgames.core.game import AnyGame
+from boardgames.play.setup import First, Setup
+
+
+@dataclass(frozen=True)
+class SeatFlags:
+    first: Annotated[First, typer.Option(help="Who takes the first seat.")] = "human"
+    opponent: Annotated[
+        Literal["ai", "human"], typer.Option(help="The AI, or a second person at this keyboard.")
+    ] = "ai"
+    watch: Annotated[bool, typer.Option("--watch", help="Let the AI play both sides.")] = False
+
+    def people(self) -> int:
+        if self.opponent == "ai":
+            return 0 if self.watch else 1
+        if self.watch or self.first == "ai":
+            flag = "--watch" if self.watch else "--first ai"
+            raise InputError(f"{flag} needs an AI, so it does not go with --opponent human")
+        return 2
+
+
+def play(
+    game: AnyGame,
+    seats: SeatFlags,
+    front_end: FrontEnd,
+    search: SearchFlags,
+    position: PositionFlags,
+    save: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Save the game here instead of in the data folder."),
+    ] = None,
+) -> None:
+    """Play a game. With no game named, choose one in a menu."""
+    setup = Setup(
+        people=seats.people(), first=seats.first, spec=search.spec(), seed=search.seed, save_to=save
+    )
+    game, start = position.origin(game)
+    front_end.play(setup.begin(game, start, _opening(game, start, position.moves)))
+
+
+def _opening(game: AnyGame, state: Any, text: str) -> list[Any]:
+    game.after(text, state)  # says which move of a bad list is wrong
+    moves = []
+    for name in game.split_moves(text):
+        moves.append(game.parse_move(state, name))
+        state = state.play(moves[-1])
+    return moves
+
+
+def _menu(context: typer.Context, ascii: Ascii = False) -> None:
+    if context.invoked_subcommand is None:
+        FrontEnd(ascii=ascii).play(Setup())
+    elif ascii:
+        raise InputError("put --ascii after the game's name")
+
+
+def register(app: typer.Typer) -> None:
+    add_game_verb(app, play, without_game=_menu)

@@ -1,0 +1,67 @@
+"""`bg resume`"""
+
+import contextlib
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from boardgames.cli.front_end import Ascii, FrontEnd, GameNumber, Ui, Verbose
+from boardgames.cli.output import printable, program_name
+from boardgames.core.errors import InputError
+from boardgames.play.saves import saved_games, saves_folder
+from boardgames.play.session import Session
+
+_log = logging.getLogger(__name__)
+
+
+def resume(
+    file: Annotated[
+        Path | None,
+        typer.Argument(metavar="[FILE]", help="By default, the latest unfinished game."),
+    ] = None,
+    list_games: Annotated[
+        bool, typer.Option("--list", help="List the saved games, the latest first.")
+    ] = False,
+    number: GameNumber = None,
+    ui: Ui = None,
+    ascii: Ascii = False,
+    verbose: Verbose = False,
+) -> None:
+    """Continue a saved game."""
+    if list_games:
+        for path in saved_games():
+            print(printable(_describe(path)))
+        return
+    front_end = FrontEnd(ui, ascii, verbose)
+    front_end.play(Session.resume(file or _latest(), number))
+
+
+def _latest() -> Path:
+    """The latest unfinished game. Trouble with the very latest save is never passed over."""
+    paths = saved_games()
+    if not paths:
+        raise InputError(
+            f"there is no saved game in {saves_folder()}; start one with {program_name()} play"
+        )
+    if Session.load(paths[0]).over:
+        for path in paths[1:]:
+            with contextlib.suppress(InputError):
+                if not Session.load(path).over:
+                    _log.info("The latest game is over, so an earlier one continues: %s", path)
+                    return path
+    return paths[0]
+
+
+def _describe(path: Path) -> str:
+    try:
+        session = Session.load(path)
+    except InputError as error:
+        return str(error)
+    stage = "finished" if session.over else "unfinished"
+    return f"{path}: {session.game.name}, {stage} after move {len(session.plies)}"
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(resume)

@@ -1,0 +1,70 @@
+"""Going over a game: which moves were mistakes, and where the result turned."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from boardgames.core.searcher import Limits, Searcher, SearchResult
+from boardgames.play.advantage import advantage, typical_lead
+from boardgames.play.session import Ply, Session
+
+Grade = Literal["blunder", "mistake", "inaccuracy"]
+
+_MISTAKE = 0.35
+"""The loss of `advantage` that makes a move a mistake."""
+_SECOND_LOOK = 4
+"""How many times longer a suspect move is searched before it is blamed."""
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """Both results are for the player who moved, from one search."""
+
+    number: int
+    ply: Ply
+    played: SearchResult[Any]
+    best: SearchResult[Any]
+    grade: Grade | None
+
+    @property
+    def player(self) -> int:
+        return int(self.ply.before.player)
+
+
+def review(session: Session, searcher: Searcher[Any, Any], limits: Limits) -> Iterator[Judgement]:
+    """A judgement of each move, in order."""
+    lead = typical_lead(searcher)
+
+    def judge(number: int, ply: Ply, limits: Limits) -> Judgement:
+        results = searcher.score_moves(ply.before, limits).alternatives
+        played = next(result for result in results if result.best_move == ply.move)
+        return Judgement(number, ply, played, results[0], _grade(played, results[0], lead))
+
+    for number, ply in enumerate(session.plies, 1):
+        judgement = judge(number, ply, limits)
+        certain = judgement.played.decided and judgement.best.decided
+        if judgement.grade and not certain and limits.seconds is not None:
+            judgement = judge(number, ply, replace(limits, seconds=limits.seconds * _SECOND_LOOK))
+        yield judgement
+
+
+def turning_point(judgements: Sequence[Judgement], winner: int | None) -> Judgement | None:
+    """The last blunder that the result hangs on, or failing that the loser's last mistake."""
+    for grade in ("blunder",) if winner is None else ("blunder", "mistake"):
+        for judgement in reversed(judgements):
+            if judgement.grade == grade and judgement.player != winner:
+                return judgement
+    return None
+
+
+def _grade(played: SearchResult[Any], best: SearchResult[Any], lead: float) -> Grade | None:
+    if _sign(played) < _sign(best):
+        # A win that the search has merely lost sight of may still be there.
+        return "blunder" if played.decided else "mistake"
+    if played.decided and best.decided:
+        return "inaccuracy" if played.proven and best.proven and played.value < best.value else None
+    return "mistake" if advantage(best, lead) - advantage(played, lead) >= _MISTAKE else None
+
+
+def _sign(result: SearchResult[Any]) -> int:
+    return (result.value > 0) - (result.value < 0) if result.decided else 0

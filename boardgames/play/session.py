@@ -1,0 +1,207 @@
+"""The game in progress that both front ends drive."""
+
+import random
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from boardgames.core.errors import IllegalMoveError, InputError
+from boardgames.core.game import AnyGame
+from boardgames.play.levels import DIFFICULT
+from boardgames.play.players import Player, PlayerSpec
+from boardgames.play.record import RESIGNATION, Ending, GameRecord, Seat
+from boardgames.play.saves import SaveFile, naming, read_record
+
+HINT_SECONDS = 1.0
+_HINT_TABLE_MB = 16
+_SEED_BITS = 32
+
+
+class Ply(NamedTuple):
+    """One move, with the positions on either side of it."""
+
+    before: Any
+    move: Any
+    after: Any
+    name: str
+
+
+class Session:
+    """The players, the moves so far and those taken back. Every change is saved at once."""
+
+    def __init__(
+        self,
+        game: AnyGame,
+        seats: tuple[Seat, Seat],
+        start: Any = None,
+        moves: Iterable[Any] = (),
+        seed: int | None = None,
+    ) -> None:
+        self.game = game
+        self.seats = seats
+        self.start = game.start() if start is None else start
+        self.seed = random.getrandbits(_SEED_BITS) if seed is None else seed
+        self.plies: list[Ply] = []
+        self.undone: list[Ply] = []
+        """The moves that `redo` would bring back, the next one last."""
+        self.ending: Ending | None = None
+        self.save_file: SaveFile | None = None
+        self.compiled = all(seat.ai is None or seat.ai.get("compiled", True) for seat in seats)
+        """Whether hints may use the compiler."""
+        for move in moves:
+            self.plies.append(self._ply(move))
+        self._opening = len(self.plies)
+
+    @classmethod
+    def load(cls, path: Path, number: int | None = None) -> Self:
+        """The game in a file, to look at. `number` picks one from a match file."""
+        record = read_record(path, number)
+        with naming(path):
+            game, moves, states = record.replay()
+        session = cls(game, record.players, states[0], moves, record.seed)
+        session.ending = record.ending
+        session._opening = 0
+        return session
+
+    @classmethod
+    def resume(cls, path: Path, number: int | None = None) -> Self:
+        """The game in a file, to go on with."""
+        # Noting the contents first means that a write in between is seen as another game's.
+        save_file = SaveFile.continuing(path)
+        session = cls.load(path, number)
+        with naming(path):
+            _ = session.players
+        session.save_file = save_file
+        return session
+
+    def rematch(self, swap: bool = False) -> "Session":
+        """A new game from the same opening, with a save of its own."""
+        seats = (self.seats[1], self.seats[0]) if swap else self.seats
+        opening = [ply.move for ply in self.plies[: self._opening]]
+        seed = random.Random(self.seed).getrandbits(_SEED_BITS)
+        session = Session(self.game, seats, self.start, opening, seed)
+        if session.over:
+            session = Session(self.game, seats, seed=seed)
+        session.save_file = SaveFile()
+        session.compiled = self.compiled
+        return session
+
+    @cached_property
+    def players(self) -> dict[int, Player]:
+        """The computer players, by seat. Raises an `InputError` for settings that cannot play."""
+        players = {}
+        for index, seat in enumerate(self.seats):
+            if seat.ai is not None:
+                spec = PlayerSpec.from_dict(seat.ai)
+                if spec.depth == 0:
+                    raise InputError("the AI needs a depth of at least 1 to choose a move")
+                players[index] = Player(self.game, spec, self.seed + index)
+        return players
+
+    @cached_property
+    def adviser(self) -> Player:
+        """Gives hints, at full strength whatever the opponent's level."""
+        spec = PlayerSpec(
+            level=DIFFICULT.name, time=HINT_SECONDS, table_mb=_HINT_TABLE_MB, compiled=self.compiled
+        )
+        return Player(self.game, spec, self.seed)
+
+    @property
+    def state(self) -> Any:
+        return self.plies[-1].after if self.plies else self.start
+
+    @property
+    def people(self) -> list[int]:
+        """The seats that people play."""
+        return [index for index, seat in enumerate(self.seats) if seat.ai is None]
+
+    @property
+    def over(self) -> bool:
+        return self.ending is not None or self.state.outcome() is not None
+
+    @property
+    def person_to_move(self) -> bool:
+        return not self.over and self.state.player in self.people
+
+    @property
+    def winner(self) -> int | None:
+        """None for a draw or an unfinished game."""
+        if self.ending is not None:
+            return 1 - self.ending.loser
+        outcome = self.state.outcome()
+        return int(outcome < 0) if outcome else None
+
+    def legal_moves(self) -> dict[str, Any]:
+        """Each legal move by its notation."""
+        moves = () if self.over else self.state.moves()
+        return {self.game.format_move(self.state, move): move for move in moves}
+
+    def play(self, move: Any) -> Ply:
+        if self.over or move not in list(self.state.moves()):
+            raise IllegalMoveError("that move is not legal here")
+        ply = self._ply(move)
+        if self.undone and self.undone[-1].move == move:
+            self.undone.pop()
+        else:
+            self.undone.clear()
+        self.plies.append(ply)
+        self.save()
+        return ply
+
+    def undo(self) -> bool:
+        """Go back to a person's last decision, or one move if no person plays. False if none."""
+        people = self.people
+        if self.ending is not None:
+            self.ending = None
+            self.save()
+            return True
+        for index in reversed(range(len(self.plies))):
+            if not people or self.plies[index].before.player in people:
+                self.go_to(index)
+                return True
+        return False
+
+    def redo(self) -> bool:
+        """The inverse of `undo`. False if there is nothing to bring back."""
+        if not self.undone or self.over:
+            return False
+        people = self.people
+        count = 1
+        while (
+            people and count < len(self.undone) and self.undone[-count].after.player not in people
+        ):
+            count += 1
+        self.go_to(len(self.plies) + count)
+        return True
+
+    def go_to(self, count: int) -> None:
+        """Take back or bring back moves until `count` stand, as far as there are any."""
+        while len(self.plies) > max(count, 0):
+            self.undone.append(self.plies.pop())
+        while len(self.plies) < count and self.undone:
+            self.plies.append(self.undone.pop())
+        self.save()
+
+    def resign(self) -> None:
+        """The person to move gives up, or the only person."""
+        if self.over or not self.people:
+            raise InputError("nobody can resign here")
+        self.ending = Ending(
+            RESIGNATION, self.state.player if self.person_to_move else self.people[0]
+        )
+        self.save()
+
+    def record(self) -> GameRecord:
+        # Writing each move's notation again would make a long game slower with every save.
+        record = GameRecord.of(self.game, self.start, self.seats, (), self.ending, self.seed)
+        return replace(record, moves=tuple(ply.name for ply in self.plies))
+
+    def save(self) -> None:
+        if self.save_file is not None:
+            self.save_file.write(self.record())
+
+    def _ply(self, move: Any) -> Ply:
+        state = self.state
+        return Ply(state, move, state.play(move), self.game.format_move(state, move))

@@ -1,0 +1,55 @@
+"""What is chosen before a game starts, by flags or in the menu."""
+
+import random
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from boardgames.core.game import AnyGame
+from boardgames.play.players import PlayerSpec
+from boardgames.play.record import Seat
+from boardgames.play.saves import SaveFile
+from boardgames.play.session import Session
+
+First = Literal["human", "ai", "random"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    people: int = 1
+    """How many of the two players are people."""
+    first: First = "human"
+    spec: PlayerSpec = field(default_factory=PlayerSpec)
+    seed: int | None = None
+    save_to: Path | None = None
+
+    @classmethod
+    def like(cls, session: Session) -> "Setup":
+        """The choices that would give these players again."""
+        specs = (player.spec for player in session.players.values())
+        return cls(
+            people=len(session.people),
+            first="ai" if session.people == [1] else "human",
+            spec=next(specs, PlayerSpec(compiled=session.compiled)),
+        )
+
+    def begin(self, game: AnyGame, start: Any = None, moves: Iterable[Any] = ()) -> Session:
+        """A new game, which is saved from its first move on."""
+        session = Session(game, self._seats(), start, moves, self.seed)
+        session.compiled = self.spec.compiled
+        _ = session.players  # refuses bad settings before any file is touched
+        session.save_file = SaveFile.replacing(self.save_to) if self.save_to else SaveFile()
+        if self.save_to or session.plies or session.start != game.start():
+            session.save()
+        return session
+
+    def _seats(self) -> tuple[Seat, Seat]:
+        ai = Seat(f"AI, {self.spec.describe()}", self.spec.to_dict())
+        if self.people != 1:
+            seat = Seat("human") if self.people else ai
+            return seat, seat
+        first = self.first
+        if first == "random":
+            first = "human" if random.Random(self.seed).random() < 0.5 else "ai"
+        return (Seat("you"), ai) if first == "human" else (ai, Seat("you"))

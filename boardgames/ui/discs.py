@@ -1,0 +1,72 @@
+"""Round pieces of any size, out of block characters.
+
+A character shows two colours, split along a block glyph. Each character of a disc gets the glyph
+and the pair of colours that come closest to the true circle.
+"""
+
+import functools
+import itertools
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+_GRAIN = 8
+_CHARACTER_HEIGHT = 2.1
+"""In character widths."""
+_POINTS = list(itertools.product(range(_GRAIN), repeat=2))
+
+
+class Block(NamedTuple):
+    """`ink` and `paper` are zones: 0 is outside every circle, 1 is inside the first, and so on."""
+
+    glyph: str
+    ink: int
+    paper: int
+
+
+def _mask(covers: Callable[[int, int], bool]) -> int:
+    return sum(1 << index for index, (y, x) in enumerate(_POINTS) if covers(y, x))
+
+
+def _glyph_masks() -> dict[str, int]:
+    def lower(eighths: int) -> int:
+        return _mask(lambda y, x: y >= _GRAIN - eighths)
+
+    def left(eighths: int) -> int:
+        return _mask(lambda y, x: x < eighths)
+
+    masks = {" ": 0}
+    masks |= {glyph: lower(eighths) for eighths, glyph in enumerate("▁▂▃▄▅▆▇", 1)}
+    masks |= {glyph: left(eighths) for eighths, glyph in enumerate("▏▎▍▌▋▊▉", 1)}
+    down, near = lower(_GRAIN // 2), left(_GRAIN // 2)
+    return masks | {"▖": down & near, "▗": down & ~near}
+
+
+_MASKS = _glyph_masks()
+
+
+@functools.cache
+def disc(width: int, height: int, radii: tuple[float, ...]) -> tuple[tuple[Block, ...], ...]:
+    """Circles within each other, largest first. A radius of 1 touches the nearest edge."""
+    unit = min(width, height * _CHARACTER_HEIGHT) / 2
+
+    def block(row: int, col: int) -> Block:
+        zones = [0] * (len(radii) + 1)
+        for index, (y, x) in enumerate(_POINTS):
+            across = col + (x + 0.5) / _GRAIN - width / 2
+            down = (row + (y + 0.5) / _GRAIN - height / 2) * _CHARACTER_HEIGHT
+            distance = math.hypot(across, down) / unit
+            zones[sum(distance < radius for radius in radii)] |= 1 << index
+        return _closest(zones)
+
+    return tuple(tuple(block(row, col) for col in range(width)) for row in range(height))
+
+
+def _closest(zones: list[int]) -> Block:
+    present = [zone for zone, points in enumerate(zones) if points]
+
+    def likeness(block: Block) -> int:
+        mask = _MASKS[block.glyph]
+        return (zones[block.ink] & mask).bit_count() + (zones[block.paper] & ~mask).bit_count()
+
+    return max(itertools.starmap(Block, itertools.product(_MASKS, present, present)), key=likeness)

@@ -1,0 +1,96 @@
+"""Stepping through a saved game."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import BindingType
+
+from boardgames.ui import palette, wording
+from boardgames.ui.full.bars import KeyHint
+from boardgames.ui.full.dialogs import HelpBox
+from boardgames.ui.full.table_screen import TableScreen
+
+_AUTOPLAY_SECONDS = 0.9
+_HELP = (
+    ("right, enter", "the next move"),
+    ("left", "the move before"),
+    ("home, end", "the start, the end"),
+    ("space", "play through, or pause"),
+    ("q", "leave"),
+)
+
+
+class ReplayScreen(TableScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("right,down,enter", "step(1)"),
+        ("left,up", "step(-1)"),
+        ("home", "start"),
+        ("end", "end"),
+        ("space", "autoplay"),
+    ]
+
+    def on_mount(self) -> None:
+        self._ending = self.session.ending
+        self._length = len(self.session.plies)
+        self._playing = False
+        self.set_interval(_AUTOPLAY_SECONDS, self._play_on)
+        self.choices.display = False
+        self.action_start()
+
+    def status_line(self) -> Text:
+        session = self.session
+        line = Text(f"Move {len(session.plies)} of {self._length}  ", palette.LABEL)
+        if session.over:
+            return Text.assemble(line, self.result_line())
+        if not session.plies:
+            return line
+        ply = session.plies[-1]
+        return Text.assemble(line, f"{wording.who(session, ply.before.player)} played {ply.name}")
+
+    def key_hints(self) -> list[KeyHint]:
+        return [
+            ("left", "Back", "step(-1)"),
+            ("right", "Next", "step(1)"),
+            ("home", "Start", "start"),
+            ("end", "End", "end"),
+            ("space", "Pause" if self._playing else "Play", "autoplay"),
+            ("?", "Help", "help"),
+            ("q", "Quit", "leave"),
+        ]
+
+    def action_step(self, step: int) -> None:
+        self._playing = False
+        self._go_to(len(self.session.plies) + step)
+
+    def action_start(self) -> None:
+        self.action_step(-self._length)
+
+    def action_end(self) -> None:
+        self.action_step(self._length)
+
+    def action_autoplay(self) -> None:
+        self._playing = not self._playing
+        self.redraw()
+
+    def action_help(self) -> None:
+        self.app.push_screen(HelpBox(_HELP, "A replay never changes the file."))
+
+    def _play_on(self) -> None:
+        if self._playing:
+            self._playing = len(self.session.undone) > 1
+            self._go_to(len(self.session.plies) + 1)
+
+    def _go_to(self, count: int) -> None:
+        session = self.session
+        before = len(session.plies)
+        session.go_to(count)
+        session.ending = None if session.undone else self._ending
+        self.board.skip_frames()
+        if len(session.plies) == before + 1:
+            self.animate_ply(session.plies[-1])
+        if session.over:
+            self.stop_searching()
+            self.panel.clear_search()
+        else:
+            self.search(session.adviser, None)
+        self.redraw()

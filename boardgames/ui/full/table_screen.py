@@ -1,0 +1,148 @@
+"""What playing and replaying share: a board, a panel, a line of status and a search."""
+
+import time
+from abc import abstractmethod
+from typing import Any, ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.screen import Screen
+from textual.widgets import Static
+
+from boardgames.core.searcher import SearchResult
+from boardgames.core.view import BoardView
+from boardgames.play.players import Player
+from boardgames.play.session import Ply, Session
+from boardgames.ui import palette, wording
+from boardgames.ui.board import BoardPicture, last_move, merge_marks
+from boardgames.ui.cells import Brush, Mark
+from boardgames.ui.full import animation
+from boardgames.ui.full.bars import ChoiceBar, KeyBar, KeyHint
+from boardgames.ui.full.board_widget import BoardWidget, Scene
+from boardgames.ui.full.panel import Panel
+from boardgames.ui.full.thinker import Job, Listener, Thinker
+from boardgames.ui.terminal import Looks
+
+_NARROW_PANEL, _USUAL_PANEL, _WIDE_PANEL = 20, 29, 38
+_TICK_SECONDS = 0.1
+
+
+class TableScreen(Screen[None]):
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [("q", "leave"), ("question_mark,f1", "help")]
+
+    def __init__(self, session: Session, looks: Looks, thinker: Thinker) -> None:
+        super().__init__()
+        self.session = session
+        self.thinker = thinker
+        self.brush = Brush(looks, palette.paints(session.game.player_names))
+        self.board = BoardWidget(self.brush)
+        self.panel = Panel(session, self.brush)
+        self.status = Static(id="status")
+        self.caption = Static(id="caption", markup=False)
+        self.choices = ChoiceBar()
+        self.key_bar = KeyBar()
+        self.job: Job | None = None
+        self.job_started = 0.0
+
+    @abstractmethod
+    def status_line(self) -> Text: ...
+
+    @abstractmethod
+    def key_hints(self) -> list[KeyHint]: ...
+
+    def compose(self) -> ComposeResult:
+        yield self.status
+        with Horizontal():
+            with Vertical(id="table"):
+                yield self.board
+                with VerticalScroll(id="below", can_focus=False):
+                    yield self.caption
+                    yield self.choices
+            yield self.panel
+        yield self.key_bar
+
+    def on_mount(self) -> None:
+        self.set_interval(_TICK_SECONDS, self._tick)
+
+    def on_unmount(self) -> None:
+        self.stop_searching()
+
+    def on_resize(self) -> None:
+        """The panel gives way to a board that would otherwise scroll."""
+        width, view = self.size.width, self.view()
+        least = BoardPicture.fitting(view, self.brush, 0).width if view.cells else _NARROW_PANEL
+        wanted = _WIDE_PANEL if width >= 110 else _USUAL_PANEL
+        self.panel.styles.width = max(_NARROW_PANEL, min(wanted, width - least))
+        self.panel.set_class(width - least < _USUAL_PANEL, "narrow")
+        self.panel.display = width - least >= _NARROW_PANEL or width >= 80
+        self.call_after_refresh(self.reveal_last_move)
+
+    def action_leave(self) -> None:
+        self.app.exit()
+
+    def view(self) -> BoardView:
+        return self.session.game.view(self.session.state)
+
+    def scene(self) -> Scene:
+        view = self.view()
+        marks = merge_marks((Mark.LAST, last_move(self.session)), (Mark.WINNING, view.winning))
+        return Scene(view, marks)
+
+    def redraw(self) -> None:
+        scene = self.scene()
+        self.set_class(not scene.view.cells, "boardless")
+        self.board.show(scene)
+        self.caption.display = bool(scene.view.caption)
+        self.caption.update(scene.view.caption)
+        self.status.update(self.status_line())
+        self.key_bar.show(self.key_hints())
+        self.panel.show_game()
+
+    def result_line(self) -> Text:
+        score = wording.final_score(self.session)
+        return Text.assemble((wording.result(self.session), "bold"), f" {score}." if score else "")
+
+    def animate_ply(self, ply: Ply, already_shown: int = 0) -> None:
+        """`already_shown` is how many hops of the move the player has made by hand."""
+        game = self.session.game
+        path = game.move_path(ply.before, ply.move)
+        if self.app.animation_level != "none":
+            before, after = game.view(ply.before), game.view(ply.after)
+            self.board.run_frames(animation.frames(before, after, path, already_shown))
+        self.reveal_last_move()
+
+    def reveal_last_move(self) -> None:
+        if path := last_move(self.session):
+            self.board.reveal(path[-1])
+
+    def search(self, player: Player, on_done: Listener | None, with_line: bool = True) -> None:
+        """Search the present position, in place of any search under way."""
+        self.stop_searching()
+        state = self.session.state
+
+        def progress(found: SearchResult[Any], advantage: float) -> None:
+            self.panel.show_search(state, found, advantage, with_line)
+
+        def done(found: SearchResult[Any], advantage: float) -> None:
+            self.job = None
+            self.panel.show_search(state, found, advantage, with_line)
+            if on_done is not None:
+                on_done(found, advantage)
+
+        self.job = self.thinker.submit(Job(player, state, progress, done))
+        self.job_started = time.monotonic()
+
+    def stop_searching(self) -> None:
+        if self.job is not None:
+            self.job.abandon()
+        self.job = None
+
+    def show_notice(self, notice: str) -> None:
+        self.panel.search.update(Text(notice, palette.LABEL))
+
+    def _tick(self) -> None:
+        if self.job is not None:
+            self.status.update(self.status_line(), layout=False)

@@ -1,0 +1,91 @@
+"""Searching and compiling in the background, one job at a time."""
+
+import queue
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from boardgames.core.searcher import Progress, SearchResult
+from boardgames.play.advantage import advantage, typical_lead
+from boardgames.play.players import Player
+
+Listener = Callable[[SearchResult[Any], float], None]
+"""Takes a result, and the advantage that it means for the side to move."""
+
+
+@dataclass
+class Job:
+    player: Player
+    state: Any = None
+    """None only gets the player ready."""
+    on_progress: Listener | None = None
+    on_done: Listener | None = None
+    hurry: threading.Event = field(default_factory=threading.Event)
+    abandoned: bool = False
+
+    def abandon(self) -> None:
+        """Stop the search. Its listeners hear nothing more, not even what is already on its way."""
+        self.abandoned = True
+        self.hurry.set()
+
+
+class Thinker:
+    """`deliver` must run a function soon on the thread that submits and abandons jobs."""
+
+    def __init__(self, deliver: Callable[[Callable[[], None]], object]) -> None:
+        self._deliver = deliver
+        self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
+        self._current: Job | None = None
+        self._closed = False
+        # A compile cannot be interrupted, and must not keep the program from ending.
+        self._thread = threading.Thread(target=self._work, name="thinker", daemon=True)
+        self._thread.start()
+
+    def submit(self, job: Job) -> Job:
+        self._jobs.put(job)
+        return job
+
+    def close(self, patience: float) -> bool:
+        """Whether the thread has ended within that many seconds."""
+        self._closed = True
+        self._jobs.put(None)
+        if self._current is not None:
+            self._current.abandon()
+        self._thread.join(patience)
+        return not self._thread.is_alive()
+
+    def _work(self) -> None:
+        while (job := self._jobs.get()) is not None:
+            self._current = job
+            if job.abandoned or self._closed:
+                continue
+            try:
+                self._run(job)
+            except Exception as error:
+                self._pass_on(error)
+
+    def _run(self, job: Job) -> None:
+        job.player.prepare()
+        if job.state is not None and not job.abandoned:
+            lead = typical_lead(job.player.searcher)
+            progress = self._teller(job, job.on_progress, lead)
+            self._teller(job, job.on_done, lead)(job.player.choose(job.state, progress, job.hurry))
+
+    def _teller(self, job: Job, listener: Listener | None, lead: float) -> Progress:
+        def tell(result: SearchResult[Any]) -> None:
+            def arrive() -> None:
+                if listener is not None and not job.abandoned:
+                    listener(result, advantage(result, lead))
+
+            if not job.abandoned:
+                self._deliver(arrive)
+
+        return tell
+
+    def _pass_on(self, error: Exception) -> None:
+        def arrive() -> None:
+            raise error
+
+        if not self._closed:
+            self._deliver(arrive)

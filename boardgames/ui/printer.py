@@ -1,0 +1,69 @@
+"""Boards and sentences as scrolling text."""
+
+import sys
+
+from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.text import Text
+
+from boardgames.core.game import describe_game
+from boardgames.play.session import Session
+from boardgames.ui import palette, wording
+from boardgames.ui.board import BoardPicture, last_move, merge_marks
+from boardgames.ui.cells import Brush, Mark
+from boardgames.ui.terminal import Looks
+
+_NO_LIMIT = 10_000
+
+
+class Printer:
+    def __init__(self, session: Session, looks: Looks) -> None:
+        self.session = session
+        self.console = Console(soft_wrap=True, highlight=False, markup=False, emoji=False)
+        self.brush = Brush(looks, palette.paints(session.game.player_names))
+
+    def say(self, text: str = "", style: str = "", end: str = "\n") -> None:
+        encoding = sys.stdout.encoding if self.brush.looks.unicode else "ascii"
+        shown = text.encode(encoding, "replace").decode(encoding)
+        self.console.print(Text(shown, style), end=end)
+
+    def title(self) -> None:
+        session = self.session
+        pieces = any(
+            cell.owner is not None or not cell.text
+            for row in session.game.view(session.state).cells
+            for cell in row
+        )
+        first, second = (
+            f"{self.brush.piece(player)} " * pieces + wording.who(session, player)
+            for player in (0, 1)
+        )
+        self.say(f"{describe_game(session.game)}: {first} against {second}", "bold")
+
+    def board(self) -> None:
+        session = self.session
+        view = session.game.view(session.state)
+        self.say()
+        if view.cells:
+            width = self.console.width if self.console.is_terminal else _NO_LIMIT
+            marks = merge_marks((Mark.LAST, last_move(session)), (Mark.WINNING, view.winning))
+            for line in BoardPicture.fitting(view, self.brush, width).lines(marks):
+                self.console.print(Segments([*line, Segment.line()]), end="")
+        if view.caption:
+            self.say(view.caption)
+        if not session.over and (tally := wording.tally(session)):
+            self.say(f"Score: {tally}")
+
+    def last_move(self) -> None:
+        session = self.session
+        ply = session.plies[-1]
+        self.say(
+            f"{len(session.plies)}. {wording.who(session, ply.before.player)} plays {ply.name}"
+        )
+
+    def result(self) -> None:
+        session = self.session
+        if score := wording.final_score(session):
+            self.say(f"Final score: {score}")
+        greeting = f" {wording.headline(session)}" if session.people == [session.winner] else ""
+        self.say(wording.result(session) + greeting, "bold")

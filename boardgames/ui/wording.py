@@ -1,0 +1,76 @@
+"""The sentences that both front ends say about a game."""
+
+from typing import Any
+
+from boardgames.core.errors import quoted
+from boardgames.core.searcher import SearchResult
+from boardgames.play.record import RESIGNATION
+from boardgames.play.session import Session
+
+
+def side(session: Session, player: int) -> str:
+    return session.game.player_names[player]
+
+
+def who(session: Session, player: int) -> str:
+    """Such as `Red (you)`."""
+    if len(session.people) == 2:
+        return side(session, player)
+    return f"{side(session, player)} ({session.seats[player].name})"
+
+
+def tally(session: Session) -> str | None:
+    """Such as `Red 3, Yellow 2`, in a game that keeps count."""
+    counts = session.game.tally(session.state)
+    if counts is None:
+        return None
+    return ", ".join(f"{side(session, player)} {count}" for player, count in enumerate(counts))
+
+
+def headline(session: Session) -> str:
+    """How a finished game went, from where the players sit."""
+    winner = session.winner
+    if winner is None:
+        return "It's a draw."
+    if len(session.people) == 1:
+        return "You win!" if winner in session.people else "You lose."
+    return f"{side(session, winner)} wins!"
+
+
+def result(session: Session) -> str:
+    """Who won a finished game, and how."""
+    winner, ending = session.winner, session.ending
+    if winner is None:
+        return "The game is a draw."
+    if ending is None:
+        return f"{who(session, winner)} wins."
+    verb = "resigns" if ending.reason == RESIGNATION else "forfeits"
+    detail = f": {quoted(ending.detail, 200)}" if ending.detail else ""
+    return f"{side(session, ending.loser)} {verb}{detail}. {who(session, winner)} wins."
+
+
+def final_score(session: Session) -> str | None:
+    """None for a game that was given up, unless it keeps count."""
+    outcome = session.state.outcome()
+    if (counts := tally(session)) or outcome is None:
+        return counts
+    signed = (f"{score:+}" if score else "0" for score in (outcome, -outcome))
+    return ", ".join(f"{side(session, player)} {score}" for player, score in enumerate(signed))
+
+
+def value(found: SearchResult[Any]) -> str:
+    """What a search expects for the side to move, such as `+1.5` or `win (+3)`."""
+    if not found.decided:
+        digits = 0 if abs(found.value) >= 100 or found.value == int(found.value) else 2
+        return f"{found.value:+,.{digits}f}" if found.value else "0"
+    if found.value == 0:
+        return "draw"
+    return f"{'win' if found.value > 0 else 'loss'} ({found.value:+.0f})"
+
+
+def search_summary(found: SearchResult[Any]) -> str:
+    return (
+        f"depth {found.depth}, {found.nodes:,} nodes, cutoffs {found.max_cutoffs:,} at max and "
+        f"{found.min_cutoffs:,} at min, {found.seconds:.3f} s, value {value(found)}, "
+        f"{'compiled' if found.compiled else 'interpreted'}"
+    )
