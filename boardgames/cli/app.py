@@ -14,6 +14,7 @@ from boardgames.cli import verbs
 from boardgames.cli.game_verb import common_flags
 from boardgames.cli.output import program_name, report_error, send_logs_to_stderr
 from boardgames.cli.plugin_commands import add_plugin_commands
+from boardgames.cli.usage import describe_usage
 from boardgames.core.errors import InputError
 from boardgames.registry.catalog import catalog
 from boardgames.registry.faults import describe_fault
@@ -106,7 +107,7 @@ def _report_usage(error: typer.TyperException) -> int:
     if message.startswith("Usage:"):
         print(message, file=sys.stderr)
     else:
-        report_error(message)
+        report_error(describe_usage(error))
     return BAD_INPUT
 
 

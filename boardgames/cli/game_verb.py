@@ -29,6 +29,9 @@ class _GameGroup(TyperGroup):
 
     verb: ClassVar[Callable[..., None]]
 
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return ["[GAME] [OPTIONS]" if self.invoke_without_command else "GAME [OPTIONS]"]
+
     def list_commands(self, ctx: Any) -> list[str]:
         return list(catalog().games)
 
@@ -52,8 +55,6 @@ def add_game_verb(
     group = typer.Typer(
         cls=type("GameGroup", (_GameGroup,), {"verb": verb}),
         help=inspect.getdoc(verb),
-        options_metavar="",
-        subcommand_metavar="GAME [OPTIONS]",
         no_args_is_help=without_game is None,
     )
     if without_game is not None:

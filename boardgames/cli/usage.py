@@ -1,0 +1,28 @@
+"""Typer's complaints about a command line, in this program's words."""
+
+import re
+
+import typer
+
+from boardgames.cli.output import program_name
+from boardgames.core.errors import quoted
+from boardgames.registry.catalog import catalog
+
+_EXPECTED = {"int": "a whole number", "float": "a number", "finite": "a finite number"}
+
+
+def describe_usage(error: typer.TyperException) -> str:
+    message = error.format_message()
+    details = getattr(error.__cause__, "errors", None)
+    if isinstance(error, typer.BadParameter) and error.param is not None and callable(details):
+        # Typer's own text leaves out the value; the validation error behind it has that.
+        detail = details()[0]
+        name, value = error.param.get_error_hint().strip("'"), quoted(str(detail["input"]))
+        if expected := _EXPECTED.get(detail["type"].partition("_")[0]):
+            return f"{name} must be {expected}, not {value}"
+        reason = error.message.removeprefix("Value error, ").removesuffix(".")
+        return f"{name}: {reason}" if value in reason else f"{name} cannot be {value}: {reason}"
+    unknown = re.match(r"No such command '(.*?)'\.", message)
+    if unknown and unknown[1] in catalog().games:
+        return f"{unknown[1]} is a game; put a verb first, as in {program_name()} play {unknown[1]}"
+    return message

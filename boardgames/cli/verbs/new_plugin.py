@@ -1,0 +1,42 @@
+"""`bg new-plugin`"""
+
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from boardgames.cli.output import program_name
+from boardgames.registry.scaffold import write_plugin
+
+
+def new_plugin(
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="The game's name, and that of the new folder.")
+    ],
+) -> None:
+    """Write an installable plugin with a small working game."""
+    source = write_plugin(name, Path())
+    # The plugin must be installed for the Python that runs this program, whatever is on PATH.
+    found = shutil.which("python")
+    on_path = found is not None and Path(found).parent == Path(sys.executable).parent
+    python = "python" if on_path else shlex.quote(sys.executable)
+    program = program_name()
+    print(f"""\
+Wrote the plugin {name}. Its rules are in {source}.
+
+Install it, so that edits take effect at once:
+  {python} -m pip install -e './{name}[test]'
+Then:
+  {program} check {name}
+  {program} play {name}
+  {python} -m pytest {name}
+
+Or try it without installing:
+  {program} --plugin {source} play {name}""")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(new_plugin)

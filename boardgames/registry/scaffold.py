@@ -1,0 +1,62 @@
+"""Writing a new plugin from the files in `template/`."""
+
+import re
+import shutil
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+from boardgames.core.errors import InputError, quoted
+from boardgames.registry.catalog import catalog
+
+_FILES = {
+    "pyproject.toml.txt": "pyproject.toml",
+    "README.md.txt": "README.md",
+    "init.py.txt": "$package/__init__.py",
+    "game.py.txt": "$package/game.py",
+    "test_game.py.txt": "tests/test_$word.py",
+}
+_NAME = re.compile(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
+_MAX_NAME_CHARS = 30
+_OWN_NAMES = ("boardgames", "framework")
+
+
+def write_plugin(name: str, parent: Path) -> Path:
+    """Make the folder `name` in `parent`, whole or not at all. Returns the file of the rules."""
+    if not _NAME.fullmatch(name) or len(name) > _MAX_NAME_CHARS:
+        raise InputError(
+            f"{quoted(name)} cannot name a game: use up to {_MAX_NAME_CHARS} lower-case letters "
+            "and digits, a letter first, with - between words"
+        )
+    word = name.replace("-", "_")
+    values = {
+        "name": name,
+        "word": word,
+        "package": f"boardgames_{word}",
+        "Game": word.title().replace("_", "") + "Game",
+    }
+    packages = [plugin.package for plugin in catalog().plugins.values()]
+    folder = parent / name
+    if folder.exists() or folder.is_symlink():
+        raise InputError(f"{folder} exists already; choose another name, or move it away")
+    if name in (*catalog().games, *catalog().plugins, *_OWN_NAMES) or values["package"] in packages:
+        raise InputError(f"an installed game or plugin is named {name}; choose another name")
+    try:
+        folder.mkdir()
+        try:
+            _fill(folder, values)
+        except BaseException:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
+    except OSError as error:
+        raise InputError(f"cannot write {folder}: {error.strerror}") from None
+    return folder / values["package"] / "game.py"
+
+
+def _fill(folder: Path, values: dict[str, str]) -> None:
+    templates = files("boardgames.registry") / "template"
+    for source, target in _FILES.items():
+        path = folder / Template(target).substitute(values)
+        path.parent.mkdir(exist_ok=True)
+        text = Template((templates / source).read_text("utf-8")).substitute(values)
+        path.write_text(text, "utf-8")

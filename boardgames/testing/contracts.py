@@ -1,0 +1,145 @@
+"""The list of contracts, and running them."""
+
+import logging
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from boardgames.core import state as hooks
+from boardgames.core.errors import InputError, quoted
+from boardgames.core.evaluator import Evaluator
+from boardgames.core.game import AnyGame
+from boardgames.testing import knowledge, presentation
+from boardgames.testing.compilation import check_compiled
+from boardgames.testing.position import ContractError
+from boardgames.testing.sample import Sample
+
+_log = logging.getLogger(__name__)
+
+DEFAULT_GAMES = 40
+MAX_GAMES = 2000
+_ENOUGH_WINS = 20
+
+PROMISES = {
+    "interface": "states have a player, moves(), play() and outcome()",
+    "immutable": "states are hashable values that no method changes",
+    "repeatable": "the same call gives the same answer",
+    "moves": "an unfinished game has moves, none of them twice",
+    "scores": "a result is one int, the first player's, so scores sum to zero",
+    "ends": "games end, and no position comes back",
+    "notation": "each move has its own name, which reads back",
+    "positions": "each position has its own text, which reads back",
+    "view": "the board can be drawn",
+    "move_path": "each move has its own squares on the board",
+    "key": "keys tell states apart",
+    "canonical_key": "positions that share one have the same score",
+    "score_bounds": "the exact score lies within the bounds",
+    "candidates": "they are legal, and a best move is among them",
+    "priority": "it is an int within range",
+    "is_forced": "it is a bool, and not always true",
+    "evaluator": "it gives a number, the same each time",
+    "compiled": "the rules compile, and agree with plain Python",
+}
+CONTRACTS = tuple(PROMISES)
+
+_CHECKS: dict[str, Callable[[Sample], None]] = {
+    "notation": presentation.check_notation,
+    "positions": presentation.check_positions,
+    "view": presentation.check_view,
+    "move_path": presentation.check_move_path,
+    "key": knowledge.check_key,
+    "canonical_key": knowledge.check_canonical_key,
+    "score_bounds": knowledge.check_score_bounds,
+    "candidates": knowledge.check_candidates,
+    "priority": knowledge.check_priority,
+    "is_forced": knowledge.check_is_forced,
+}
+
+
+class Verdict(NamedTuple):
+    contract: str
+    failure: ContractError | None = None
+    unused: bool = False
+    """The game does not have the optional part that the contract is about."""
+    obstacles: tuple[str, ...] = ()
+    """Why the game runs interpreted, which is slow but breaks no contract."""
+
+
+def verdicts(
+    game: AnyGame,
+    contracts: Collection[str],
+    games: int,
+    seed: int,
+    evaluators: Iterable[Evaluator[Any]],
+) -> Iterator[Verdict]:
+    """If the game cannot even be played, the only verdict is the one that says why."""
+    for name in contracts:
+        if name not in CONTRACTS:
+            raise InputError(f"unknown contract {quoted(name)}; choose from {', '.join(CONTRACTS)}")
+    if not 1 <= games <= MAX_GAMES:
+        raise InputError(f"games must be from 1 to {MAX_GAMES}, not {games}")
+    try:
+        sample = Sample(game, games, seed)
+        with sample.start.checking("evaluator"):
+            judges = [it for it in (game.evaluator(), *evaluators) if it is not None]
+    except ContractError as failure:
+        yield Verdict(failure.contract, failure)
+        return
+    for name in CONTRACTS:
+        if name in contracts:
+            try:
+                yield _verdict(name, sample, judges)
+            except ContractError as failure:
+                yield Verdict(name, failure)
+
+
+def _verdict(name: str, sample: Sample, evaluators: list[Evaluator[Any]]) -> Verdict:
+    hook = getattr(hooks, name, None)
+    # The default key is checked too: it is only as good as the digest of the state's fields.
+    optional = isinstance(hook, hooks.Hook) and hook is not hooks.key
+    if optional and not callable(getattr(type(sample.start.state), name, None)):
+        return Verdict(name, unused=True)
+    if name == "compiled":
+        return Verdict(name, obstacles=tuple(check_compiled(sample, evaluators)))
+    if name == "evaluator":
+        knowledge.check_evaluators(sample, evaluators)
+        return Verdict(name, unused=not evaluators)
+    if name == "scores":
+        _warn_if_one_sided(sample)
+    if name in _CHECKS:  # the others were checked while the sample's games were played
+        _CHECKS[name](sample)
+    return Verdict(name)
+
+
+def _warn_if_one_sided(sample: Sample) -> None:
+    """Scoring for the mover is the commonest mistake, but a lopsided game looks just the same."""
+    first_won = [it.state.outcome() > 0 for it in sample.endings if it.state.outcome()]
+    if len(first_won) >= _ENOUGH_WINS and len(set(first_won)) == 1:
+        _log.warning(
+            "the %s player won none of %d random games; outcome() must give the first player's "
+            "score, whoever is to move",
+            "second" if first_won[0] else "first",
+            len(sample.endings),
+        )
+
+
+def check_game(
+    game: AnyGame,
+    *contracts: str,
+    games: int = DEFAULT_GAMES,
+    seed: int = 0,
+    evaluators: Iterable[Evaluator[Any]] = (),
+    must_compile: bool = False,
+) -> None:
+    """Raises a `ContractError` for the first broken one of `contracts`, by default of all.
+
+    `evaluators` are checked besides the game's default one. Rules that do not compile are only
+    warned of, unless `must_compile` is set.
+    """
+    __tracebackhide__ = True  # pytest then points at the caller's line
+    for verdict in verdicts(game, contracts or CONTRACTS, games, seed, evaluators):
+        if verdict.failure is not None:
+            raise verdict.failure
+        for obstacle in verdict.obstacles:
+            if must_compile:
+                raise ContractError(verdict.contract, obstacle, ())
+            _log.warning("%s runs interpreted: %s", game.name, obstacle)

@@ -1,0 +1,162 @@
+"""Contracts on a state's optional hooks and on evaluators: they may never change a result."""
+
+import math
+from collections.abc import Iterable, Iterator
+from numbers import Real
+from typing import Any
+
+from boardgames.compiler.primitives import digest
+from boardgames.core.evaluator import Evaluator
+from boardgames.core.state import (
+    MAX_SCORE,
+    candidates,
+    canonical_key,
+    is_forced,
+    key,
+    priority,
+    score_bounds,
+)
+from boardgames.testing.position import BreachError, Position, is_int, require, shown, where
+from boardgames.testing.sample import Sample
+
+MAX_PRIORITY = 1_000_000
+
+
+def check_key(sample: Sample) -> None:
+    holders: dict[int, Position] = {}
+    for position in sample.crowd("key"):
+        with position.checking("key"):
+            # Tables store this digest, so it is what must differ.
+            value = key(position.state)
+            code = digest(0, value)
+            require(code == digest(0, key(position.state)), "key() differs the second time")
+            other = holders.setdefault(code, position)
+            if other.state != position.state:
+                raise BreachError(
+                    f"the key {shown(value)} is also that of the position {where(other.history())}"
+                )
+
+
+def _solved_unfinished(sample: Sample) -> Iterator[tuple[Position, int]]:
+    """With the mover's exact score."""
+    for state, (position, _) in sample.solved.items():
+        if state.outcome() is None:
+            yield position, sample.exact_score(state, state.player)
+
+
+def check_canonical_key(sample: Sample) -> None:
+    holders: dict[int, tuple[Position, int]] = {}
+    for position, score in _solved_unfinished(sample):
+        with position.checking("canonical_key"):
+            code = digest(0, canonical_key(position.state))
+            other, its_score = holders.setdefault(code, (position, score))
+            if its_score != score:
+                raise BreachError(
+                    f"the mover scores {score} under best play, but shares a canonical_key() with "
+                    f"a mover who scores {its_score}, {where(other.history())}"
+                )
+
+
+def _bounds(state: Any) -> tuple[int, int]:
+    bounds = score_bounds(state)
+    require(
+        isinstance(bounds, tuple)
+        and len(bounds) == 2
+        and all(map(is_int, bounds))
+        and -MAX_SCORE <= bounds[0] <= bounds[1] <= MAX_SCORE,
+        f"score_bounds() gives {shown(bounds)}; it must be two ints within ±{MAX_SCORE}, low first",
+    )
+    return bounds
+
+
+def check_score_bounds(sample: Sample) -> None:
+    for position, score in _solved_unfinished(sample):
+        with position.checking("score_bounds"):
+            low, high = _bounds(position.state)
+            require(
+                low <= score <= high,
+                f"score_bounds() gives {low} to {high}, but best play gives the mover {score}",
+            )
+    for position in sample.unfinished:
+        with position.checking("score_bounds"):
+            # Too far from the end to solve, but the bounds must fit those of the next positions.
+            low, high = _bounds(position.state)
+            ranges = [_range_for(position.state.player, it) for it in position.children()]
+            least, most = max(it[0] for it in ranges), max(it[1] for it in ranges)
+            require(
+                least <= high and low <= most,
+                f"score_bounds() gives {low} to {high}, but {least} to {most} after the best move",
+            )
+
+
+def _range_for(player: int, position: Position) -> tuple[int, int]:
+    state = position.state
+    with position.checking("score_bounds"):
+        outcome = state.outcome()
+        low, high = _bounds(state) if outcome is None else (outcome, outcome)
+    owner = state.player if outcome is None else 0
+    return (low, high) if owner == player else (-high, -low)
+
+
+def _candidates(position: Position) -> list[Any]:
+    chosen, legal = list(candidates(position.state)), list(position.state.moves())
+    require(chosen, "candidates() gives no move; when all are bad it must still give the best")
+    for move in chosen:
+        require(move in legal, f"candidates() gives {shown(move)}, which is not a legal move")
+    return chosen
+
+
+def check_candidates(sample: Sample) -> None:
+    for position in sample.unfinished:
+        with position.checking("candidates"):
+            _candidates(position)
+    for position, score in _solved_unfinished(sample):
+        state = position.state
+        with position.checking("candidates"):
+            scores = {it: sample.exact_score(state.play(it), state.player) for it in state.moves()}
+            kept = max(scores[move] for move in _candidates(position))
+            best = position.name(max(scores, key=scores.__getitem__))
+            require(
+                kept == score,
+                f"candidates() leaves out {best}, which scores {score}; its best scores {kept}",
+            )
+
+
+def check_priority(sample: Sample) -> None:
+    for position in sample.unfinished:
+        with position.checking("priority"):
+            for move in position.state.moves():
+                rank = priority(position.state, move)
+                if not (isinstance(rank, int) and abs(rank) <= MAX_PRIORITY):
+                    raise BreachError(
+                        f"priority() gives {shown(rank)} for {position.name(move)}; "
+                        f"it must be an int within ±{MAX_PRIORITY:,}"
+                    )
+
+
+def check_is_forced(sample: Sample) -> None:
+    answers = set()
+    for position in sample.unfinished:
+        with position.checking("is_forced"):
+            forced = is_forced(position.state)
+            require(
+                isinstance(forced, bool), f"is_forced() gives {shown(forced)}; it must be a bool"
+            )
+            answers.add(forced)
+    with sample.start.checking("is_forced"):
+        require(False in answers, "is_forced() is always true, so no search stops at its depth")
+
+
+def check_evaluators(sample: Sample, evaluators: Iterable[Evaluator[Any]]) -> None:
+    for evaluator in evaluators:
+        name = f"{type(evaluator).__name__}.evaluate()"
+        for position in sample.unfinished:
+            with position.checking("evaluator"):
+                for player in (0, 1):
+                    value: object = evaluator.evaluate(position.state, player)
+                    require(
+                        isinstance(value, Real) and not math.isnan(value),
+                        f"{name} gives {shown(value)}; it must be a number",
+                    )
+                again = evaluator.evaluate(position.state, 1)
+                require(again == value, f"{name} gives {value} and then {again}")

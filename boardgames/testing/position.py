@@ -1,0 +1,96 @@
+"""A position that knows the moves that lead to it, so that a failure can be reproduced."""
+
+import contextlib
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from boardgames.core.game import AnyGame
+from boardgames.registry.tracebacks import describe_error
+
+
+class ContractError(AssertionError):
+    """A game breaks `contract` in the position after `moves`."""
+
+    def __init__(self, contract: str, problem: str, moves: tuple[str, ...]) -> None:
+        super().__init__(contract, problem, moves)
+        self.contract = contract
+        self.problem = problem
+        self.moves = moves
+
+    def __str__(self) -> str:
+        return f"{self.contract}: {self.problem}\n{where(self.moves)}"
+
+
+class BreachError(Exception):
+    """Raised by a check, which need not know its own name or position."""
+
+
+def require(condition: object, problem: str) -> None:
+    if not condition:
+        raise BreachError(problem)
+
+
+def is_int(value: object) -> bool:
+    return isinstance(value, int) and not isinstance(value, bool)
+
+
+def shown(value: object) -> str:
+    text = repr(value)
+    return text if len(text) <= 80 else text[:77] + "..."
+
+
+def where(moves: tuple[str, ...]) -> str:
+    return f"after the moves: {' '.join(moves)}" if moves else "in the start position"
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    game: AnyGame
+    state: Any
+    parent: "Position | None" = None
+    move: Any = None
+    ply: int = 0
+
+    def after(self, move: Any) -> "Position":
+        return Position(self.game, self.state.play(move), self, move, self.ply + 1)
+
+    def children(self) -> list["Position"]:
+        """Empty for a finished game."""
+        if self.state.outcome() is not None:
+            return []
+        return [self.after(move) for move in self.state.moves()]
+
+    def name(self, move: Any) -> str:
+        """The move's notation, or its `repr` if the notation is at fault."""
+        try:
+            return str(self.game.format_move(self.state, move))
+        except Exception:
+            return repr(move)
+
+    def history(self) -> tuple[str, ...]:
+        names = []
+        position = self
+        while position.parent is not None:
+            names.append(position.parent.name(position.move))
+            position = position.parent
+        return tuple(reversed(names))
+
+    @contextlib.contextmanager
+    def checking(self, contract: str) -> Iterator[None]:
+        """Whatever goes wrong inside is a breach of `contract` in this position."""
+        try:
+            yield
+        except ContractError:
+            raise
+        except BreachError as breach:
+            raise ContractError(contract, str(breach), self.history()) from None
+        except Exception as error:
+            problem = describe_error(error, _is_authors)
+            raise ContractError(contract, problem, self.history()) from error
+
+
+def _is_authors(module: str) -> bool:
+    package = module.partition(".")[0]
+    return package != "boardgames" and package not in sys.stdlib_module_names

@@ -1,0 +1,175 @@
+"""The positions that a game is tested on, and the contracts without which it cannot be played."""
+
+import random
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from boardgames.compiler.primitives import digest
+from boardgames.core.game import AnyGame
+from boardgames.core.state import MAX_SCORE, for_player
+from boardgames.search.values import MAX_PLY
+from boardgames.testing.position import BreachError, Position, is_int, require, shown
+
+MAX_MOVES = 10_000
+_PLIES_PER_GAME = 100
+_SOLVED_PER_GAME = 400
+_OPENINGS_PER_GAME = 50
+
+
+class Sample:
+    """Seeded random games. Raises a `ContractError` if the rules break down while playing them."""
+
+    def __init__(self, game: AnyGame, games: int, seed: int) -> None:
+        self.game = game
+        self.endings: list[Position] = []
+        self._dice = random.Random(seed)
+        self._size = games
+        self._seen: dict[Any, Position] = {}
+        self._neighbours: list[Position] = []
+        with Position(game, None).checking("interface"):
+            self.start = Position(game, game.start())
+        plies = 0
+        # Long games get fewer runs, so that a check takes about as long on any board.
+        while len(self.endings) < games and plies < games * _PLIES_PER_GAME:
+            self.endings.append(self._play_one())
+            plies += self.endings[-1].ply
+        self.positions = sorted(self._seen.values(), key=lambda position: position.ply)
+        """Those of the games, earliest first, so that the first failure has the fewest moves."""
+        self.unfinished = [it for it in self.positions if it.state.outcome() is None]
+
+    def _play_one(self) -> Position:
+        position = self.start
+        earlier = set()
+        while True:
+            children = _examine(position)
+            self._seen.setdefault(position.state, position)
+            if not children:
+                return position
+            self._neighbours += children
+            earlier.add(position.state)
+            for child in children:
+                if child.state in earlier:
+                    with child.checking("ends"):
+                        raise BreachError(
+                            "a position comes back, so a game can go on for ever; "
+                            "count moves in the state and call a draw at a limit"
+                        )
+            position = self._dice.choice(children)
+            with position.checking("ends"):
+                require(position.ply <= MAX_PLY, f"a game is still going after {MAX_PLY} moves")
+
+    def crowd(self, contract: str) -> list[Position]:
+        """Many positions that are alike, among which a careless key gives two the same value."""
+        openings = [self.start]
+        for position in openings:
+            if len(openings) < self._size * _OPENINGS_PER_GAME:
+                with position.checking(contract):
+                    openings += position.children()
+        return sorted(openings + self._neighbours, key=lambda position: position.ply)
+
+    @cached_property
+    def solved(self) -> dict[Any, tuple[Position, int]]:
+        """Late positions with the first player's exact score, found without any hook."""
+        solved: dict[Any, tuple[Position, int]] = {}
+        for ending in self.endings:
+            limit = len(solved) + _SOLVED_PER_GAME
+            position: Position | None = ending
+            while position is not None and _solve(position, solved, limit, _SOLVED_PER_GAME):
+                position = position.parent
+        return dict(sorted(solved.items(), key=lambda item: item[1][0].ply))
+
+    def exact_score(self, state: Any, player: int) -> int:
+        return for_player(self.solved[state][1], player)
+
+
+def _solve(
+    position: Position, solved: dict[Any, tuple[Position, int]], limit: int, depth: int
+) -> bool:
+    """Add the position and all that follow from it, unless that makes more than `limit`."""
+    state = position.state
+    if state in solved:
+        return True
+    if len(solved) >= limit or depth == 0:
+        return False
+    with position.checking("moves"):
+        children = position.children()
+        require(children or state.outcome() is not None, _NO_MOVES)
+    for child in children:
+        if not _solve(child, solved, limit, depth - 1):
+            return False
+    scores = [solved[child.state][1] for child in children] or [state.outcome()]
+    solved[state] = position, min(scores) if state.player else max(scores)
+    return True
+
+
+_NO_MOVES = "the game is unfinished but has no moves; give outcome() a score here, or add a pass"
+
+
+def _examine(position: Position) -> list[Position]:
+    """The position's children, after checking all that playing relies on."""
+    state = position.state
+    with position.checking("interface"):
+        _check_interface(state, "start()")
+    with position.checking("immutable"):
+        _check_hashable(state, "a state")
+        before = digest(0, state)
+    with position.checking("scores"):
+        outcome = state.outcome()
+        require(
+            outcome is None or (is_int(outcome) and abs(outcome) <= MAX_SCORE),
+            f"outcome() gives {shown(outcome)}; it must be None or one int within ±{MAX_SCORE}: "
+            "the first player's score, whose negative is the second player's",
+        )
+    with position.checking("moves"):
+        require(outcome is None or position.ply, "the game is over before it starts")
+        moves = [] if outcome is not None else _checked_moves(state)
+        children = [position.after(move) for move in moves]
+    with position.checking("immutable"):
+        require(digest(0, state) == before, "play() or moves() changes the state it is called on")
+    for child in children:
+        with child.checking("interface"):
+            _check_interface(child.state, "play()")
+        with child.checking("immutable"):
+            _check_hashable(child.state, "a state")
+    with position.checking("repeatable"):
+        require(state.outcome() == outcome, "outcome() gives another answer the second time")
+        again = position.children()
+        require([it.move for it in again] == moves, "moves() gives another list the second time")
+    for first, second in zip(children, again, strict=True):
+        if first.state != second.state or hash(first.state) != hash(second.state):
+            same_fields = digest(0, first.state) == digest(0, second.state)
+            with first.checking("immutable" if same_fields else "repeatable"):
+                require(same_fields, "play() gives another state the second time")
+                raise BreachError("states with the same fields must be equal and hash alike")
+    return children
+
+
+def _check_interface(state: Any, source: str) -> None:
+    for method in ("moves", "play", "outcome"):
+        if not callable(getattr(state, method, None)):
+            raise BreachError(f"{source} gives {shown(state)}, which has no {method}() method")
+    require(hasattr(state, "player"), "a state needs a field or property named player")
+    if not (isinstance(state.player, int) and state.player in (0, 1)):
+        raise BreachError(f"player is {shown(state.player)}; it must be 0 or 1")
+
+
+def _check_hashable(value: Any, what: str) -> None:
+    try:
+        hash(value)
+    except TypeError as error:
+        raise BreachError(
+            f"{what} must be hashable ({error}); build it from tuples and numbers"
+        ) from None
+
+
+def _checked_moves(state: Any) -> list[Any]:
+    given = state.moves()
+    require(given is not None, "moves() gives None; return a list, or yield each move")
+    moves = list(islice(given, MAX_MOVES + 1))
+    require(moves, _NO_MOVES)
+    require(len(moves) <= MAX_MOVES, f"moves() gives more than {MAX_MOVES} moves")
+    _check_hashable(tuple(moves), "a move")
+    require(None not in moves, "None cannot be a move; write a pass as -1, for example")
+    require(len(set(moves)) == len(moves), f"moves() gives a move twice: {shown(moves)}")
+    return moves
