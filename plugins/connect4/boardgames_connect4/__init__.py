@@ -1,10 +1,13 @@
 """Connect Four and Max-Connect4, on any grid up to 20×30."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from boardgames import Evaluator, Game, hookimpl
 from boardgames_connect4.games import Connect4, DiscGame, MaxConnect4
 from boardgames_connect4.named_evaluators import Expected, Fours, OpenFours, Runs, Windows
+
+if TYPE_CHECKING:
+    import typer
 
 
 @hookimpl
@@ -15,3 +18,11 @@ def boardgames_games() -> list[type[Game[Any, Any]]]:
 @hookimpl
 def boardgames_evaluators(game: type[Game[Any, Any]]) -> list[type[Evaluator[Any]]]:
     return [Fours, OpenFours, Runs, Expected, Windows] if issubclass(game, DiscGame) else []
+
+
+@hookimpl
+def boardgames_commands(app: "typer.Typer") -> None:
+    # Imported here so that using the games as a library does not load typer.
+    from boardgames_connect4.course import commands
+
+    app.add_typer(commands, name=MaxConnect4.name)

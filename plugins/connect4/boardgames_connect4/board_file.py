@@ -11,7 +11,7 @@ from boardgames_connect4.cells import player_by_count
 
 _log = logging.getLogger("boardgames.connect4")
 
-_FILLER = re.compile(r"""[\s,;|"'\ufeff\u200b]""")
+_FILLER = re.compile(r"""[\s,;|"'`\ufeff\u200b]""")
 """What people and spreadsheets put between and around the digits."""
 _BLANK_CELL = re.compile(r"[0-9][\s\"]*[,;][\s\"]*[,;].*[0-9]")
 _LIKE_A_CELL = frozenset("0123456789OolI")
@@ -81,6 +81,9 @@ def _is_title(line: _Line, width: int) -> bool:
         return True  # column numbers
     if re.search(rf"^[012]+$|(?<![0-9])[012]{{{width}}}(?![0-9])", line.cells):
         return False
+    middle = line.cells.strip("012")
+    if len(line.cells) - len(middle) >= width - 1 and sum(map(str.isdecimal, middle)) <= 1:
+        return False  # a word in place of one cell
     unlike = sum(char not in _LIKE_A_CELL for char in line.cells)
     return abs(len(line.cells) - width) > 1 or unlike * 3 > width
 
