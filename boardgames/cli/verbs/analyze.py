@@ -1,43 +1,113 @@
 """`bg analyze`"""
 
+import logging
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
 
 from boardgames.cli.flags import Json, PositionFlags, SearchFlags
 from boardgames.cli.game_verb import add_game_verb
 from boardgames.cli.output import print_json
-from boardgames.core.game import AnyGame, format_line
-from boardgames.core.searcher import Limits
+from boardgames.core.errors import InputError
+from boardgames.core.files import write_atomically
+from boardgames.core.game import AnyGame
+from boardgames.core.searcher import Searcher, SearchResult
+from boardgames.core.writable import check_writable
+from boardgames.search.iterative import IterativeDeepening
+from boardgames.search.trace import MAX_TREE_NODES, Node, trace
+from boardgames.ui.charts.tree_file import tree_format
+from boardgames.ui.charts.tree_labels import Tree
+from boardgames.ui.charts.tree_text import as_ascii, as_text
+from boardgames.ui.terminal import Looks
 
-DEFAULT_SECONDS = 2.0
+_log = logging.getLogger(__name__)
+
+TREE_DEPTH = 3
+STDOUT = Path("-")
 
 
 def analyze(
-    game: AnyGame, position: PositionFlags, search: SearchFlags, json: Json = False
+    game: AnyGame,
+    position: PositionFlags,
+    search: SearchFlags,
+    every_move: Annotated[bool, typer.Option("--all", help="Score every move.")] = False,
+    tree: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help=f"Draw the search as .svg, .dot or .txt, or as text to -. Up to "
+            f"{MAX_TREE_NODES:,} nodes; the depth is {TREE_DEPTH} unless a limit is given.",
+        ),
+    ] = None,
+    verbose: Annotated[
+        bool, typer.Option("--verbose", help="Show the state and each iteration.")
+    ] = False,
+    json: Json = False,
 ) -> None:
-    """Find the best move and line."""
+    """Find the best move and line.
+
+    Thinks for 2 seconds unless given a limit. --depth 0 gives the evaluator's value.
+    """
+    from boardgames.ui.analysis import Analysis  # loads rich, which --help can do without
+
     game, state = position.resolve(game)
-    limits = search.limits()
-    if limits == Limits():
-        limits = Limits(seconds=DEFAULT_SECONDS)
-    result = search.searcher(game).search(state, limits)
-    line = format_line(game, state, result.pv)
-    report = {
-        "best_move": line[0] if line else None,
-        "value": result.value,
-        "proven": result.proven,
-        "depth": result.depth,
-        "pv": line,
-        "nodes": result.nodes,
-        "max_cutoffs": result.max_cutoffs,
-        "min_cutoffs": result.min_cutoffs,
-        "seconds": result.seconds,
-        "compiled": result.compiled,
-    }
-    if json:
-        print_json(report)
+    if tree is not None:
+        _check_tree_file(tree, json)
+        if (search.level, search.depth, search.time, search.nodes) == (None,) * 4:
+            search = replace(search, depth=str(TREE_DEPTH))
+    player = search.analyst(game)
+    searcher, limits = player.searcher, player.limits(state)
+    if every_move and limits.depth == 0:
+        raise InputError("--all needs a depth of at least 1")
+    analysis = Analysis(game, state)
+
+    def on_progress(result: SearchResult[Any]) -> None:
+        if verbose:
+            _log.info("%s", analysis.iteration(result))
+
+    if verbose:
+        for line in analysis.state_dump(searcher, limits):
+            _log.info("%s", line)
+    if tree is None:
+        run = searcher.score_moves if every_move else searcher.search
+        result = run(state, limits, on_progress=on_progress)
     else:
-        for name, value in report.items():
-            print(f"{name}: {value}")
+        result, root = trace(
+            searcher, state, limits, every_move=every_move, on_progress=on_progress
+        )
+        _write_tree(_titled(root, searcher, result.depth), tree)
+    if json:
+        print_json(analysis.to_dict(result, every_move))
+    else:
+        analysis.show(result)
+
+
+def _check_tree_file(path: Path, json: bool) -> None:
+    if path != STDOUT:
+        tree_format(path)
+        check_writable(path)
+    elif json:
+        raise InputError("--json prints JSON alone, so give --tree a file name instead of -")
+
+
+def _titled(root: Node, searcher: Searcher[Any, Any], depth: int) -> Tree:
+    names, player = searcher.game.player_names, root.state.player
+    part = "last pass of " if isinstance(searcher, IterativeDeepening) else ""
+    title = (
+        f"{searcher.game.name}: {part}{searcher.name} at depth {depth}, "
+        f"evaluator {searcher.evaluator.name}"
+    )
+    return Tree(root, title, (names[player], names[1 - player]))
+
+
+def _write_tree(tree: Tree, path: Path) -> None:
+    if path == STDOUT:
+        print(as_text(tree) if Looks.detect().unicode else as_ascii(tree))
+    else:
+        write_atomically(path, tree_format(path)(tree).encode())
+        _log.info("drew the tree in %s. %s", path, tree.summary())
 
 
 def register(app: typer.Typer) -> None:

@@ -1,0 +1,183 @@
+"""Records the tree that a search really visits, at no cost to searches that are not recorded.
+
+The searcher's own function runs interpreted, over a copy of its globals in which its name
+stands for a wrapper, so that every recursive call passes through the recorder.
+"""
+
+import enum
+import types
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from boardgames.core.errors import InputError
+from boardgames.core.evaluator import Evaluator
+from boardgames.core.game import AnyGame
+from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
+from boardgames.core.state import State
+from boardgames.search.depth_searcher import DepthSearcher
+from boardgames.search.iterative import IterativeDeepening
+from boardgames.search.work import Work
+
+MAX_TREE_NODES = 5000
+
+
+class Source(enum.Enum):
+    """Where a node's value came from."""
+
+    CHILDREN = enum.auto()
+    ESTIMATE = enum.auto()
+    GAME_OVER = enum.auto()
+    KNOWN = enum.auto()
+    """The transposition table, or the game's score bounds."""
+
+
+@dataclass
+class Node:
+    """One visit to a position. Values are for the root's player, on the scale of `values`."""
+
+    state: State[Any]
+    maximising: bool
+    move: str = ""
+    window: tuple[int, int] | None = None
+    """Alpha and beta on arrival. Minimax has none."""
+    value: int = 0
+    source: Source = Source.CHILDREN
+    children: list["Node"] = field(default_factory=list)
+    pruned: list[str] = field(default_factory=list)
+    """The moves that were never tried."""
+    repeated: bool = False
+    """The same move again, with a wider window."""
+    extended: bool = False
+    """Expanded past the depth limit, because the move is forced."""
+    on_best_line: bool = False
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether `value` is minimax's value, and not just a bound on it."""
+        if self.window is None or self.window[0] < self.value < self.window[1]:
+            return True
+        if self.source is Source.CHILDREN:
+            latest = {child.move: child for child in self.children}
+            return not self.pruned and all(child.is_exact for child in latest.values())
+        return self.source is not Source.KNOWN
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+def trace(
+    searcher: Searcher[Any, Any],
+    state: State[Any],
+    limits: Limits,
+    *,
+    every_move: bool = False,
+    on_progress: Progress | None = None,
+) -> tuple[SearchResult[Any], Node]:
+    """Search as `searcher` would. Gives the result, and the tree of the last pass that finished."""
+    if not isinstance(searcher, DepthSearcher):
+        raise InputError(
+            f"the {searcher.name} algorithm has no tree to draw; "
+            "use minimax, alphabeta or iterative"
+        )
+    if limits.depth == 0 or state.outcome() is not None:
+        raise InputError("there is no tree to draw at depth 0 or in a finished game")
+    kind = type(searcher)
+    recorder = _Recorder(kind.function, state, negamax=isinstance(searcher, IterativeDeepening))
+    recording = type(kind.__name__, (kind,), {"function": staticmethod(recorder.visit)})
+    options = replace(searcher.options, compiled=False, threads=1)
+    twin = recording(searcher.game, searcher.evaluator, options)
+
+    def end_pass(result: SearchResult[Any]) -> None:
+        recorder.end_pass(result.depth)
+        if on_progress is not None:
+            on_progress(result)
+
+    result = (twin.score_moves if every_move else twin.search)(state, limits, on_progress=end_pass)
+    root = recorder.finished
+    if every_move:  # each move had a search of its own
+        root.value = max(child.value for child in root.children)
+    else:
+        root = root.children[0]
+    _name_moves(searcher.game, root)
+    _mark_line(searcher.game, root, result.pv)
+    return result, root
+
+
+class _Recorder:
+    def __init__(self, function: Callable[..., int], root: State[Any], negamax: bool) -> None:
+        assert isinstance(function, types.FunctionType)
+        scope = function.__globals__ | {function.__name__: self.visit}
+        self._function = types.FunctionType(function.__code__, scope)
+        self._unrecorded: Callable[..., int] = function
+        self._negamax = negamax
+        self.finished = Node(root, maximising=True)
+        self._path = [Node(root, maximising=True)]
+        self._count = 0
+        self._deepest_fit = 0
+
+    def end_pass(self, depth: int) -> None:
+        self.finished = self._path[0]
+        self._path = [Node(self.finished.state, maximising=True)]
+        self._count = 0
+        self._deepest_fit = depth
+
+    def visit(
+        self,
+        state: State[Any],
+        evaluator: Evaluator[Any],
+        work: Work,
+        depth: int,
+        ply: int,
+        *window: int,
+    ) -> int:
+        if work.leaning:  # a check of the proof that follows the search, and no part of it
+            return self._unrecorded(state, evaluator, work, depth, ply, *window)
+        self._count += 1
+        if self._count > MAX_TREE_NODES:
+            fits = f" (depth {self._deepest_fit} fits)" if self._deepest_fit > 1 else ""
+            raise InputError(
+                f"the tree has more than {MAX_TREE_NODES:,} nodes, the most that is drawn; "
+                f"give a smaller --depth{fits}"
+            )
+        node = Node(state, maximising=state.player == work.root_player)
+        sign = -1 if self._negamax and not node.maximising else 1
+        if window:
+            alpha, beta = sorted(sign * bound for bound in window)
+            node.window = alpha, beta
+        self._path[-1].children.append(node)
+        self._path.append(node)
+        value: int = self._function(state, evaluator, work, depth, ply, *window)
+        self._path.pop()
+        node.value = sign * value
+        node.extended = depth <= 0 and bool(node.children)
+        if state.outcome() is not None:
+            node.source = Source.GAME_OVER
+        elif not node.children:
+            node.source = Source.ESTIMATE if depth <= 0 and work.guessed else Source.KNOWN
+        return value
+
+
+def _name_moves(game: AnyGame, root: Node) -> None:
+    """The search passes only positions down, so find the move that leads to each."""
+    for node in root.walk():
+        if not node.children:
+            continue
+        state = node.state
+        untried = {game.format_move(state, move): state.play(move) for move in state.moves()}
+        latest = ""
+        for child in node.children:
+            name = next((name for name, after in untried.items() if after == child.state), None)
+            child.repeated = name is None
+            child.move = latest = latest if name is None else name
+            untried.pop(latest, None)
+        node.pruned = list(untried)
+
+
+def _mark_line(game: AnyGame, node: Node, line: tuple[Any, ...]) -> None:
+    node.on_best_line = True
+    latest = {child.move: child for child in node.children}
+    if line and (name := game.format_move(node.state, line[0])) in latest:
+        _mark_line(game, latest[name], line[1:])

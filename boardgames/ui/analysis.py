@@ -1,0 +1,120 @@
+"""What a search found in one position, for people and for scripts."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from boardgames.core.fields import fields_to_json
+from boardgames.core.game import AnyGame, Game, describe_game, format_line
+from boardgames.core.searcher import Limits, Searcher, SearchResult
+from boardgames.play.record import Seat
+from boardgames.play.session import Session
+from boardgames.ui import wording
+from boardgames.ui.printer import Printer
+from boardgames.ui.terminal import Looks
+
+
+@dataclass(frozen=True)
+class Analysis:
+    game: AnyGame
+    state: Any
+
+    def to_dict(self, result: SearchResult[Any], every_move: bool) -> dict[str, Any]:
+        line = self._line(result)
+        report = {
+            "best_move": line[0] if line else None,
+            **self._verdict(result),
+            "depth": result.depth,
+            "nodes": result.nodes,
+            "max_cutoffs": result.max_cutoffs,
+            "min_cutoffs": result.min_cutoffs,
+            "seconds": result.seconds,
+            "compiled": result.compiled,
+            "position": self.game.format_position(self.state),
+        }
+        if every_move:
+            report["moves"] = [
+                {"move": self._line(it)[0], **self._verdict(it)} for it in result.alternatives
+            ]
+        return report
+
+    def state_dump(self, searcher: Searcher[Any, Any], limits: Limits) -> list[str]:
+        game, state = self.game, self.state
+        moves = state.moves() if state.outcome() is None else ()
+        given = [f"{name} {value:g}" for name, value in asdict(limits).items() if value is not None]
+        return [
+            f"position: {game.format_position(state)}",
+            f"state: {fields_to_json(state, skip=Game)}",
+            f"legal moves: {' '.join(game.format_move(state, move) for move in moves) or 'none'}",
+            f"search: {searcher.name}, evaluator {searcher.evaluator.name}, {', '.join(given)}",
+        ]
+
+    def iteration(self, result: SearchResult[Any]) -> str:
+        return (
+            f"depth {result.depth}: value {_value(result)}, {_effort(result)}, "
+            f"line {' '.join(self._line(result))}"
+        )
+
+    def show(self, result: SearchResult[Any]) -> None:
+        first, second = map(Seat, self.game.player_names)
+        session = Session(self.game, (first, second), self.state)
+        printer = Printer(session, Looks.detect())
+        mover = self.game.player_names[self.state.player]
+        turn = f"{printer.brush.piece(self.state.player)} {mover} to move"
+        printer.say(
+            f"{describe_game(self.game)}: {'the game is over' if session.over else turn}", "bold"
+        )
+        printer.board()
+        printer.say()
+        if session.over:
+            printer.result()
+        if result.pv:
+            printer.say(f"Best move: {self._line(result)[0]}", "bold")
+            printer.say(f"Value:     {self._meaning(result)}")
+            printer.say(f"Line:      {' '.join(self._line(result))}")
+            mode = "compiled" if result.compiled else "interpreted"
+            printer.say(f"Search:    depth {result.depth}, {_effort(result)}, {mode}")
+        elif not result.decided:
+            printer.say(f"Value: {_value(result)} for {mover}, from the evaluator alone")
+        if result.alternatives:
+            printer.say()
+            for row in self._table(result.alternatives):
+                printer.say(row)
+
+    def _line(self, result: SearchResult[Any]) -> list[str]:
+        return format_line(self.game, self.state, result.pv)
+
+    def _verdict(self, result: SearchResult[Any]) -> dict[str, Any]:
+        return {
+            "value": result.value,
+            "proven": result.proven,
+            "decided": result.decided,
+            "pv": self._line(result),
+        }
+
+    def _meaning(self, result: SearchResult[Any]) -> str:
+        names, player = self.game.player_names, self.state.player
+        if not result.decided:
+            return f"{_value(result)} for {names[player]}, an estimate"
+        if result.value == 0:
+            return "0, a proven draw"
+        winner = names[player if result.value > 0 else 1 - player]
+        score = f"{'exactly' if result.proven else 'at least'} {abs(result.value):g}"
+        return f"{_value(result)}: {winner} wins with best play, and scores {score}"
+
+    def _table(self, results: tuple[SearchResult[Any], ...]) -> list[str]:
+        rows = [("Move", "Value", "Line")]
+        rows += [(self._line(it)[0], _value(it), " ".join(self._line(it))) for it in results]
+        moves, values = (max(len(row[col]) for row in rows) for col in (0, 1))
+        return [f"{move:<{moves}}  {value:>{values}}  {line}" for move, value, line in rows]
+
+
+def _value(result: SearchResult[Any]) -> str:
+    """Estimates keep all their decimals, so that students can check their own against them."""
+    return wording.value(result) if result.decided or not result.value else f"{result.value:+}"
+
+
+def _effort(result: SearchResult[Any]) -> str:
+    return (
+        f"{result.nodes:,} nodes, cutoffs {result.max_cutoffs:,} at max and "
+        f"{result.min_cutoffs:,} at min, {result.seconds:.3f} s"
+    )

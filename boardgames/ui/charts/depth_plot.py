@@ -1,0 +1,54 @@
+"""Time and nodes against depth, for each algorithm."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+from boardgames.core.errors import InputError
+from boardgames.search.depth_timing import Timing
+
+_FORMATS = ("png", "svg", "pdf")
+_MARKERS = "os^Dv"
+_SLOPE_DEPTHS = 4
+
+
+def plot_format(path: Path) -> str:
+    name = path.suffix.lower().removeprefix(".")
+    if name not in _FORMATS:
+        raise InputError(
+            f"cannot tell the plot's format from {path}: end the name in .png, .svg or .pdf"
+        )
+    return name
+
+
+def growth_per_ply(timings: Sequence[Timing]) -> float | None:
+    """The effective branching factor over the last depths. Odd and even ones cost differently."""
+    recent = timings[-_SLOPE_DEPTHS - 1 :]
+    if len(recent) < 2:
+        return None
+    return float((recent[-1].nodes / recent[0].nodes) ** (1 / (len(recent) - 1)))
+
+
+def draw_plot(timings: Sequence[Timing], title: str, file_format: str) -> bytes:
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator
+
+    figure = Figure(figsize=(10, 4.4), dpi=110, layout="constrained")
+    figure.suptitle(title, parse_math=False)
+    time_axes, node_axes = figure.subplots(1, 2)
+    for at, algorithm in enumerate(dict.fromkeys(timing.algorithm for timing in timings)):
+        own = [timing for timing in timings if timing.algorithm == algorithm]
+        depths = [timing.depth for timing in own]
+        growth = growth_per_ply(own)
+        label = algorithm if growth is None else f"{algorithm}: ×{growth:.1f} a ply"
+        marker = _MARKERS[at % len(_MARKERS)]
+        time_axes.plot(depths, [it.seconds for it in own], marker=marker, ms=4, label=algorithm)
+        node_axes.plot(depths, [it.nodes for it in own], marker=marker, ms=4, label=label)
+    for axes, quantity in ((time_axes, "Seconds"), (node_axes, "Nodes visited")):
+        axes.set(yscale="log", xlabel="Depth (plies)", ylabel=f"{quantity} (log scale)")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+        axes.grid(alpha=0.3)
+        axes.legend(loc="lower right")
+    image = io.BytesIO()
+    figure.savefig(image, format=file_format)
+    return image.getvalue()

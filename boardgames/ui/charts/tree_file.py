@@ -1,0 +1,20 @@
+"""Chooses a tree's format from the name of its file."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from boardgames.core.errors import InputError
+from boardgames.ui.charts.tree_labels import Tree
+from boardgames.ui.charts.tree_svg import as_svg
+from boardgames.ui.charts.tree_text import as_dot, as_text
+
+_FORMATS = {".svg": as_svg, ".dot": as_dot, ".gv": as_dot, ".txt": as_text}
+
+
+def tree_format(path: Path) -> Callable[[Tree], str]:
+    if path.suffix.lower() not in _FORMATS:
+        raise InputError(
+            f"cannot tell the tree's format from {path}: "
+            f"end the name in {', '.join(_FORMATS)}, or give - for text"
+        )
+    return _FORMATS[path.suffix.lower()]
