@@ -125,7 +125,8 @@ class DaskPool:
                 "--scheduler needs Dask; install it with: pip install 'dask[distributed]'"
             ) from None
         # Dask logs a traceback for each failure that is also raised, and reported, here.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         if not address.strip():
             raise InputError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
         try:

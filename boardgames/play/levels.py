@@ -15,6 +15,11 @@ class Level:
     depths: tuple[int, int] | None = None
     playouts: tuple[int, int] | None = None
     """Stands in for `depths` in Monte Carlo tree search."""
+    slack: float = 0
+    """How far below the best move it may choose, as a share of the way to the median move.
+
+    A share means the same whatever the evaluator's units.
+    """
     careful: bool = True
     """Follows forced moves past its depth, and never gives away a win in one that it can stop."""
 
@@ -25,6 +30,7 @@ EASY = Level(
     seconds=(1, 5),
     depths=(1, 2),
     playouts=(20, 60),
+    slack=0.75,
     careful=False,
 )
 MODERATE = Level(
@@ -33,6 +39,7 @@ MODERATE = Level(
     seconds=(6, 10),
     depths=(4, 6),
     playouts=(1000, 3000),
+    slack=0.3,
 )
 DIFFICULT = Level(name="difficult", description="Full strength.", seconds=(11, 15))
 PERFECT = Level(

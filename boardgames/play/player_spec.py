@@ -1,5 +1,6 @@
 """The settings of a computer player, as flags, files and worker processes carry them."""
 
+import sys
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, Self
 
@@ -47,6 +48,8 @@ class PlayerSpec:
             raise InputError(f"depth must be a whole number or auto, not {quoted(self.depth)}")
         depth = None if isinstance(self.depth, str) else self.depth
         Limits(depth=depth, seconds=self.time, nodes=self.nodes)
+        if self.time is not None and self.time > sys.float_info.max:
+            raise InputError("time is too large a number of seconds")
         SearchOptions(threads=self.threads, table_mb=self.table_mb)
 
     @property

@@ -11,9 +11,10 @@ from boardgames.core.game import AnyGame
 from boardgames.core.searcher import Limits, Progress, Searcher, SearchOptions, SearchResult
 from boardgames.play.levels import LEVELS, PERFECT, RANDOM, Level
 from boardgames.play.player_spec import PlayerSpec
-from boardgames.play.reflexes import RandomMover, with_reflexes
+from boardgames.play.reflexes import RandomMover, among_the_best, with_reflexes
 from boardgames.registry.catalog import DEFAULT_EVALUATOR, catalog
 from boardgames.search.auto_depth import auto_depth
+from boardgames.search.depth_searcher import DepthSearcher
 
 __all__ = ["DEFAULT_ALGORITHM", "DEFAULT_SECONDS", "LEVELS", "Player", "PlayerSpec"]
 
@@ -76,22 +77,31 @@ class Player:
         """The search behind this player's move, which is its `best_move`."""
         if self.spec.depth == 0:
             raise InputError("a player needs a depth of at least 1 to choose a move")
-        limits = self.limits(state)
-        plays_a_level = self.level not in (None, RANDOM) and state.outcome() is None
-        if plays_a_level and self.level is not PERFECT and len(list(state.moves())) == 1:
+        level, limits = self.level, self.limits(state)
+        if level is None or level is RANDOM or state.outcome() is not None:
+            return self.searcher.search(state, limits, on_progress=on_progress, cancel=cancel)
+        if level is not PERFECT and len(list(state.moves())) == 1:
             limits = replace(
                 limits,
                 depth=_tighter(limits.depth, _ONLY_MOVE.depth),
                 nodes=_tighter(limits.nodes, _ONLY_MOVE.nodes),
             )
-        result = self.searcher.search(state, limits, on_progress=on_progress, cancel=cancel)
-        if self.level is None or not plays_a_level:
-            return result
+        if level.slack and isinstance(self.searcher, DepthSearcher):
+            scored = self.searcher.score_moves(
+                state, limits, on_progress=on_progress, cancel=cancel
+            )
+            result = among_the_best(scored, level.slack, self._dice("choice", state))
+        else:
+            result = self.searcher.search(state, limits, on_progress=on_progress, cancel=cancel)
         self._winning = result.decided and result.value > 0
-        return with_reflexes(state, result, blocks=self.level.careful)
+        return with_reflexes(state, result, blocks=level.careful)
 
     def _settle(self, seed: int | None) -> int | None:
         return random.getrandbits(63) if seed is None and self.level is not None else seed
+
+    def _dice(self, purpose: str, state: Any) -> random.Random:
+        """Drawing from the position, not from a running sequence, keeps undo and resume exact."""
+        return random.Random(f"{self._seed} {purpose} {digest(0, state)}")
 
     def _searcher_class(self, can_estimate: bool) -> type[Searcher[Any, Any]]:
         if self.spec.algorithm is not None:
@@ -104,7 +114,7 @@ class Player:
         return catalog().searcher(DEFAULT_ALGORITHM if by_depth else _MONTE_CARLO)
 
     def _level_limits(self, level: Level, state: Any, given: Limits) -> Limits:
-        dice = random.Random(f"{self._seed} {digest(0, state)}")
+        dice = self._dice("limits", state)
         seconds = min(dice.uniform(*level.seconds), given.seconds or level.seconds[1])
         depth, nodes = given.depth, given.nodes
         if self.searcher.name == _MONTE_CARLO:

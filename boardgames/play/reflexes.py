@@ -1,6 +1,7 @@
-"""Moves that take no search: a random one, a win in one, a block."""
+"""Choices that take no search: a random move, a near-best one, a win in one, a block."""
 
 import random
+import statistics
 from dataclasses import replace
 from functools import cached_property
 from threading import Event
@@ -33,6 +34,19 @@ class RandomMover(Searcher[StateT, MoveT]):
         if state.outcome() is not None:
             return SearchResult(pv=(), value=0)
         return SearchResult(pv=(self._dice.choice(list(state.moves())),), value=0)
+
+
+def among_the_best(
+    scored: SearchResult[MoveT], slack: float, dice: random.Random
+) -> SearchResult[MoveT]:
+    """One of the moves within `slack` of the best. It never trades a result that was seen."""
+    playable = [it for it in scored.alternatives if not (it.decided and it.value != 0)]
+    if scored.decided or not playable:
+        return replace(scored, alternatives=())
+    median = statistics.median(it.value for it in playable)
+    floor = scored.value - slack * (scored.value - median)
+    chosen = dice.choice([it for it in playable if it.value >= floor])
+    return replace(scored, pv=chosen.pv, value=chosen.value, alternatives=())
 
 
 def with_reflexes(

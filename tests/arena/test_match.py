@@ -1,0 +1,197 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from boardgames import InputError, load_game
+from boardgames.arena.entrants import enter, read_players
+from boardgames.arena.match_file import MatchFile
+from boardgames.arena.referee import random_opening
+from boardgames.play.players import PlayerSpec
+from boardgames.play.record import GameRecord
+
+VERSION_1 = Path(__file__).parent / "fixtures" / "match-v1.jsonl"
+"""Four games, written by QUICK with --seed 7 --games 4."""
+QUICK = ("match", "connect4", "easy", "random", "--no-compile", "--jobs", 1, "--table-mb", 1)
+
+
+@pytest.fixture
+def out(tmp_path):
+    return Path(shutil.copy(VERSION_1, tmp_path / "match.jsonl"))
+
+
+def lines_of(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def test_the_report_agrees_with_the_games_replayed_by_the_rules(bg, tmp_path):
+    out = tmp_path / "new.jsonl"
+    report = bg(*QUICK, "--games", 7, "--seed", 1, "--out", out, "--json").json
+    games = lines_of(out)
+    results = []
+    for line in games:
+        record = GameRecord.from_dict(line)
+        score = record.replay().states[-1].outcome()
+        results.append(score if record.players[0].name == "easy" else -score)
+    counts = [sum(it > 0 for it in results), results.count(0), sum(it < 0 for it in results)]
+    assert [report["wins"], report["draws"], report["losses"]] == counts
+    assert sum(counts) == 7
+    for first, second in zip(games[::2], games[1::2], strict=False):
+        assert first["moves"][:4] == second["moves"][:4]
+        assert first["players"] == second["players"][::-1]
+    assert len({tuple(game["moves"][:4]) for game in games}) == 4
+
+
+def test_a_version_1_file_opens_and_a_sweep_is_valid_json(bg, out):
+    ran = bg(*QUICK, "--games", 4, "--out", out, "--json")
+    report = json.loads(ran.out, parse_constant=pytest.fail)
+    assert (report["wins"], report["draws"], report["losses"], report["seed"]) == (4, 0, 0, 7)
+    assert report["elo_low"] < report["elo"] <= report["elo_high"]
+    assert out.read_bytes() == VERSION_1.read_bytes()
+
+
+def test_resuming_replays_a_torn_game_and_counts_a_repeated_line_once(bg, out):
+    lines = out.read_bytes().splitlines(keepends=True)
+    out.write_bytes(lines[0] + lines[2] + lines[0] + lines[1][:90])
+    ran = bg(*QUICK, "--games", 6, "--out", out, "--json")
+    assert ran.json["games"] == 6
+    assert "half-written" in ran.err
+    assert [game["match"]["number"] for game in lines_of(out)] == [1, 3, 1, 2, 4, 5, 6]
+
+
+def test_a_file_without_its_last_newline_is_extended(out):
+    out.write_bytes(out.read_bytes().rstrip())
+    with MatchFile(out) as file:
+        file.append(file.games[0])
+    assert len(lines_of(out)) == 5
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (("--seed", 8), "its seed is 7, not 8"),
+        (("--rows", 5), "not of connect4 (rows=5"),
+        (("--time", 1), "easy has time unset, not 1.0"),
+        (("--opening-plies", 2), "openings have 4 plies"),
+    ],
+)
+def test_another_matchs_file_is_refused_untouched(bg, out, change, cause):
+    ran = bg(*QUICK, "--out", out, *change)
+    assert (ran.status, out.read_bytes()) == (2, VERSION_1.read_bytes())
+    assert cause in ran.err
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"my notes",
+        b"\xff\x00\x01",
+        b'{"a": 1}\n',
+        b"[" * 100_000,
+        VERSION_1.read_bytes().replace(b'"match": {"version": 1', b'"match": {"version": 2'),
+        VERSION_1.read_bytes().replace(b'"winner": 0', b'"winner": 2'),
+        VERSION_1.read_bytes()[:50] + b"\n" + VERSION_1.read_bytes(),
+    ],
+    ids=["text", "binary", "other JSON", "nested", "newer", "damaged", "torn in the middle"],
+)
+def test_a_foreign_file_is_refused_untouched(bg, out, content):
+    out.write_bytes(content)
+    ran = bg(*QUICK, "--out", out)
+    assert (ran.status, out.read_bytes()) == (2, content)
+    assert "line 1" in ran.err
+
+
+def test_two_matches_cannot_share_a_file(bg, out):
+    with MatchFile(out):
+        assert "another match is writing" in bg(*QUICK, "--out", out).err
+
+
+def test_a_round_robin_has_a_cross_table(bg, tmp_path):
+    players = tmp_path / "players.toml"
+    players.write_text('["[bold]two"]\ndepth = 2\n')
+    command = (*QUICK, "[bold]two", "--players", players, "--games", 2, "--out", tmp_path / "rr")
+    table = bg(*command).out.split("\n\n")[1].splitlines()
+    report = bg(*command, "--json").json
+    assert len(report["pairings"]) == 3
+    assert sum(report["points"].values()) == 6
+    assert {row.split()[0]: float(row.split()[-1]) for row in table[1:]} == report["points"]
+
+
+def test_sprt_stops_once_the_answer_is_known(bg):
+    report = bg(*QUICK, "--sprt", "--elo1", 200, "--seed", 1, "--json").json
+    assert report["sprt"]["verdict"] == "H1"
+    assert report["sprt"]["llr"] >= 2.944
+    assert report["games"] < 60
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("easy",), "from 2 to 64 players"),
+        (("easy", "best"), "unknown player 'best'"),
+        (("easy", "easy", "--games", 0), "games must be"),
+        (("easy", "easy", "--jobs", 0), "jobs must be"),
+        (("easy", "easy", "--depth", 0), "depth of at least 1"),
+        (("easy", "easy", "--time", 0), "time must be"),
+        (("easy", "easy", "--elo1", 5), "need --sprt"),
+        (("easy", "easy", "--opening-plies", -1), "an opening has"),
+        (("easy", "easy", "--players", "missing.toml"), "cannot read"),
+    ],
+)
+def test_bad_usage_names_its_cause_and_leaves_no_file(bg, tmp_path, arguments, cause):
+    ran = bg("match", "connect4", *arguments, "--out", tmp_path / "out")
+    assert (ran.status, ran.out) == (2, "")
+    assert cause in ran.err
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_version_1_players_file_opens():
+    defined = read_players(VERSION_1.with_name("players-v1.toml"))
+    deep, careful = enter(load_game("maxconnect4"), ["deep", "careful"], defined, PlayerSpec())
+    assert deep.spec == PlayerSpec(depth=8)
+    assert careful.spec == PlayerSpec(
+        evaluator="expected", evaluator_options={"defence": 2.5}, time=0.5
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[a\n", "not valid TOML"),
+        ("depth = 3\n", "under a heading"),
+        ("[a]\ndeph = 3\n", "unknown player setting 'deph'"),
+        ("[a]\ndepth = true\n", "depth must be"),
+        ("[a]\ntime = nan\n", "time must be"),
+        ("[a]\nevaluator = 'none'\n", "player a: unknown evaluator"),
+        ("version = 2\n[a]\n", "only version 1"),
+    ],
+)
+def test_a_bad_players_file_names_its_cause(tmp_path, text, cause):
+    (tmp_path / "p.toml").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        enter(load_game("connect4"), ["a", "easy"], read_players(tmp_path / "p.toml"), PlayerSpec())
+
+
+def test_shared_limits_cap_players_and_never_raise_them():
+    game = load_game("connect4")
+    defined = {"own": {"depth": 2, "time": 0.1}, "timed": {"time": 9}}
+    names = ["easy", "hard", "own", "timed", "easy"]
+    entrants = enter(game, names, defined, PlayerSpec(depth=3, time=0.5))
+    assert [(it.name, it.spec.level, it.spec.depth, it.spec.time) for it in entrants] == [
+        ("easy", "easy", None, 0.5),
+        ("hard", "difficult", 3, 0.5),
+        ("own", None, 2, 0.1),
+        ("timed", None, 3, 0.5),
+        ("easy#2", "easy", None, 0.5),
+    ]
+
+
+def test_an_opening_never_hands_over_a_finished_game_or_a_win_in_one():
+    game = load_game("connect4", rows=4, cols=4, connect=3)
+    for number in range(30):
+        state = game.start()
+        for move in random_opening(game, 1, number, 200):
+            state = state.play(move)
+        assert state.filled
+        assert all(state.play(move).outcome() is None for move in state.moves())

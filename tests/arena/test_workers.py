@@ -1,0 +1,183 @@
+"""Matches as real processes. The Dask cluster is started here, on loopback."""
+
+import contextlib
+import json
+import math
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from boardgames.arena.executors import Lost, Workers
+
+PLUGIN = Path(__file__).parent / "fixtures" / "unreliable.py"
+ROUND_ROBIN = ("stalls", "easy", "iterative", "--nodes", 60, "--games", 6)
+
+
+def start(*arguments):
+    return subprocess.Popen(
+        [sys.executable, "-m", *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+    )
+
+
+def wait_for(find):
+    deadline = time.monotonic() + 120
+    while not (found := find()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found
+
+
+class Arena:
+    """A folder with a copy of the plugin, in which matches run."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.plugin = Path(shutil.copy(PLUGIN, folder))
+        self.started = []
+
+    def start(self, out, *arguments):
+        common = ("--seed", 3, "--no-compile", "--table-mb", 1, "--json", "--plugin", self.plugin)
+        command = ("boardgames", "match", "connect4", *common, "--out", self.folder / out)
+        self.started.append(start(*command, *arguments))
+        return self.started[-1]
+
+    def start_and_stall(self, out, *arguments):
+        """Returns the match, and the id of a worker that is stuck in the middle of a game."""
+        (self.folder / "stall").touch()
+        match = self.start(out, *arguments)
+        signed = wait_for(lambda: next(self.folder.glob("stalled-*"), None))
+        signed.unlink()
+        return match, int(signed.name.removeprefix("stalled-"))
+
+    def finish(self, match, out):
+        report, errors = match.communicate(timeout=120)
+        assert match.returncode == 0, errors
+        return json.loads(report), self.lines(out)
+
+    def run(self, out, *arguments):
+        return self.finish(self.start(out, *arguments), out)
+
+    def lines(self, out):
+        return sorted((self.folder / out).read_text().splitlines())
+
+
+def stop(processes):
+    for process in processes:
+        if process.returncode is None:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.communicate()
+
+
+@pytest.fixture(scope="module")
+def arena(tmp_path_factory):
+    arena = Arena(tmp_path_factory.mktemp("arena"))
+    yield arena
+    stop(arena.started)
+
+
+@pytest.fixture(scope="module")
+def undisturbed(arena):
+    report, lines = arena.run("one job", *ROUND_ROBIN, "--jobs", 1)
+    assert len(set(lines)) == 18
+    assert not any(report["forfeits"].values())
+    return report, lines
+
+
+def test_two_jobs_play_the_same_games_though_a_worker_is_killed(arena, undisturbed):
+    match, worker = arena.start_and_stall("two jobs", *ROUND_ROBIN, "--jobs", 2)
+    os.kill(worker, signal.SIGKILL)
+    assert arena.finish(match, "two jobs") == undisturbed
+
+
+@pytest.mark.parametrize("how", ["kill", "Ctrl-C"])
+def test_a_stopped_match_leaves_no_worker_and_resumes(arena, undisturbed, how):
+    match, _ = arena.start_and_stall(how, *ROUND_ROBIN, "--jobs", 2)
+    before = wait_for(lambda: arena.lines(how)[3:] and arena.lines(how))
+    if how == "kill":
+        match.kill()
+    else:
+        os.killpg(match.pid, signal.SIGINT)
+    # The workers share these pipes, which therefore close only when all of them have left.
+    _, errors = match.communicate(timeout=60)
+    assert match.returncode == (-signal.SIGKILL if how == "kill" else 130)
+    assert "Traceback" not in errors
+    assert set(before) <= set(arena.lines(how)) < set(undisturbed[1])
+    assert arena.run(how, *ROUND_ROBIN, "--jobs", 1) == undisturbed
+
+
+def test_players_that_raise_or_cheat_forfeit(arena):
+    report, lines = arena.run("faults", "raises", "cheats", "leftmost", "--games", 2, "--jobs", 1)
+    assert report["points"] == {"leftmost": 4, "raises": 1, "cheats": 1}
+    assert report["forfeits"] == {"raises": 3, "cheats": 3, "leftmost": 0}
+    for game in map(json.loads, lines):
+        loser = game["players"][game["ending"]["loser"]]["name"]
+        assert {"raises": "oops", "cheats": "illegal move '999'"}[loser] in game["ending"]["detail"]
+
+
+def test_the_player_that_takes_its_process_down_forfeits(arena):
+    report, _ = arena.run("deaths", "leftmost", "dies", "--games", 1, "--jobs", 1)
+    assert (report["wins"], report["forfeits"]) == (1, {"leftmost": 0, "dies": 1})
+
+
+def test_results_come_in_order_and_errors_are_raised():
+    with Workers(math.factorial, jobs=2) as workers:
+        numbers = [30_000, 3, 4, 5]
+        assert list(workers.in_order(numbers)) == [(n, math.factorial(n)) for n in numbers]
+        with pytest.raises(ValueError, match="negative"):
+            list(workers.in_order([-1]))
+
+
+def test_a_task_that_always_kills_its_worker_is_lost():
+    with Workers(os._exit, jobs=1) as workers:
+        assert list(workers.as_finished([1])) == [(1, Lost())]
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler's address, with its process and those of two workers."""
+    distributed = pytest.importorskip("distributed")
+    contact = tmp_path / "scheduler.json"
+    local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+    local += ("--scheduler-file", contact)
+    processes = [start("dask", "scheduler", *local, "--port", 0)]
+    try:
+        worker = ("--no-nanny", "--nthreads", 1, "--local-directory", tmp_path)
+        processes += [start("dask", "worker", *local, *worker) for _ in range(2)]
+        wait_for(lambda: contact.exists() and contact.read_text().rstrip().endswith("}"))
+        address = json.loads(contact.read_text())["address"]
+        with distributed.Client(address, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield address, processes
+    finally:
+        stop(processes)
+
+
+def test_a_dask_cluster_plays_the_same_games_though_a_worker_is_killed(arena, undisturbed, cluster):
+    address, (scheduler, *workers) = cluster
+    on_cluster = (*ROUND_ROBIN, "--scheduler", address)
+    match, stuck = arena.start_and_stall("dask", *on_cluster)
+    wait_for(lambda: arena.lines("dask"))
+    next(worker for worker in workers if worker.pid == stuck).kill()
+    assert arena.finish(match, "dask") == undisturbed
+
+    original = arena.plugin.read_text()
+    arena.plugin.write_text(original + "# edited\n")
+    _, errors = arena.start("edited", *on_cluster).communicate(timeout=120)
+    arena.plugin.write_text(original)
+    assert "restart the workers" in errors
+
+    match, _ = arena.start_and_stall("orphaned", *on_cluster)
+    scheduler.kill()
+    _, errors = match.communicate(timeout=120)
+    assert (match.returncode, errors) == (2, f"error: lost the Dask scheduler at {address}\n")

@@ -1,0 +1,187 @@
+import pickle
+from typing import NamedTuple
+
+import pytest
+
+from boardgames import Game, InputError, Limits, SearchResult, load_game
+from boardgames.cli.flags import SearchFlags
+from boardgames.play.players import Player, PlayerSpec
+from boardgames.play.reflexes import with_reflexes
+from boardgames.registry.catalog import GameEntry, catalog
+from boardgames.search.auto_depth import auto_depth
+
+CONNECT4 = load_game("connect4")
+
+
+def player(seed=1, game=CONNECT4, **settings):
+    return Player(game, PlayerSpec(compiled=False, table_mb=1, **settings), seed)
+
+
+def reply(ai, moves):
+    state = ai.game.after(moves)
+    return ai.game.format_move(state, ai.choose(state).best_move)
+
+
+def replies_to_a_script(ai, columns="3526"):
+    moves = ""
+    for column in columns:
+        moves += column
+        if CONNECT4.after(moves).outcome() is None:
+            moves += reply(ai, moves)
+        if CONNECT4.after(moves).outcome() is not None:
+            break
+    return moves
+
+
+class Pile(NamedTuple):
+    stones: int = 6
+    player: int = 0
+
+    def moves(self):
+        return range(1, min(self.stones, 3) + 1)
+
+    def play(self, move):
+        return Pile(self.stones - move, 1 - self.player)
+
+    def outcome(self):
+        return None if self.stones else 2 * self.player - 1
+
+
+class TakeAway(Game):
+    """The last stone wins, so the winner leaves a multiple of four. It has no evaluator."""
+
+    name = "take-away"
+
+    def start(self):
+        return Pile()
+
+
+@pytest.mark.parametrize(
+    ("level", "low", "high"),
+    [
+        ("easy", 0, 5),
+        ("moderate", 6, 10),
+        ("medium", 6, 10),
+        ("difficult", 11, 15),
+        ("HARD", 11, 15),
+    ],
+)
+def test_a_level_draws_its_time_from_its_band_by_seed(level, low, high):
+    def times():
+        return [player(seed, level=level).limits(CONNECT4.start()).seconds for seed in range(20)]
+
+    assert all(low <= seconds <= high and seconds > 0 for seconds in times())
+    assert len(set(times())) == 20
+    assert times() == times()
+
+
+def test_time_caps_a_level_and_difficult_has_no_depth_cutoff():
+    start = CONNECT4.start()
+    assert player(level="difficult", time=0.5).limits(start) == Limits(seconds=0.5)
+    assert player(level="easy", time=60).limits(start).seconds <= 5
+    assert player(time=0.5).limits(start) == player(level="moderate", time=0.5).limits(start)
+
+
+def test_a_search_named_without_a_level_is_exactly_that_search():
+    ai = player(algorithm="minimax", depth=2)
+    assert ai.limits(CONNECT4.start()) == Limits(depth=2)
+    assert ai.choose(CONNECT4.start()).nodes == 1 + 7 + 49
+
+
+def test_analysis_implies_no_level():
+    assert SearchFlags(time=60).analyst(CONNECT4).limits(CONNECT4.start()) == Limits(seconds=60)
+
+
+@pytest.mark.parametrize("level", ["easy", "moderate", "difficult"])
+@pytest.mark.parametrize("algorithm", [None, "mcts"])
+def test_every_level_takes_a_win_in_one(level, algorithm):
+    for seed in range(5):
+        assert reply(player(seed, level=level, algorithm=algorithm, nodes=1), "171717") == "1"
+
+
+@pytest.mark.parametrize("level", ["moderate", "difficult"])
+@pytest.mark.parametrize("algorithm", [None, "mcts", "alphabeta"])
+def test_from_moderate_up_a_threat_is_blocked_however_short_the_search(level, algorithm):
+    for seed in range(5):
+        assert reply(player(seed, level=level, algorithm=algorithm, nodes=1), "74747") == "7"
+
+
+def test_easy_sometimes_overlooks_a_threat():
+    blocks = [reply(player(seed, level="easy"), "74747") == "7" for seed in range(30)]
+    assert 5 < sum(blocks) < 30
+
+
+def test_moderate_wins_by_the_shortest_way():
+    # An open three on the bottom row wins in three plies, and nothing else does.
+    assert {reply(player(seed, level="moderate"), "3344") for seed in range(4)} <= {"2", "5"}
+
+
+@pytest.mark.parametrize("level", ["easy", "moderate", "random"])
+def test_games_differ_by_seed_and_a_reset_repeats_one(level):
+    ai = player(level=level)
+    games = []
+    for seed in (0, 1, 2, 3, 4, 0):
+        ai.reset(seed)
+        games.append(replies_to_a_script(ai))
+    assert len(set(games)) > 2
+    assert games[0] == games[-1] == replies_to_a_script(player(0, level=level))
+
+
+def test_without_a_seed_a_level_varies():
+    assert len({player(None, level="easy").limits(CONNECT4.start()) for _ in range(3)}) == 3
+
+
+def test_an_only_move_gets_no_long_search():
+    game = load_game("checkers")
+    state = game.after("c3-d4 f6-e5 d4xf6 g7xe5 e3-d4")
+    assert len(list(state.moves())) == 1
+    assert player(game=game, level="difficult").choose(state).depth <= 4
+
+
+@pytest.mark.parametrize("level", ["easy", "moderate", "difficult"])
+def test_a_game_without_an_evaluator_is_played_by_monte_carlo(level, monkeypatch):
+    monkeypatch.setitem(catalog().games, TakeAway.name, GameEntry(TakeAway, "tests"))
+    ai = player(game=TakeAway(), level=level)
+    assert ai.searcher.name == "mcts"
+    assert ai.choose(Pile(3)).best_move == 3
+    assert level == "easy" or ai.choose(Pile(6)).best_move == 2
+
+
+def test_reflexes_leave_a_lost_position_alone():
+    result = SearchResult(pv=(2,), value=0)
+    assert with_reflexes(Pile(4), result, blocks=True) == result
+
+
+def test_threads_reach_the_searcher():
+    assert player(level="difficult", threads=3).searcher.options.threads == 3
+
+
+def test_a_spec_survives_a_dict_and_a_pickle():
+    spec = PlayerSpec(level="hard", evaluator_options={"defence": 2.0}, depth="auto", time=1.5)
+    assert PlayerSpec.from_dict(spec.to_dict()) == pickle.loads(pickle.dumps(spec)) == spec
+    assert spec.level == "difficult"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [[], {"level": "best"}, {"depth": "deep"}, {"depth": -1}, {"nodes": True}, {"time": 10**400}],
+)
+def test_a_bad_spec_is_refused(data):
+    with pytest.raises(InputError):
+        PlayerSpec.from_dict(data)
+
+
+def test_auto_depth_follows_the_branching_factor_and_the_algorithm():
+    # 7 ** 6 and 20 ** 4 are the last powers within 200,000 nodes.
+    assert auto_depth(CONNECT4.start(), "minimax") == 6
+    assert auto_depth(load_game("connect4", cols=20).start(), "minimax") == 4
+    assert 6 < auto_depth(CONNECT4.start(), "alphabeta") < auto_depth(CONNECT4.start())
+    assert player(depth="auto", algorithm="minimax").limits(CONNECT4.start()) == Limits(depth=6)
+
+
+def test_auto_depth_grows_as_the_board_fills_and_stops_at_the_end():
+    game = load_game("maxconnect4")
+    moves = "".join(column * 6 for column in "1234567")
+    empty, half, late, full = (auto_depth(game.after(moves[:n])) for n in (0, 18, 37, 42))
+    assert empty < half
+    assert (late, full) == (5, 1)
