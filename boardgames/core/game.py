@@ -49,7 +49,7 @@ class Game(ABC, Generic[StateT, MoveT]):
 
     def parse_move(self, state: StateT, text: str) -> MoveT:
         """The legal move that `text` names. Raises an `InputError` that says why there is none."""
-        legal = {self.format_move(state, move): move for move in state.moves()}
+        legal: dict[str, MoveT] = {self.format_move(state, move): move for move in state.moves()}
         text = text.strip()
         if text in legal:
             return legal[text]
@@ -93,7 +93,8 @@ class Game(ABC, Generic[StateT, MoveT]):
         try:
             return self.parse_board(text)
         except InputError as error:
-            raise InputError(f"{path}: {error}") from None
+            error.args = (f"{path}: {error}",)
+            raise
 
     def view(self, state: StateT) -> BoardView:
         """The board as the front ends draw it."""

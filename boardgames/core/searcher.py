@@ -97,6 +97,11 @@ class Searcher(ABC, Generic[StateT, MoveT]):
         self.evaluator = evaluator or game.evaluator() or Indifferent()
         self.options = options or SearchOptions()
 
+    @property
+    def nodes_visited(self) -> int:
+        """How far the running search has come. Another thread may read it."""
+        return 0
+
     def prepare(self) -> None:
         """Do any slow set-up, such as compiling, now instead of before the first search."""
 

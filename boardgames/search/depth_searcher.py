@@ -40,6 +40,10 @@ class DepthSearcher(Searcher[StateT, MoveT]):
     def _work(self) -> Work:
         return new_work()
 
+    @property
+    def nodes_visited(self) -> int:
+        return sum(work.nodes for work in self._works())
+
     def prepare(self) -> None:
         _ = self._kernel
 

@@ -89,7 +89,7 @@ def search_node(
         index = take_highest(ranks)
         child = state.play(moves[index])
         # Later moves are expected to be worse, which a null window shows more cheaply.
-        top = beta if tried == 0 else alpha + 1
+        top = beta if tried == 0 or depth <= 1 else alpha + 1
         while True:
             if child.player == player:
                 value = search_node(child, evaluator, work, depth - 1, ply + 1, alpha, top)

@@ -7,15 +7,21 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from threading import Event
 from types import TracebackType
-from typing import Self
+from typing import Protocol, Self, TypeVar
 
 from boardgames.compiler.kernel import Kernel
 from boardgames.core.searcher import MAX_THREADS
 from boardgames.search.values import MAX_PLY
-from boardgames.search.work import Work
 
 _POLL_SECONDS = 0.01
 _FRAMES_PER_PLY = 4
+
+
+class Stoppable(Protocol):
+    stop: bool
+
+
+_Work = TypeVar("_Work", bound=Stoppable)
 
 
 class Clock:
@@ -54,19 +60,19 @@ class Clock:
         cancelled = self._cancel is not None and self._cancel.is_set()
         return cancelled or self.elapsed >= self._seconds
 
-    def run(self, kernel: Kernel, state: object, work: Work, *arguments: int) -> int | None:
+    def run(self, kernel: Kernel, state: object, work: Stoppable, *arguments: int) -> int | None:
         """The kernel's result, or None if it was stopped."""
         finished = self.race(kernel, state, [work], *arguments)
         return None if finished is None else finished[1]
 
     def race(
-        self, kernel: Kernel, state: object, works: Sequence[Work], *arguments: int
-    ) -> tuple[Work, int] | None:
+        self, kernel: Kernel, state: object, works: Sequence[_Work], *arguments: int
+    ) -> tuple[_Work, int] | None:
         """Run the kernel once for each work, and take the result of the first to finish."""
         if self.expired:
             return None
 
-        def attempt(work: Work) -> tuple[Work, int] | None:
+        def attempt(work: _Work) -> tuple[_Work, int] | None:
             value = kernel(state, work, *arguments)
             return None if work.stop else (work, value)
 

@@ -1,0 +1,150 @@
+"""Rewrites a function so that only its control flow is left for numba to understand."""
+
+import ast
+import types
+from functools import partial
+from typing import Any
+
+from numba.core import cgutils
+
+from boardgames.compiler.backend import members, operators, sequences
+from boardgames.compiler.backend.emitter import Emitter, Value, derive
+from boardgames.compiler.backend.expressions import SYMBOLS, Expressions, load
+from boardgames.compiler.backend.kinds import FRESH, LIST, NOTHING
+from boardgames.compiler.backend.site import Site
+from boardgames.compiler.backend.source import in_scope
+from boardgames.compiler.obstacle import Obstacle
+
+_ARENA = "_arena_"
+_YIELDED = "_yielded_"
+
+
+def _bind(name: str, value: ast.expr) -> ast.stmt:
+    return ast.Assign([ast.Name(name, ast.Store())], value)
+
+
+def _fault(site: Site, message: str) -> Value:
+    def build(e: Emitter) -> Any:
+        e.fail_if(cgutils.true_bit, message)
+        return e.zero(NOTHING)
+
+    return derive(NOTHING, build)
+
+
+def _update_borrowed(site: Site, operator: str, left: Value, right: Value) -> Value:
+    if getattr(left.kind, "flavour", None) == LIST:
+        raise Obstacle(members.NOT_OWNED)
+    return operators.binary(site, operator, left, right)
+
+
+class Rewriter(Expressions):
+    """A generator becomes a function that returns all its items at once."""
+
+    def function(self) -> types.FunctionType:
+        source = self.source
+        nodes = list(in_scope(source.body))
+        self._yields = any(isinstance(node, ast.Yield | ast.YieldFrom) for node in nodes)
+        self._lift([node for node in nodes if isinstance(node, ast.FunctionDef)])
+        body = self._block(source.body)
+        if self._yields:
+            start = _bind(_YIELDED, self.operation(sequences.display, FRESH))
+            body = [start, *body, ast.Return(load(_YIELDED))]
+        module = ast.parse(
+            f"def _function_({', '.join([_ARENA, *source.signature.parameters])}): 0"
+        )
+        ast.increment_lineno(module, source.line - 1)
+        module.body[0].body = body  # type: ignore[attr-defined]
+        namespace: dict[str, Any] = {
+            name: types.SimpleNamespace(_numba_type_=site) for name, site in self.sites.items()
+        }
+        exec(compile(ast.fix_missing_locations(module), source.file, "exec"), namespace)
+        function: types.FunctionType = namespace["_function_"]
+        return function
+
+    def _lift(self, definitions: list[ast.FunctionDef]) -> None:
+        inner = self.source.inner_functions = dict(self.source.inner_functions)
+        # Each round carries captured variables one call further between the inner functions.
+        for _ in definitions:
+            for node in definitions:
+                captured = self.captured(node.body, node)
+                inner[node.name] = (
+                    self.source.nested(node.lineno, captured, node.body, node),
+                    captured,
+                )
+
+    def _block(self, nodes: list[ast.stmt]) -> list[ast.stmt]:
+        block = []
+        for node in nodes:
+            line = self.line = getattr(node, "lineno", self.line)
+            for statement in self._statement(node):
+                statement.lineno = statement.end_lineno = line
+                statement.col_offset = statement.end_col_offset = 0
+                block.append(statement)
+        return block
+
+    def _statement(self, node: ast.stmt) -> list[ast.stmt]:
+        match node:
+            case ast.Pass() | ast.FunctionDef() | ast.Expr(ast.Constant()):
+                return [ast.Pass()]
+            case ast.Break() | ast.Continue():
+                return [type(node)()]
+            case ast.Expr(ast.Yield(value)):
+                item = self.value(value)
+                return [_bind(_YIELDED, self.site(sequences.append, load(_YIELDED), item))]
+            case ast.Expr(ast.YieldFrom(value)):
+                name = self.temporary()
+                keep = _bind(_YIELDED, self.site(sequences.append, load(_YIELDED), load(name)))
+                return [ast.For(ast.Name(name, ast.Store()), self.iterable(value), [keep], [])]
+            case ast.Expr(value):
+                return [ast.Expr(self.value(value))]
+            case ast.Return(value):
+                return [ast.Return(load(_YIELDED) if self._yields else self.value(value))]
+            case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
+                return self._assign(target, self.value(value))
+            case ast.Assign(targets, value):
+                name = self.temporary()
+                copies = [it for target in targets for it in self._assign(target, load(name))]
+                return [_bind(name, self.value(value)), *copies]
+            case ast.AnnAssign():
+                return [ast.Pass()]
+            case ast.AugAssign(target, op, value):
+                owned = getattr(target, "id", None) in self.owned
+                meaning = operators.binary if owned else _update_borrowed
+                operands = self.value(target), self.value(value)
+                return self._assign(target, self.operation(meaning, SYMBOLS[type(op)], *operands))
+            case ast.If(test, body, orelse):
+                return [ast.If(self.test(test), self._block(body), self._block(orelse))]
+            case ast.While(test, body, orelse):
+                return [ast.While(self.test(test), self._block(body), self._block(orelse))]
+            case ast.For(target, items, body, orelse):
+                name = self.temporary()
+                header = ast.Name(name, ast.Store()), self.iterable(items)
+                body = [*self._assign(target, load(name)), *self._block(body)]
+                return [ast.For(*header, body, self._block(orelse))]
+            case ast.Raise():
+                return [ast.Return(self.operation(_fault, ast.unparse(node)))]
+            case ast.Assert(test):
+                fail = ast.Return(self.operation(_fault, f"assert {ast.unparse(test)} failed"))
+                return [ast.If(self.test(test), [ast.Pass()], [fail])]
+        raise self.outside(node)
+
+    def _assign(self, target: ast.expr, value: ast.expr) -> list[ast.stmt]:
+        match target:
+            case ast.Name(name):
+                return [_bind(name, value)]
+            case ast.Attribute(owner, name):
+                change = self.operation(members.set_attribute, name, self.value(owner), value)
+                return [ast.Expr(change)]
+            case ast.Subscript(ast.Name(name), index) if name in self.owned:
+                meaning = partial(sequences.store_at, owned=True)
+                return [_bind(name, self.site(meaning, load(name), self.value(index), value))]
+            case ast.Subscript(items, index):
+                operands = self.value(items), self.value(index), value
+                return [ast.Expr(self.site(sequences.store_at, *operands))]
+            case ast.Tuple(targets) | ast.List(targets):
+                name = self.temporary()
+                statements = [_bind(name, self.operation(sequences.unpack, len(targets), value))]
+                for at, part in enumerate(targets):
+                    statements += self._assign(part, self.item(load(name), ast.Constant(at)))
+                return statements
+        raise self.outside(target)
