@@ -42,7 +42,8 @@ def option_specs(owner: type) -> list[OptionSpec]:
 
 
 def option_values(instance: object) -> dict[str, Any]:
-    return {spec.name: getattr(instance, spec.name) for spec in option_specs(type(instance))}
+    fields = dataclasses.fields(instance) if dataclasses.is_dataclass(instance) else ()
+    return {field.name: getattr(instance, field.name) for field in fields if field.init}
 
 
 def with_options(owner: type[_Owner], values: Mapping[str, object]) -> _Owner:

@@ -23,14 +23,15 @@ from boardgames.compiler.obstacle import Obstacle, Place
 if TYPE_CHECKING:
     from boardgames.compiler.backend.program import Program
 
-SYMBOLS = {
-    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
-    **{ast.Pow: "**", ast.LShift: "<<", ast.RShift: ">>", ast.MatMult: "@"},
-    **{ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"},
-    **{ast.USub: "-", ast.UAdd: "+", ast.Invert: "~"},
-    **{ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="},
-    **{ast.Is: "is", ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in"},
+# fmt: off
+SYMBOLS: dict[type, str] = {
+    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%",
+    ast.Pow: "**", ast.LShift: "<<", ast.RShift: ">>", ast.MatMult: "@",
+    ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^", ast.USub: "-", ast.UAdd: "+", ast.Invert: "~",
+    ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
+    ast.Is: "is", ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in",
 }
+# fmt: on
 _SETS = "sets cannot be compiled; use a bit mask, a tuple or a list"
 _DICTS = "a dict cannot be made in compiled code; use a list, or make it a constant of the module"
 _OUTSIDE: dict[type, str] = {
@@ -90,8 +91,7 @@ class Expressions:
         return Obstacle(message, Place(self.source.file, getattr(node, "lineno", self.line)))
 
     def site(self, meaning: Callable[..., Value], *operands: ast.expr, **traits: bool) -> ast.expr:
-        site = Site(self.program, self.source, self.line, meaning)
-        vars(site).update(traits)
+        site = Site(self.program, self.source, self.line, meaning, **traits)
         self.sites[f"_{site.name}_"] = site
         return ast.Call(load(f"_{site.name}_"), list(operands), [])
 

@@ -8,6 +8,7 @@ from boardgames.compiler.backend import prelude
 from boardgames.compiler.backend.conversions import OVERFLOW, convert
 from boardgames.compiler.backend.emitter import WORD, Emitter, Value, derive
 from boardgames.compiler.backend.kinds import BOOL, FLOAT, INT, Wide, describe, is_integer
+from boardgames.compiler.backend.sequences import part
 from boardgames.compiler.obstacle import Obstacle
 
 if TYPE_CHECKING:
@@ -45,6 +46,8 @@ def arithmetic(site: "Site", operator: str, left: Value, right: Value) -> Value:
         if site.wraps or left.kind != INT:
             return _instruction("mul", left, right)
         return derive(INT, _checked_product, left, right)
+    if operator in ("//", "%") and left.kind != INT:
+        return part(site.call(prelude.long_division, left, right), operator == "%")
     if operator in ("//", "%"):
         return derive(left.kind, lambda e, a, b: _divide(e, a, b)[operator == "%"], left, right)
     raise Obstacle(f"{operator} does not work on numbers")
@@ -82,12 +85,10 @@ def _shift(site: "Site", operator: str, number: Value, count: Value) -> Value:
 def _divide(e: Emitter, left: Any, right: Any) -> tuple[Any, Any]:
     builder = e.builder
     e.fail_if(e.compare(right, "==", 0), "division by zero")
-    # LLVM calls a support library for 128 bits, but expands wider divisions in place.
-    roomy = ir.IntType(192) if left.type.width == 128 else left.type
     by_minus_one = e.compare(right, "==", -1)  # the processor traps on the lowest number over -1
     divisor = builder.select(by_minus_one, left.type(1), right)
-    quotient = builder.sdiv(builder.sext(left, roomy), builder.sext(divisor, roomy))
-    quotient = builder.select(by_minus_one, builder.neg(left), builder.trunc(quotient, left.type))
+    quotient = builder.sdiv(left, divisor)
+    quotient = builder.select(by_minus_one, builder.neg(left), quotient)
     rest = builder.sub(left, builder.mul(quotient, right))
     rounded_up = builder.or_(
         builder.and_(e.compare(rest, "<", 0), e.compare(right, ">", 0)),

@@ -170,6 +170,20 @@ def divmod_(left: Any, right: Any) -> Any:
     return left // right, left % right
 
 
+def long_division(left: Any, right: Any) -> Any:
+    """For bitboards, which LLVM would hand to a support library that may not be loaded."""
+    if right == 0:
+        raise ZeroDivisionError
+    quotient, rest, divisor = 0 * left, abs(left), abs(right)
+    for shift in range(rest.bit_length() - divisor.bit_length(), -1, -1):
+        quotient += quotient
+        if rest >= divisor << shift:
+            quotient, rest = quotient + 1, rest - (divisor << shift)
+    if (left < 0) != (right < 0):
+        quotient = -quotient - (rest != 0)
+    return quotient, left - quotient * right
+
+
 def power(base: Any, exponent: int) -> Any:
     if exponent < 0:
         raise ValueError("an int to a negative power; make the base a float")

@@ -33,15 +33,25 @@ _serials = itertools.count()
 
 class Site(types.Callable, types.Dummy):
     def __init__(
-        self, program: "Program", source: Source, line: int, meaning: Callable[..., Value]
+        self,
+        program: "Program",
+        source: Source,
+        line: int,
+        meaning: Callable[..., Value],
+        feeds_loop: bool = False,
+        takes_temporary: bool = False,
     ) -> None:
-        """`meaning` takes this site and the operands."""
+        """`meaning` takes this site and the operands.
+
+        A call `feeds_loop` if its result goes straight to a `for`, and `takes_temporary` if its
+        first argument is in no variable.
+        """
         self.program = program
         self.in_game_code = source.is_game_code
         self.wraps = source.is_framework_code
         self.place = Place(source.file, line) if source.is_game_code else None
-        self.feeds_loop = False
-        self.takes_temporary = False
+        self.feeds_loop = feeds_loop
+        self.takes_temporary = takes_temporary
         self._meaning = meaning
         self._results: dict[tuple[Any, ...], Value] = {}
         super().__init__(f"site{next(_serials)}")
