@@ -16,7 +16,9 @@ from boardgames.ui.cells import Brush, Ground, Mark, draw_cell
 
 Marks = Mapping[Square, Mark]
 
-_DISC_SIZES = ((13, 6), (11, 5), (9, 4), (7, 3), (5, 2))
+_Sizes = tuple[tuple[int, int], ...]
+_DISC_SIZES: _Sizes = ((13, 6), (11, 5), (9, 4), (7, 3), (6, 2), (4, 2))
+_PIT_SIZES = ((11, 5), (7, 3), (6, 3), (5, 3))
 _LETTER_SIZES = ((7, 3), (5, 2))
 _SMALL_SIZES = ((3, 1), (2, 1))
 
@@ -50,6 +52,8 @@ class BoardPicture:
         """The largest picture that fits, or else the smallest. With no height, a line a row."""
         large = _DISC_SIZES if brush.looks.colour and brush.looks.unicode else _LETTER_SIZES
         text = max((cell_len(cell.text) for row in view.cells for cell in row), default=0)
+        if text and large is _DISC_SIZES:
+            large = _PIT_SIZES
         for across, down in (*(large if height else ()), *_SMALL_SIZES):
             across = max(across, text + min(across - 1, 2))
             picture = cls(view, brush._replace(width=across, height=down))

@@ -4,7 +4,7 @@ import enum
 import functools
 from typing import Literal, NamedTuple
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
@@ -42,7 +42,7 @@ class Brush(NamedTuple):
     def piece(self, owner: int) -> str:
         if not self.looks.unicode:
             return "XO"[owner]
-        return "●◆"[owner] if self.looks.colour else "●○"[owner]
+        return ("●◆" if self.looks.colour else "●○")[owner]
 
 
 _GROUNDS: dict[Ground, str] = {
@@ -58,82 +58,93 @@ _BRACKETS = {
     Mark.WINNING: "**",
     Mark.LAST: "()",
 }
-_DISC, _RING, _DOT = 0.86, 0.46, 0.26
+_RING = 0.48
+_DOT = 0.38
 
 
 @functools.lru_cache(4096)
 def draw_cell(cell: Cell, ground: Ground, mark: Mark, brush: Brush) -> Lines:
-    behind = _background(ground, mark, cell)
-    if brush.draws_discs and not cell.text:
+    behind = _background(cell, ground, mark, brush)
+    is_pit = cell.owner is not None and brush.height > 2 and cell_len(cell.text) <= brush.width - 4
+    if brush.draws_discs and (is_pit or not cell.text):
         return _draw_disc(cell, ground, mark, brush, behind)
-    symbol, colour = _symbol(cell, ground, mark, brush)
-    opening, closing = _brackets(cell, mark, brush)
-    if brush.width - cell_len(symbol) < 2:
-        opening, closing = "", opening[: max(0, brush.width - cell_len(symbol))]
-    blank = plain = Style()
-    if brush.looks.colour:
-        blank = Style(bgcolor=behind, color=palette.HOLE if Mark.WINNING in mark else palette.TEXT)
-        plain = blank + Style(color=colour, bold=True)
-    elif Mark.CURSOR in mark:
-        plain = Style(reverse=True)
-    spare = max(0, brush.width - cell_len(opening + symbol + closing))
-    middle = (
-        Segment(" " * (spare // 2) + opening, blank),
-        Segment(
-            symbol if spare else set_cell_size(symbol, min(brush.width, cell_len(symbol))), plain
-        ),
-        Segment(closing + " " * (spare - spare // 2), blank),
-    )
-    empty = (Segment(" " * brush.width, blank),)
-    return tuple(middle if row == (brush.height - 1) // 2 else empty for row in range(brush.height))
+    return _draw_symbol(cell, ground, mark, brush, behind)
 
 
-def _background(ground: Ground, mark: Mark, cell: Cell) -> str:
+def _background(cell: Cell, ground: Ground, mark: Mark, brush: Brush) -> str:
     base = _GROUNDS[ground]
+    if ground == "frame" and not brush.draws_discs:
+        base = palette.DEEP_FRAME  # small pieces need more contrast
     if Mark.CURSOR in mark:
-        return blend(base, palette.CURSOR, 0.45 if ground == "frame" else 0.75)
-    if Mark.SELECTED in mark:
-        return blend(base, palette.SELECTED, 0.8)
-    if Mark.WINNING in mark:
-        return blend(base, palette.SELECTED, 0.9)
+        return blend(base, palette.CURSOR, 0.5 if ground == "frame" else 0.8)
+    if mark & (Mark.SELECTED | Mark.WINNING):
+        return blend(base, palette.SELECTED, 0.85 if brush.draws_discs else 0.55)
     if Mark.TARGET in mark and (cell.owner is not None or cell.text):
         return blend(base, palette.TARGET, 0.4)
-    if Mark.LAST in mark:
-        return blend(base, palette.LAST_ON_WOOD if ground == "dark" else palette.LAST, 0.5)
-    return base
+    if Mark.LAST in mark and ground == "dark":
+        return blend(base, palette.LAST_ON_WOOD, 0.7)
+    return blend(base, palette.LAST, 0.4) if Mark.LAST in mark else base
 
 
 def _draw_disc(cell: Cell, ground: Ground, mark: Mark, brush: Brush, behind: str) -> Lines:
-    """The first player's pieces are solid, and the second's are rings."""
-    circles: dict[float, str] = {}
-    if cell.owner is not None:
-        paint = brush.paints[cell.owner]
-        circles[_DISC] = paint.body
-        if cell.owner == 1:
-            circles[_RING] = paint.core
-    elif ground == "frame":
-        circles[_DISC] = palette.HOLE
-    dotted = cell.owner is None and Mark.TARGET in mark
-    if dotted and brush.height % 2 == 0:
-        circles[_DOT] = palette.TARGET
+    circles = _circles(cell, ground, mark, brush)
     colours = [behind, *circles.values()]
     lines = [
-        [
-            Segment(glyph, Style(color=colours[ink], bgcolor=colours[paper]))
-            for glyph, ink, paper in row
-        ]
+        [Segment(it.glyph, Style(color=colours[it.ink], bgcolor=colours[it.paper])) for it in row]
         for row in disc(brush.width, brush.height, tuple(circles))
     ]
-    if dotted and brush.height % 2:
-        dot = Segment("•", Style(color=palette.TARGET, bgcolor=colours[-1]))
-        lines[brush.height // 2][brush.width // 2] = dot
+    if cell.text or (cell.owner is None and Mark.TARGET in mark and brush.height % 2):
+        symbol, colour = _symbol(cell, ground, mark, brush)
+        start = (brush.width - cell_len(symbol)) // 2
+        middle = Segment(symbol, Style(color=colour, bgcolor=colours[-1], bold=True))
+        lines[(brush.height - 1) // 2][start : start + cell_len(symbol)] = [middle]
     return tuple(tuple(Segment.simplify(line)) for line in lines)
+
+
+def _circles(cell: Cell, ground: Ground, mark: Mark, brush: Brush) -> dict[float, str]:
+    """Colours by radius. The first player's pieces are solid, and the second's are rings."""
+    cramped = brush.height == 2
+    if cell.text:
+        return {0.78: palette.HOLE}
+    if cell.owner is None:
+        circles = {0.9 if cramped else 0.82: palette.HOLE} if ground == "frame" else {}
+        if Mark.TARGET in mark and brush.height % 2 == 0:
+            circles[_DOT if cramped else _DOT / 2] = palette.TARGET
+        return circles
+    paint = brush.paints[cell.owner]
+    body = paint.body
+    if cramped and mark & (Mark.CURSOR | Mark.SELECTED):  # little shows behind the piece
+        body = blend(body, palette.CURSOR if Mark.CURSOR in mark else palette.SELECTED, 0.35)
+    radius = 0.93 if cramped else 0.82
+    return {radius: body, _RING: paint.core} if cell.owner else {radius: body}
+
+
+def _draw_symbol(cell: Cell, ground: Ground, mark: Mark, brush: Brush, behind: str) -> Lines:
+    symbol, colour = _symbol(cell, ground, mark, brush)
+    opening, closing = _brackets(cell, mark, brush)
+    room = brush.width - cell_len(symbol)
+    if room < 2:
+        opening, closing = "", "" if brush.looks.colour else closing[:room]
+    around = inked = Style()
+    if brush.looks.colour:
+        around = Style(color=palette.TEXT, bgcolor=behind)
+        inked = around + Style(color=colour, bold=True)
+    elif Mark.CURSOR in mark:
+        inked = Style(reverse=True)
+    spare = room - len(opening + closing)
+    middle = (
+        Segment(" " * (spare // 2) + opening, around),
+        Segment(symbol, inked),
+        Segment(closing + " " * (spare - spare // 2), around),
+    )
+    empty = (Segment(" " * brush.width, around),)
+    return tuple(middle if row == (brush.height - 1) // 2 else empty for row in range(brush.height))
 
 
 def _symbol(cell: Cell, ground: Ground, mark: Mark, brush: Brush) -> tuple[str, str]:
     owned = palette.TEXT if cell.owner is None else brush.paints[cell.owner].body
     if cell.text:
-        return cell.text, palette.HOLE if ground == "light" else owned
+        return cell.text, owned if cell.owner is None else brush.paints[cell.owner].ink
     if cell.owner is not None:
         return brush.piece(cell.owner), owned
     fancy = brush.looks.colour and brush.looks.unicode
@@ -151,5 +162,5 @@ def _brackets(cell: Cell, mark: Mark, brush: Brush) -> tuple[str, str]:
             if kind in mark:
                 return pair[0], pair[1]
     if not brush.looks.colour and Mark.TARGET in mark and (cell.owner is not None or cell.text):
-        return "", "+"
+        return " ", "+"
     return "", ""

@@ -7,7 +7,6 @@ and the pair of colours that come closest to the true circle.
 import functools
 import itertools
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 _GRAIN = 8
@@ -24,25 +23,11 @@ class Block(NamedTuple):
     paper: int
 
 
-def _mask(covers: Callable[[int, int], bool]) -> int:
-    return sum(1 << index for index, (y, x) in enumerate(_POINTS) if covers(y, x))
-
-
-def _glyph_masks() -> dict[str, int]:
-    def lower(eighths: int) -> int:
-        return _mask(lambda y, x: y >= _GRAIN - eighths)
-
-    def left(eighths: int) -> int:
-        return _mask(lambda y, x: x < eighths)
-
-    masks = {" ": 0}
-    masks |= {glyph: lower(eighths) for eighths, glyph in enumerate("▁▂▃▄▅▆▇", 1)}
-    masks |= {glyph: left(eighths) for eighths, glyph in enumerate("▏▎▍▌▋▊▉", 1)}
-    down, near = lower(_GRAIN // 2), left(_GRAIN // 2)
-    return masks | {"▖": down & near, "▗": down & ~near}
-
-
-_MASKS = _glyph_masks()
+_MASKS = {
+    glyph: sum(1 << index for index, (y, _) in enumerate(_POINTS) if y >= _GRAIN - eighths)
+    for eighths, glyph in enumerate(" ▁▂▃▄▅▆▇")
+}
+"""The points that each glyph covers. Blocks that split sideways leave seams in many fonts."""
 
 
 @functools.cache

@@ -18,19 +18,20 @@ class Paint(NamedTuple):
 _PAINTS = {
     "red": Paint("#ef4444", "#b91c1c"),
     "yellow": Paint("#facc15", "#a16207"),
-    "black": Paint("#121216", "#71717a"),
+    "black": Paint("#141416", "#7c7c84"),
     "white": Paint("#faf6ee", "#a8a29e"),
     "blue": Paint("#7dd3fc", "#0369a1"),
     "green": Paint("#86efac", "#15803d"),
 }
 _UNNAMED = (Paint("#fb923c", "#c2410c"), Paint("#e0f2fe", "#0284c7"))
 
-FRAME = "#1d4ed8"
-HOLE = "#0b1220"
-LIGHT_SQUARE = "#ead5ae"
-DARK_SQUARE = "#94623c"
+FRAME = "#1d55d8"
+DEEP_FRAME = "#10205a"
+HOLE = "#141519"
+LIGHT_SQUARE = "#e2c69b"
+DARK_SQUARE = "#9c6c44"
 TILES = ("#1f6f5c", "#1a6150")
-LABEL = "#8b98ad"
+LABEL = "#94999f"
 TEXT = "#f8fafc"
 
 LAST = "#7dd3fc"

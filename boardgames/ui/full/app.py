@@ -32,10 +32,10 @@ _THEME = Theme(
     warning=palette.REMARK,
     error="#f87171",
     success=palette.SELECTED,
-    foreground="#e2e8f0",
-    background="#0f172a",
-    surface="#1e293b",
-    panel="#334155",
+    foreground="#e4e4e4",
+    background=palette.HOLE,
+    surface="#25272d",
+    panel="#41444d",
 )
 _SIGNALS = ("SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT")
 _BY_SIGNAL = 128
@@ -102,7 +102,7 @@ class BoardApp(App[None]):
         if isinstance(self._start, Session):
             self._open(self._start)
         else:
-            self.push_screen(MenuScreen(self._start), self._open)
+            self.push_screen(MenuScreen(self._start, self.looks), self._open)
 
     def on_unmount(self) -> None:
         self.left_work_running = not self._thinker.close(patience=0.3)
@@ -124,7 +124,8 @@ class BoardApp(App[None]):
         if event.session is not None:
             self._open(event.session)
         elif self.session is not None and self.screen is self.table:
-            self.push_screen(MenuScreen(Setup.like(self.session), self.session.game), self._open)
+            menu = MenuScreen(Setup.like(self.session), self.looks, self.session.game)
+            self.push_screen(menu, self._open)
 
     def _open(self, session: Session | None) -> None:
         if session is None:

@@ -59,16 +59,20 @@ class Question(Box):
 class ResultBox(Box):
     """Stands over the panel, so that the final position stays in view."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, width: int) -> None:
+        self._width = width
         score = wording.final_score(session)
         answers = {"r": "Rematch", "s": "Swap sides", "n": "New game"}
         if len(session.people) != 1:
             del answers["s"]
-        answers |= {"escape": "See the board", "q": "Quit"}
-        lines = [wording.result(session), *([f"Score: {score}"] if score else [])]
+        answers |= {"escape": "Close", "q": "Quit"}
+        lines = [wording.result(session), *(["", "Final score", score] if score else [])]
         super().__init__(wording.headline(session), lines, answers)
         if session.winner is not None:
             self.add_class("lost" if session.people == [1 - session.winner] else "won")
+
+    def on_mount(self) -> None:
+        self.query_one(".box").styles.width = self._width
 
 
 class HelpBox(ModalScreen[None]):

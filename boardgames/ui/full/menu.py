@@ -1,5 +1,6 @@
 """The menu for a new game."""
 
+import contextlib
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -13,15 +14,19 @@ from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Static
 
 from boardgames.core.errors import InputError, quoted
-from boardgames.core.game import AnyGame
+from boardgames.core.game import AnyGame, Game
 from boardgames.core.options import OptionSpec, option_specs, option_values
 from boardgames.play.levels import LEVELS
 from boardgames.play.players import PlayerSpec
 from boardgames.play.session import Session
 from boardgames.play.setup import Setup
 from boardgames.registry.catalog import catalog
+from boardgames.ui import palette
+from boardgames.ui.cells import Brush
 from boardgames.ui.full.bars import KeyBar
+from boardgames.ui.full.board_widget import BoardWidget, Scene
 from boardgames.ui.full.spinner import Spinner
+from boardgames.ui.terminal import Looks
 
 _PEOPLE = {"You against the AI": 1, "Two people": 2, "AI against AI": 0}
 _FIRST = {"You": "human", "The AI": "ai", "Toss a coin": "random"}
@@ -37,7 +42,7 @@ class MenuScreen(Screen[Session | None]):
         ("escape", "back"),
     ]
 
-    def __init__(self, setup: Setup, game: AnyGame | None = None) -> None:
+    def __init__(self, setup: Setup, looks: Looks, game: AnyGame | None = None) -> None:
         """`game` is the one being played, whose options the menu starts from."""
         super().__init__()
         self.setup = setup
@@ -55,17 +60,20 @@ class MenuScreen(Screen[Session | None]):
         self._options = Vertical(id="options")
         self._fields: dict[OptionSpec, Spinner | Input] = {}
         self._note = Static(id="note", markup=False)
+        self._preview = BoardWidget(Brush(looks, palette.paints(Game.player_names)))
 
     def compose(self) -> ComposeResult:
-        with VerticalScroll(classes="box", can_focus=False) as box:
-            box.border_title = "New game"
-            yield _row("Game", self._games)
-            yield self._options
-            yield _row("Players", self._people)
-            yield _row("Who starts", self._first)
-            yield _row("Level", self._level)
-            yield self._note
-            yield Button("Start", id="start", compact=True)
+        with Horizontal(id="menu"):
+            with Vertical(id="form"), VerticalScroll(classes="box", can_focus=False) as box:
+                box.border_title = "New game"
+                yield _row("Game", self._games)
+                yield self._options
+                yield _row("Players", self._people)
+                yield _row("Who starts", self._first)
+                yield _row("Level", self._level)
+                yield self._note
+                yield Button("Start", id="start", compact=True)
+            yield self._preview
         yield KeyBar()
 
     async def on_mount(self) -> None:
@@ -97,14 +105,28 @@ class MenuScreen(Screen[Session | None]):
     def action_start(self) -> None:
         setup = Setup(people=self._people.value, first=self._first.value, spec=self._level.value)
         try:
-            options = {spec.name: _value(spec, field) for spec, field in self._fields.items()}
-            session = setup.begin(catalog().game(self._games.value, options))
+            session = setup.begin(self._chosen_game())
         except InputError as error:
             self._note.update(str(error))
             self._note.add_class("problem")
         else:
             if self.is_active:
                 self.dismiss(session)
+
+    @on(Input.Changed)
+    def _show_preview(self) -> None:
+        with contextlib.suppress(InputError):  # half typed, perhaps
+            game = self._chosen_game()
+            view = game.view(game.start())
+            self._preview.brush = self._preview.brush._replace(
+                paints=palette.paints(game.player_names)
+            )
+            self._preview.visible = bool(view.cells)
+            self._preview.show(Scene(view))
+
+    def _chosen_game(self) -> AnyGame:
+        options = {spec.name: _value(spec, field) for spec, field in self._fields.items()}
+        return catalog().game(self._games.value, options)
 
     async def _list_options(self) -> None:
         kind = catalog().entry(self._games.value).game
@@ -116,6 +138,7 @@ class MenuScreen(Screen[Session | None]):
         await self._options.mount_all(
             _row("  " + spec.name.replace("_", " "), field) for spec, field in self._fields.items()
         )
+        self._show_preview()
 
     def _describe(self) -> None:
         self._first.disabled = self._people.value != 1

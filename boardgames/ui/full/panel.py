@@ -122,7 +122,7 @@ class Panel(Vertical):
             if player == 0 or not rows or rows[-1][1]:
                 rows.append([Text(), Text()])
             name = (ply.name, "bold" if number == len(plies) else "")
-            rows[-1][player] = Text.assemble((f"{number:>2} ", palette.LABEL), name)
+            rows[-1][player] = Text.assemble((f"{number:>2}. ", palette.LABEL), name)
         table = Table.grid(expand=True)
         for _ in range(2):
             table.add_column(ratio=1, overflow="fold")

@@ -21,6 +21,7 @@ from boardgames.ui.full.thinker import Job, Thinker
 from boardgames.ui.terminal import Looks
 
 _WATCH_PAUSE_SECONDS = 0.5
+_LEAST_BOX_WIDTH = 20
 _HELP = (
     ("click", "a column or square; or a piece, then each square it goes to"),
     ("arrows, tab", "point; enter or space picks, and esc lets go"),
@@ -153,7 +154,8 @@ class PlayScreen(InputScreen):
 
         if self.session.over and self.is_active:
             self._announced = True
-            self.app.push_screen(ResultBox(self.session), answered)
+            width = max(self.panel.outer_size.width, _LEAST_BOX_WIDTH)
+            self.app.push_screen(ResultBox(self.session, width), answered)
 
     def _begin_turn(self) -> None:
         """Every change to the game ends here, so no search outlives its position."""
