@@ -12,7 +12,7 @@ _EXPECTED = {"int": "a whole number", "float": "a number", "finite": "a finite n
 
 
 def describe_usage(error: typer.TyperException) -> str:
-    message = error.format_message()
+    message = " ".join(error.format_message().split())
     details = getattr(error.__cause__, "errors", None)
     if isinstance(error, typer.BadParameter) and error.param is not None and callable(details):
         # Typer's own text leaves out the value; the validation error behind it has that.

@@ -13,6 +13,8 @@ _MAX_POSITION_CHARS = 2000
 
 def describe_fault(error: Exception) -> str | None:
     """One line that names the plugin, its line and the position. None if no plugin is to blame."""
+    if isinstance(error, RulesError) and str(error).startswith("plugin "):
+        return str(error)  # described already, by the process in which it arose
     modules = [module_of(frame) for frame, _ in frames_of(error)]
     plugins = catalog().plugins.values()
     culprit = next((it for module in modules for it in plugins if it.owns(module)), None)

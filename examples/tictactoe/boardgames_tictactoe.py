@@ -33,7 +33,7 @@ class TicTacToe(Game[Board, int]):
         return Board()
 
     def view(self, state: Board) -> BoardView:
-        cells = [Cell(int(c < 0)) if c else Cell(text=str(n)) for n, c in enumerate(state.cells, 1)]
+        cells = [Cell({1: 0, -1: 1}.get(c), f"{n}XO"[c]) for n, c in enumerate(state.cells, 1)]
         return BoardView(tuple(tuple(cells[row : row + 3]) for row in (0, 3, 6)))
 
     def move_path(self, state: Board, square: int) -> tuple[Square]:

@@ -1,0 +1,179 @@
+"""A sound game, `sound`, and games that differ from it by one fault each.
+
+A game's name is the contract that it breaks, and then after a dash how.
+"""
+
+import itertools
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from boardgames import BoardView, Cell, Evaluator, Game, hookimpl
+
+COUNTER = itertools.count()
+GAMES = []
+
+
+class Heap(NamedTuple):
+    """Take one to three stones; whoever takes the last wins."""
+
+    stones: int = 10
+    player: int = 0
+
+    def moves(self):
+        return range(1, min(self.stones, 3) + 1)
+
+    def play(self, move):
+        return self._replace(stones=self.stones - move, player=1 - self.player)
+
+    def outcome(self):
+        if self.stones:
+            return None
+        return 1 if self.player == 1 else -1
+
+
+class Knowing(Heap):
+    """Every hook, and all of them right: the mover loses exactly at multiples of four."""
+
+    def key(self):
+        return self.stones * 2 + self.player
+
+    def canonical_key(self):
+        return self.stones % 4
+
+    def score_bounds(self):
+        return (1, 1) if self.stones % 4 else (-1, -1)
+
+    def candidates(self):
+        return [self.stones % 4 or 1]
+
+    def priority(self, move):
+        return move
+
+    def is_forced(self):
+        return self.stones == 1
+
+
+class Sound(Game):
+    name = "sound"
+
+    def start(self):
+        return Knowing()
+
+    def view(self, state):
+        return BoardView((tuple(Cell(text=str(n)) for n in range(3)),), ("a", "b", "c"))
+
+    def move_path(self, state, move):
+        return ((0, move - 1),)
+
+
+def game_with(name, **methods):
+    GAMES.append(type("Broken", (Sound,), {"name": name, **methods}))
+
+
+def state_with(name, **methods):
+    kind = type("BrokenState", (Knowing,), methods)
+    game_with(name, start=lambda self: kind())
+
+
+@dataclass(unsafe_hash=True)
+class Mutated:
+    stones: int = 10
+    player: int = 0
+    moves = Heap.moves
+    outcome = Heap.outcome
+
+    def play(self, move):
+        self.stones -= move
+        return self
+
+
+class Unequal:
+    moves = Heap.moves
+    outcome = Heap.outcome
+
+    def __init__(self, stones=10, player=0):
+        self.stones, self.player = stones, player
+
+    def play(self, move):
+        return Unequal(self.stones - move, 1 - self.player)
+
+
+class Overflowing(NamedTuple):
+    """In 64 bits, the code runs over within the game, and so does what is made from it."""
+
+    stones: int
+    player: int
+
+    def moves(self):
+        return range(1, min(self.stones, 3) + 1)
+
+    def play(self, move):
+        return Overflowing(self.stones - move, 1 - self.player)
+
+    def outcome(self):
+        if self.stones:
+            return None
+        code = self.player + 1
+        for _ in range(70):
+            code *= 2
+        return 1 if code > 0 and self.player == 1 else -1
+
+
+def judge(evaluate):
+    return lambda self: type("Judge", (Evaluator,), {"evaluate": evaluate})()
+
+
+game_with("interface-start", start=lambda self: (10, 0))
+state_with("interface-play", play=lambda self, move: None)
+state_with("interface-player", play=lambda s, move: s._replace(stones=s.stones - move, player=2))
+game_with("immutable-list", start=lambda self: Heap([10]))
+game_with("immutable-mutated", start=lambda self: Mutated())
+game_with("immutable-unequal", start=lambda self: Unequal())
+state_with("repeatable-moves", moves=lambda s: [1] if next(COUNTER) % 2 else [1, 2])
+state_with("repeatable-play", play=lambda s, move: s._replace(stones=100 + next(COUNTER)))
+state_with("moves-none", moves=lambda s: Heap.moves(s) if s.stones > 1 else [])
+state_with("moves-twice", moves=lambda s: [1, 1])
+state_with("moves-endless", moves=lambda s: itertools.count())
+state_with("moves-raises", play=lambda s, move: Heap.play(s, move + 0 // (s.stones - 4)))
+state_with("scores-pair", outcome=lambda s: None if s.stones else (1, 1))
+state_with("scores-bool", outcome=lambda s: s.stones == 0)
+state_with("scores-huge", outcome=lambda s: None if s.stones else 10**6)
+state_with("ends-cycle", moves=lambda s: [0, *Heap.moves(s)])
+state_with("ends-never", moves=lambda s: [-1])
+game_with("notation-shared", format_move=lambda self, state, move: str(move % 2))
+game_with("notation-space", format_move=lambda self, state, move: f"take {move}")
+game_with("notation-misread", parse_move=lambda self, state, text: 1)
+game_with("notation-raises", parse_move=lambda self, state, text: int(text))
+game_with("notation-split", split_moves=lambda self, text: text.split()[:2])
+game_with("positions-unread", format_position=lambda self, state: str(state.stones))
+game_with(
+    "positions-shared",
+    format_position=lambda self, state: str(state.stones),
+    parse_position=lambda self, text: Knowing(int(text)),
+)
+game_with("view-ragged", view=lambda self, state: BoardView(((Cell(),) * 3, (Cell(),))))
+game_with("view-owner", view=lambda self, state: BoardView(((Cell(-1),) * 3,)))
+game_with("view-labels", view=lambda self, state: BoardView(((Cell(),) * 3,), ("a",)))
+game_with("view-winning", view=lambda s, state: BoardView(((Cell(),) * 3,), winning={(1, 0)}))
+game_with("view-tally", tally=lambda self, state: (1, 2, 3))
+game_with("move_path-outside", move_path=lambda self, state, move: ((0, move),))
+game_with("move_path-shared", move_path=lambda self, state, move: ((0, 0),))
+state_with("key-no-player", key=lambda s: s.stones)
+state_with("canonical_key-coarse", canonical_key=lambda s: s.stones % 3)
+state_with("score_bounds-hopeless", score_bounds=lambda s: (-1, -1))
+state_with("score_bounds-reversed", score_bounds=lambda s: (1, -1))
+state_with("candidates-worst", candidates=lambda s: [1])
+state_with("candidates-illegal", candidates=lambda s: [1, 2, 3])
+state_with("candidates-empty", candidates=lambda s: [s.stones % 4] if s.stones % 4 else [])
+state_with("priority-float", priority=lambda s, move: move / 2)
+state_with("priority-huge", priority=lambda s, move: 1 << 40)
+state_with("is_forced-always", is_forced=lambda s: True)
+state_with("is_forced-none", is_forced=lambda s: None)
+game_with("evaluator-nan", evaluator=judge(lambda self, state, player: float("nan")))
+game_with("evaluator-random", evaluator=judge(lambda self, state, player: next(COUNTER)))
+game_with("compiled-overflow", start=lambda self: Overflowing(10, 0))
+
+
+@hookimpl
+def boardgames_games():
+    return [Sound, *GAMES]

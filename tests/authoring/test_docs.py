@@ -1,0 +1,66 @@
+import doctest
+import re
+import runpy
+import shlex
+import sys
+import tomllib
+from pathlib import Path
+
+import boardgames
+from boardgames import testing
+from boardgames.core import state
+from boardgames.registry import hooks
+from boardgames.registry.catalog import catalog
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def test_the_library_page_runs():
+    result = doctest.testfile(str(DOCS / "library.md"), module_relative=False, encoding="utf-8")
+    assert result.attempted > 10 and result.failed == 0
+
+
+def with_block(source, block):
+    """The tutorial's file after a step: a class is replaced or added, or a method appended."""
+    if not source or block.startswith(" "):
+        return source + block
+    start = re.search(r"^(@dataclass.*\n)?class Domineering", source, re.MULTILINE).start()
+    return source[:start] + block + ("" if "class Domineering" in block else source[start:])
+
+
+def test_the_tutorial_runs_step_by_step(bg, write, monkeypatch):
+    text = (DOCS / "tutorial.md").read_text("utf-8")
+    source, verbs = "", []
+    for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
+        if language == "toml":
+            assert tomllib.loads(block)["project"]["entry-points"]["boardgames"] == {
+                "domineering": "domineering"
+            }
+        elif language == "python" and "def test_" not in block:
+            source = with_block(source, block)
+            write("domineering.py", source)
+            catalog.cache_clear()
+        elif language == "python":
+            monkeypatch.syspath_prepend(Path.cwd())
+            tests = runpy.run_path(str(write("test_domineering.py", block)))
+            del sys.modules["domineering"]
+            tests["test_the_contracts"]()  # the one step that compiles
+            tests["test_upright_wins_on_the_smallest_board"]()
+        else:
+            for line in re.findall(r"^boardgames (--plugin .*)", block, re.MULTILINE):
+                words = shlex.split(line.replace("--must-compile", ""))
+                alone = ["--jobs", 1] if "match" in words else []
+                ran = bg(*words, *alone, "--no-compile", stdin="b2\nquit\n")
+                assert ran.status == 0 and "warning" not in ran.err, ran
+                verbs.append(words[2])
+    assert set(verbs) == {"check", "analyze", "play", "solve", "match"}
+
+
+def test_the_reference_names_the_whole_public_interface():
+    text = (DOCS / "reference.md").read_text("utf-8")
+    names = [*boardgames.__all__, *testing.__all__, *testing.CONTRACTS]
+    names += [name for name, it in vars(state).items() if isinstance(it, state.Hook)]
+    names += [name for name in vars(hooks) if name.startswith("boardgames_")]
+    for interface in (boardgames.Game, boardgames.Searcher, boardgames.Evaluator):
+        names += [name for name in vars(interface) if not name.startswith("_")]
+    assert [name for name in names if not re.search(rf"`@?{name}\b", text)] == []
