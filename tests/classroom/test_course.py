@@ -106,7 +106,7 @@ def test_a_long_search_says_so_and_a_kill_loses_nothing(algorithm, stop):
     ) as process:
         try:
             assert "all 42 moves to the end of the game" in process.stderr.readline()
-            assert process.stderr.readline().startswith("searching")
+            assert int(process.stderr.readline().split()[1].replace(",", "")) > 0
             process.send_signal(getattr(signal, stop))
             assert "Traceback" not in process.communicate(timeout=30)[1]
         finally:

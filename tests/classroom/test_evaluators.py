@@ -132,3 +132,15 @@ def test_games_lists_each_evaluator_with_a_line(bg):
     assert listed["checkers"] == ["default", "material"]
     described = {line.split()[0] for line in bg("games").out.splitlines() if len(line.split()) > 3}
     assert described >= {*NAMES, "material"}
+
+
+@pytest.mark.parametrize(
+    ("game_name", "name"), [*(("maxconnect4", name) for name in NAMES), ("checkers", "material")]
+)
+def test_each_evaluator_compiles_to_the_same_values(bg, game_name, name):
+    moves = "7335234212226" if game_name == "maxconnect4" else "c3-d4 f6-e5"
+    flags = ["--moves", moves, "--evaluator", name, "--algorithm", "minimax", "--depth", 2]
+    compiled = bg("analyze", game_name, *flags, "--all", "--json").json
+    interpreted = bg("analyze", game_name, *flags, "--all", "--json", "--no-compile").json
+    assert (compiled["compiled"], interpreted["compiled"]) == (True, False)
+    assert compiled["moves"] == interpreted["moves"]

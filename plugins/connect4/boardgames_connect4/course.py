@@ -103,9 +103,7 @@ def _read_or_start(path: Path) -> tuple[MaxConnect4, MaxConnect4State]:
         _log.info("%s does not exist: starting from an empty board", path)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except InputError as error:
-        if not isinstance(error.__context__ or error, EmptyFileError):
-            raise
+    except EmptyFileError:
         _log.info("%s is empty: starting from an empty board", path)
     game = MaxConnect4()
     return game, game.start()

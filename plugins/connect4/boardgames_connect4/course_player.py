@@ -68,7 +68,7 @@ class CoursePlayer:
             self._warn_if_long(depth, size)
             total = size if self._algorithm is Algorithm.MINIMAX else None
         self._searcher.prepare()
-        with _reporting(lambda: getattr(self._searcher, "nodes_visited", 0), total):
+        with _reporting(lambda: self._searcher.nodes_visited, total):
             return self._searcher.search(state, Limits(depth=depth))
 
     def _warn_if_long(self, plies: int, size: int) -> None:
