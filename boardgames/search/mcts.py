@@ -5,7 +5,6 @@ import random
 from dataclasses import replace
 from functools import cached_property
 from threading import Event
-from typing import Any, cast
 
 from boardgames.compiler.kernel import Kernel, specialise
 from boardgames.compiler.primitives import Words
@@ -68,6 +67,11 @@ class MonteCarlo(Searcher[StateT, MoveT]):
     def _random(self) -> random.Random:
         return random.Random(self.options.seed or 0)
 
+    @property
+    def nodes_visited(self) -> int:
+        tree = vars(self).get("_tree")  # asking must not be what allocates it
+        return int(tree.pool[ROOT + VISITS]) if tree is not None and tree.used else 0
+
     def prepare(self) -> None:
         _ = self._kernel, self._tree
 
@@ -107,7 +111,7 @@ class MonteCarlo(Searcher[StateT, MoveT]):
             return Minimax(self.game, self.evaluator).search(state, limits)
         self.prepare()
         tree = self._tree
-        tree.stop, tree.used, tree.spread = False, 0, spread
+        tree.stop, tree.spread = False, spread
         tree.random = self._random.getrandbits(60)
         budget = _budget(limits)
         with Clock(limits.seconds, cancel) as clock:
@@ -115,7 +119,7 @@ class MonteCarlo(Searcher[StateT, MoveT]):
             target = simulations_at(1)
             while True:
                 target = min(target, budget)
-                clock.run(self._kernel, state, cast(Any, tree), target)
+                clock.run(self._kernel, state, tree, target)
                 result = replace(self._result(state), seconds=clock.elapsed)
                 if on_progress is not None:
                     on_progress(result)

@@ -59,9 +59,14 @@ class Tree(ctypes.Structure):
 
 
 def grow(state: State[Any], tree: Tree, simulations: int) -> int:
-    """Simulate until the root has had `simulations`, or nothing is left to learn."""
+    """Simulate until the root has had `simulations`, or nothing is left to learn. 0 starts anew.
+
+    After a fault in compiled code the call is repeated in Python, so the tree must stay sound
+    wherever the rules may fail.
+    """
     player = state.player
-    if tree.used == 0:
+    if simulations == 0:
+        tree.used = 0
         # Two plies are laid out at once, so even the shortest search sees a win or loss in one.
         tree.add_node(-INFINITY, INFINITY)
         expand(state, tree, ROOT, player, 0)
@@ -138,7 +143,7 @@ def expand(state: State[Any], tree: Tree, node: int, chooser: int, ply: int) -> 
     moves = legal_moves(state)
     if tree.used + len(moves) * NODE_WORDS > tree.size:
         return
-    tree.pool[node + CHILDREN] = tree.used
+    first = tree.used
     for move in moves:
         after = state.play(move)
         outcome = after.outcome()
@@ -149,6 +154,7 @@ def expand(state: State[Any], tree: Tree, node: int, chooser: int, ply: int) -> 
             if after.player != state.player:
                 low, high = -high, -low
         tree.add_node(low, high)
+    tree.pool[node + CHILDREN] = first
     tree.pool[node + CHILDREN_END] = tree.used
     tighten(tree, node, state.player == chooser)
 

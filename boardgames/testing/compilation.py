@@ -1,6 +1,7 @@
 """The contract that compiled rules give what the same rules give as plain Python."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from boardgames.compiler.kernel import specialise
@@ -17,7 +18,7 @@ from boardgames.core.state import (
 )
 from boardgames.search.values import estimate
 from boardgames.search.work import Work, new_work
-from boardgames.testing.position import require
+from boardgames.testing.position import require, where
 from boardgames.testing.sample import Sample
 
 _METHODS = (
@@ -67,30 +68,42 @@ def probe_evaluator(state: State[Any], evaluator: Evaluator[Any], work: Work, pl
 
 
 def check_compiled(sample: Sample, evaluators: Sequence[Evaluator[Any]]) -> list[str]:
-    """Returns the obstacles that keep the state, or else an evaluator, from compiling."""
+    """Returns the obstacles that keep the state, or else evaluators, from running compiled."""
+
+    def methods(state: Any) -> Sequence[str]:
+        return _METHODS if state.outcome() is None else _METHODS[:_METHODS_OF_FINISHED_GAMES]
+
+    if obstacle := _compare(sample, probe_rules, (), methods):
+        return [obstacle]
+    found = []
+    for evaluator in evaluators:
+        for_each_player = partial(_if_unfinished, [f"{type(evaluator).__name__}.evaluate"] * 2)
+        found.append(_compare(sample, probe_evaluator, (evaluator,), for_each_player))
+    return [obstacle for obstacle in found if obstacle]
+
+
+def _if_unfinished(names: Sequence[str], state: Any) -> Sequence[str]:
+    return names if state.outcome() is None else ()
+
+
+def _compare(
+    sample: Sample,
+    probe: Callable[..., int],
+    constants: tuple[object, ...],
+    questions: Callable[[Any], Sequence[str]],
+) -> str | None:
+    """Put each question, by its index, to the probe both ways. Returns any obstacle."""
     work = new_work()
     with sample.start.checking("compiled"):
-        rules = specialise(probe_rules, sample.game)
-    if not rules.compiled:
-        return [str(rules.obstacle)]
+        kernel = specialise(probe, sample.game, *constants)
+    if not kernel.compiled:
+        return kernel.obstacle
     for position in sample.positions:
         state = position.state
-        count = len(_METHODS) if state.outcome() is None else _METHODS_OF_FINISHED_GAMES
         with position.checking("compiled"):
-            for method, name in enumerate(_METHODS[:count]):
-                same = rules(state, work, method) == probe_rules(state, work, method)
+            for index, name in enumerate(questions(state)):
+                same = kernel(state, work, index) == probe(state, *constants, work, index)
                 require(same, f"{name}() {_ADVICE}")
-    obstacles = []
-    for evaluator in evaluators:
-        with sample.start.checking("compiled"):
-            judge = specialise(probe_evaluator, sample.game, evaluator)
-        if not judge.compiled:
-            obstacles.append(str(judge.obstacle))
-            continue
-        for position in sample.unfinished:
-            with position.checking("compiled"):
-                for player in (0, 1):
-                    expected = estimate(position.state, evaluator, player)
-                    same = judge(position.state, work, player) == expected
-                    require(same, f"{type(evaluator).__name__}.evaluate() {_ADVICE}")
-    return obstacles
+                if not kernel.compiled:  # it met something here that only Python can do
+                    return f"{kernel.obstacle}\nin {name}(), {where(position.history())}"
+    return None

@@ -139,7 +139,5 @@ def check_game(
     for verdict in verdicts(game, contracts or CONTRACTS, games, seed, evaluators):
         if verdict.failure is not None:
             raise verdict.failure
-        for obstacle in verdict.obstacles:
-            if must_compile:
-                raise ContractError(verdict.contract, obstacle, ())
-            _log.warning("%s runs interpreted: %s", game.name, obstacle)
+        if must_compile and verdict.obstacles:
+            raise ContractError(verdict.contract, "\n".join(verdict.obstacles), ())

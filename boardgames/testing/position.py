@@ -20,7 +20,7 @@ class ContractError(AssertionError):
         self.moves = moves
 
     def __str__(self) -> str:
-        return f"{self.contract}: {self.problem}\n{where(self.moves)}"
+        return f"{self.contract}: {self.problem}" + (f"\n{where(self.moves)}" if self.moves else "")
 
 
 class BreachError(Exception):

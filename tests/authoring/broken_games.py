@@ -7,7 +7,7 @@ import itertools
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from boardgames import BoardView, Cell, Evaluator, Game, hookimpl
+from boardgames import Bitboard, BoardView, Cell, Evaluator, Game, hookimpl
 
 COUNTER = itertools.count()
 GAMES = []
@@ -98,25 +98,20 @@ class Unequal:
         return Unequal(self.stones - move, 1 - self.player)
 
 
-class Overflowing(NamedTuple):
-    """In 64 bits, the code runs over within the game, and so does what is made from it."""
+class TooWide(NamedTuple):
+    """Its bitboard outgrows the 64 bits that the game declares."""
 
-    stones: int
+    bits: Bitboard
     player: int
 
     def moves(self):
-        return range(1, min(self.stones, 3) + 1)
+        return (1, 2)
 
     def play(self, move):
-        return Overflowing(self.stones - move, 1 - self.player)
+        return TooWide(self.bits << 20 * move, 1 - self.player)
 
     def outcome(self):
-        if self.stones:
-            return None
-        code = self.player + 1
-        for _ in range(70):
-            code *= 2
-        return 1 if code > 0 and self.player == 1 else -1
+        return None if self.bits.bit_length() < 150 else 2 * self.player - 1
 
 
 def judge(evaluate):
@@ -171,7 +166,7 @@ state_with("is_forced-always", is_forced=lambda s: True)
 state_with("is_forced-none", is_forced=lambda s: None)
 game_with("evaluator-nan", evaluator=judge(lambda self, state, player: float("nan")))
 game_with("evaluator-random", evaluator=judge(lambda self, state, player: next(COUNTER)))
-game_with("compiled-overflow", start=lambda self: Overflowing(10, 0))
+game_with("compiled-too-wide", start=lambda self: TooWide(1, 0))
 
 
 @hookimpl

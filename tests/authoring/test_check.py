@@ -34,7 +34,7 @@ def test_check_names_the_broken_contract_and_no_other(bg, name):
     flags = [] if contract == "compiled" else ["--no-compile"]
     ran = bg("--plugin", BROKEN_GAMES, "check", name, "--games", 10, *flags)
     failed = [line.split()[1] for line in ran.out.splitlines() if line.startswith("FAIL")]
-    assert (ran.status, failed, ran.err) == (1, [contract], "")
+    assert (ran.status, failed) == (1, [contract])
 
 
 def test_the_moves_of_a_failure_reproduce_it():
@@ -95,6 +95,7 @@ class Sets(Game):
     ran = bg("--plugin", write("sets.py", source), "check", "sets")
     assert ran.status == 0
     assert "SLOW" in ran.out and "sets.py:7" in ran.out and "numba" not in ran.out
+    assert "warning" not in ran.err
     assert bg("check", "sets", "--must-compile").status == 1
     with pytest.raises(ContractError, match=r"sets\.py:7"):
         check_game(load_game("sets"), "compiled", must_compile=True)

@@ -1,5 +1,6 @@
 """`bg check`"""
 
+import logging
 import shlex
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +9,7 @@ import typer
 from boardgames.cli.flags import NoCompile
 from boardgames.cli.game_verb import add_game_verb
 from boardgames.cli.output import printable, program_name
+from boardgames.compiler.kernel import Kernel
 from boardgames.core.game import AnyGame, describe_game
 from boardgames.core.options import option_specs
 from boardgames.registry.catalog import catalog
@@ -32,9 +34,14 @@ def check(
     wanted = [name for name in CONTRACTS if name != "compiled" or must_compile or not no_compile]
     evaluators = [kind() for kind in catalog().entry(game.name).evaluators.values()]
     found = []
-    for verdict in verdicts(game, wanted, games, seed, evaluators):
-        found.append(verdict)
-        _print_verdict(game, verdict)
+    compiler_log = logging.getLogger(Kernel.__module__)
+    compiler_log.addFilter(_is_not_an_obstacle)
+    try:
+        for verdict in verdicts(game, wanted, games, seed, evaluators):
+            found.append(verdict)
+            _print_verdict(game, verdict)
+    finally:
+        compiler_log.removeFilter(_is_not_an_obstacle)
     broken = [verdict.contract for verdict in found if verdict.failure]
     slow = any(verdict.obstacles for verdict in found)
     if broken:
@@ -45,6 +52,11 @@ def check(
         print(f"{describe_game(game)} keeps every contract checked{how}")
     if broken or (slow and must_compile):
         raise typer.Exit(1)
+
+
+def _is_not_an_obstacle(record: logging.LogRecord) -> bool:
+    """The report gives each obstacle in full, so the compiler's warning would only repeat it."""
+    return "runs interpreted" not in str(record.msg)
 
 
 def _print_verdict(game: AnyGame, verdict: "Verdict") -> None:
