@@ -15,7 +15,7 @@ from typing import Any
 import platformdirs
 
 from boardgames.core.errors import InputError
-from boardgames.core.files import read_bytes, read_text, write_atomically
+from boardgames.core.files import decode_text, read_bytes, read_text, write_atomically
 from boardgames.play.record import GameRecord
 
 MAX_SAVE_BYTES = 1024 * 1024
@@ -101,10 +101,11 @@ class SaveFile:
     @classmethod
     def continuing(cls, path: Path) -> "SaveFile":
         """For a resumed game. A match file or a pipe is left alone, and the game saved afresh."""
-        with contextlib.suppress(InputError, ValueError):
+        with contextlib.suppress(InputError, OSError):
             if path.is_file():
                 holds = read_bytes(path, MAX_SAVE_BYTES)
-                if "match" not in json.loads(read_text(path, MAX_SAVE_BYTES)):
+                games = list(_json_values(decode_text(holds, str(path))))
+                if len(games) == 1 and isinstance(games[0], dict) and "match" not in games[0]:
                     return cls(path, holds)
         return cls()
 

@@ -37,7 +37,7 @@ def ask(printer: Printer, prompt: str) -> str:
         line = sys.stdin.readline(_MAX_LINE) if sys.stdin else ""
         if not line:
             raise EOFError
-    except (EOFError, KeyboardInterrupt):
+    except EOFError:
         printer.say()
         raise
     if len(line) == _MAX_LINE and not line.endswith("\n"):
@@ -77,13 +77,18 @@ class PlainGame:
         if session.people and not session.over:
             self.printer.say("Type a move, or help for the other commands.", "dim")
         self._show()
-        with contextlib.suppress(EOFError):
+        try:
             while not session.over:
                 if session.person_to_move:
                     self._person_turn()
                 else:
                     self._ai_turn()
-            self.printer.result()
+        except EOFError:
+            return
+        except KeyboardInterrupt:
+            self.printer.say()
+            raise
+        self.printer.result()
 
     def _show(self) -> None:
         self.printer.board()

@@ -146,7 +146,7 @@ class BoardApp(App[None]):
         message = "".join(char if char.isprintable() else " " for char in record.getMessage())
         if record.levelno < logging.WARNING:
             if self.table is not None:
-                self.table.call_later(self.table.show_notice, message)
+                self.table.call_later(self.table.panel.show_notice, message)
         elif all(record.getMessage() != it.getMessage() for it in self._warnings):
             self._warnings.append(record)
             self.notify(message, severity="warning", markup=False)

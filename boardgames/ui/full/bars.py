@@ -16,13 +16,21 @@ def _clickable(content: Content, action: str) -> Content:
     return content.stylize(Style.from_meta({"@click": f"screen.{action}"}))
 
 
-class KeyBar(Static):
-    """Unlike Textual's footer it runs actions, as a simulated key could be taken for a move."""
+class Line(Static):
+    """Text that is offered again at every pointer move, and laid out only when it differs."""
 
     auto_links = False
 
+    def offer(self, content: Content) -> None:
+        if not (isinstance(self.content, Content) and self.content.is_same(content)):
+            self.update(content)
+
+
+class KeyBar(Line):
+    """Unlike Textual's footer it runs actions, as a simulated key could be taken for a move."""
+
     def show(self, hints: Iterable[KeyHint]) -> None:
-        self.update(
+        self.offer(
             Content("  ").join(
                 _clickable(Content.assemble((key, f"bold {palette.CURSOR}"), f" {label}"), action)
                 for key, label, action in hints
@@ -30,12 +38,10 @@ class KeyBar(Static):
         )
 
 
-class ChoiceBar(Static):
-    auto_links = False
-
+class ChoiceBar(Line):
     def show(self, names: Sequence[str], current: object) -> None:
         chips = []
         for index, name in enumerate(names):
             chip = Content.styled(f"[{name}]", "bold reverse" if name == current else "")
             chips.append(_clickable(chip, f"choose({index})"))
-        self.update(Content(" ").join(chips))
+        self.offer(Content(" ").join(chips))

@@ -84,7 +84,7 @@ class Panel(Vertical):
             name = (f" {wording.side(session, player)} ", "bold" if to_move else "")
             label = Text.assemble(piece(self.brush, player), name, (seat.name, palette.LABEL))
             table.add_row(label, Text("" if counts is None else str(counts[player]), "bold"))
-        self.players.update(table)
+        self.players.update(table, layout=False)
         if session.over:
             self.bar.show({0: 1, 1: -1, None: 0}[session.winner])
         self._list_moves()
@@ -103,7 +103,14 @@ class Panel(Vertical):
         table.add_row("nodes", f"{found.nodes:,}")
         if line:
             table.add_row("line", Text(" ".join(line)))
-        self.search.update(table)
+        self.search.update(table, layout=False)
+
+    def show_notice(self, notice: str) -> None:
+        self.search.update(Text(notice, palette.LABEL))
+
+    def clear_notice(self) -> None:
+        if isinstance(self.search.content, Text):
+            self.search.update("")
 
     def clear_search(self) -> None:
         self.search.update("")

@@ -65,7 +65,7 @@ class PlayScreen(InputScreen):
 
     def on_mount(self) -> None:
         for player in self.session.players.values():
-            self.thinker.submit(Job(player))
+            self.thinker.submit(Job(player, on_ready=self.panel.clear_notice))
         self._begin_turn()
 
     def on_screen_resume(self) -> None:

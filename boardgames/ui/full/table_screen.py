@@ -8,6 +8,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Static
 
@@ -19,7 +20,7 @@ from boardgames.ui import palette, wording
 from boardgames.ui.board import BoardPicture, last_move, merge_marks
 from boardgames.ui.cells import Brush, Mark
 from boardgames.ui.full import animation
-from boardgames.ui.full.bars import ChoiceBar, KeyBar, KeyHint
+from boardgames.ui.full.bars import ChoiceBar, KeyBar, KeyHint, Line
 from boardgames.ui.full.board_widget import BoardWidget, Scene
 from boardgames.ui.full.panel import Panel
 from boardgames.ui.full.thinker import Job, Listener, Thinker
@@ -41,7 +42,7 @@ class TableScreen(Screen[None]):
         self.board = BoardWidget(self.brush)
         self.panel = Panel(session, self.brush)
         self.status = Static(id="status")
-        self.caption = Static(id="caption", markup=False)
+        self.caption = Line(id="caption")
         self.choices = ChoiceBar()
         self.key_bar = KeyBar()
         self.job: Job | None = None
@@ -96,8 +97,8 @@ class TableScreen(Screen[None]):
         self.set_class(not scene.view.cells, "boardless")
         self.board.show(scene)
         self.caption.display = bool(scene.view.caption)
-        self.caption.update(scene.view.caption)
-        self.status.update(self.status_line())
+        self.caption.offer(Content(scene.view.caption))
+        self.status.update(self.status_line(), layout=False)
         self.key_bar.show(self.key_hints())
         self.panel.show_game()
 
@@ -139,9 +140,6 @@ class TableScreen(Screen[None]):
         if self.job is not None:
             self.job.abandon()
         self.job = None
-
-    def show_notice(self, notice: str) -> None:
-        self.panel.search.update(Text(notice, palette.LABEL))
 
     def _tick(self) -> None:
         if self.job is not None:

@@ -21,6 +21,7 @@ class Job:
     """None only gets the player ready."""
     on_progress: Listener | None = None
     on_done: Listener | None = None
+    on_ready: Callable[[], None] | None = None
     hurry: threading.Event = field(default_factory=threading.Event)
     abandoned: bool = False
 
@@ -67,6 +68,8 @@ class Thinker:
 
     def _run(self, job: Job) -> None:
         job.player.prepare()
+        if job.on_ready is not None and not job.abandoned:
+            self._deliver(job.on_ready)
         if job.state is not None and not job.abandoned:
             lead = typical_lead(job.player.searcher)
             progress = self._teller(job, job.on_progress, lead)
