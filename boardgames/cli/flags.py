@@ -8,7 +8,7 @@ import typer
 
 from boardgames.core.errors import InputError, quoted
 from boardgames.core.game import AnyGame
-from boardgames.core.searcher import Limits, Searcher, SearchOptions
+from boardgames.core.searcher import SearchOptions
 from boardgames.play.players import DEFAULT_ALGORITHM, Player, PlayerSpec
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
@@ -103,14 +103,6 @@ class SearchFlags:
         if spec.level is None and spec.algorithm is None:
             spec = replace(spec, algorithm=DEFAULT_ALGORITHM)
         return Player(game, spec, self.seed)
-
-    def searcher(self, game: AnyGame) -> Searcher[Any, Any]:
-        return self.analyst(game).searcher
-
-    def limits(self) -> Limits:
-        """The limits as given. `analyst(game).limits(state)` also knows levels and auto depth."""
-        depth = self.spec().depth
-        return Limits(depth=None if depth == "auto" else depth, seconds=self.time, nodes=self.nodes)
 
 
 def parse_depth(text: str) -> int | Literal["auto"]:

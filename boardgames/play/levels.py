@@ -16,10 +16,7 @@ class Level:
     playouts: tuple[int, int] | None = None
     """Stands in for `depths` in Monte Carlo tree search."""
     slack: float = 0
-    """How far below the best move it may choose, as a share of the way to the median move.
-
-    A share means the same whatever the evaluator's units.
-    """
+    """How far below the best move it may choose, as a share of `reflexes.spread_of_moves`."""
     careful: bool = True
     """Follows forced moves past its depth, and never gives away a win in one that it can stop."""
 
@@ -30,7 +27,7 @@ EASY = Level(
     seconds=(1, 5),
     depths=(1, 2),
     playouts=(20, 60),
-    slack=0.75,
+    slack=0.5,
     careful=False,
 )
 MODERATE = Level(

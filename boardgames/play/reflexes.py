@@ -1,12 +1,12 @@
 """Choices that take no search: a random move, a near-best one, a win in one, a block."""
 
 import random
-import statistics
 from dataclasses import replace
 from functools import cached_property
 from threading import Event
 from typing import Any
 
+from boardgames.core.evaluator import Evaluator
 from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
 from boardgames.core.state import MoveT, State, StateT, for_player
 
@@ -36,16 +36,23 @@ class RandomMover(Searcher[StateT, MoveT]):
         return SearchResult(pv=(self._dice.choice(list(state.moves())),), value=0)
 
 
+def spread_of_moves(state: State[Any], evaluator: Evaluator[Any]) -> float:
+    """How much better one move can look than another, before any search.
+
+    This is a small difference in the evaluator's own units: a tactic is worth much more.
+    """
+    children = (child for child in map(state.play, state.moves()) if child.outcome() is None)
+    values = [evaluator.evaluate(child, state.player) for child in children]
+    return max(values) - min(values) if values else 0
+
+
 def among_the_best(
-    scored: SearchResult[MoveT], slack: float, dice: random.Random
+    scored: SearchResult[MoveT], margin: float, dice: random.Random
 ) -> SearchResult[MoveT]:
-    """One of the moves within `slack` of the best. It never trades a result that was seen."""
-    playable = [it for it in scored.alternatives if not (it.decided and it.value != 0)]
-    if scored.decided or not playable:
-        return replace(scored, alternatives=())
-    median = statistics.median(it.value for it in playable)
-    floor = scored.value - slack * (scored.value - median)
-    chosen = dice.choice([it for it in playable if it.value >= floor])
+    """One of the moves within `margin` of the best. It never trades a result that was seen."""
+    open_moves = (it for it in scored.alternatives if not (it.decided and it.value != 0))
+    near = [it for it in open_moves if it.value >= scored.value - margin]
+    chosen = scored if scored.decided or not near else dice.choice(near)
     return replace(scored, pv=chosen.pv, value=chosen.value, alternatives=())
 
 

@@ -22,7 +22,7 @@ def reply(ai, moves):
     return ai.game.format_move(state, ai.choose(state).best_move)
 
 
-def replies_to_a_script(ai, columns="3526"):
+def replies_to_a_script(ai, columns="352"):
     moves = ""
     for column in columns:
         moves += column

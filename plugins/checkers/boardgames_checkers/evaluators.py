@@ -19,16 +19,45 @@ class Material(Evaluator[CheckersState]):
 
 
 class Tempo(Evaluator[CheckersState]):
-    """Men, moves in reserve and mobility."""
+    """Men, moves in reserve, the centre, and having a safe move."""
+
+    # Men only go forward, so whoever first runs out of safe moves must give men away. The weights
+    # were fitted to the results of self-play on 8×8. 100 is about one unit of log-odds.
 
     def evaluate(self, state: CheckersState, player: int) -> float:
-        return self.side(state, player) - self.side(state, 1 - player)
+        mover = state.player
+        value = self.side(state, mover) - self.side(state, 1 - mover)
+        value -= 30 * state.jumpers(1 - mover).bit_count()
+        return value if player == mover else -value
 
     def side(self, state: CheckersState, player: int) -> int:
         board = state.game.board
-        men = state.men(player)
-        value = 100 * men.bit_count() + 2 * board.steppers(men, state.empty(), player).bit_count()
+        men, exposed = state.men(player), state.exposed(player)
+        # A man that is past every enemy still counts at the end, but will capture nothing more.
+        value = 85 * men.bit_count() + 55 * exposed.bit_count()
         for rank in range(board.size):
             steps_left = board.size - 1 - rank if player == 0 else rank
-            value += steps_left * (men & board.ranks[rank]).bit_count()
-        return value
+            value += 10 * steps_left * (men & board.ranks[rank]).bit_count()
+        beside_edges = 0
+        for step in board.steps:
+            beside_edges |= board.ahead(board.edges, step, 0) | board.ahead(board.edges, step, 1)
+        value -= (
+            20 * (exposed & board.edges).bit_count() + 14 * (exposed & beside_edges).bit_count()
+        )
+        return value - (75 if self.in_zugzwang(state, player) else 0)
+
+    def in_zugzwang(self, state: CheckersState, player: int) -> bool:
+        """Whether the player can step, but only to where the man is captured."""
+        board = state.game.board
+        men, enemies, empty = state.men(player), state.men(1 - player), state.empty()
+        inland = board.squares & ~(board.edges | board.ranks[0] | board.ranks[-1])
+        left, right = board.steps
+        steps = safe = 0
+        for step, other in ((left, right), (right, left)):
+            targets = board.ahead(men, step, player) & empty
+            # Head on, the enemy lands on the square just left; from the side it needs an empty one.
+            head_on = board.behind(enemies, step, player) & inland
+            sideways = board.behind(enemies, other, player) & board.ahead(empty, other, player)
+            steps |= targets
+            safe |= targets & ~(head_on | sideways)
+        return steps != 0 and safe == 0

@@ -1,48 +1,112 @@
-"""The evaluators that the AI uses unless told otherwise."""
+"""The evaluators that the AI uses unless told otherwise.
+
+Both rest on zugzwang. A player who always answers in the same column gets every second row, so
+the empty cells of those rows are as good as theirs: a window that needs no other is *claimable*.
+
+The weights were fitted to the results of self-play on 6×7. 100 is about one unit of log-odds.
+"""
 
 from boardgames import Bitboard, Evaluator
 from boardgames_connect4.grid import Grid
 from boardgames_connect4.states import Connect4State, MaxConnect4State
 
 
-def potential(grid: Grid, own: Bitboard, other: Bitboard) -> int:
-    """For each window that the other side has not spoiled, the pairs of own discs and the discs."""
-    total = 0
-    for step in grid.steps:
-        unspoiled = grid.line_starts(grid.board ^ other, step, grid.connect)
-        one = two = 0
-        for offset in range(grid.connect):
-            discs = own >> offset * step & unspoiled
-            two |= one & discs
-            one |= discs
-        total += one.bit_count() + 2 * two.bit_count()
-    return total
+def opener_rows(grid: Grid) -> Bitboard:
+    """The cells that fall to whoever opened the game, in the last column to be filled."""
+    other_columns = (grid.cols - 1) * grid.rows
+    return grid.odd_rows if other_columns % 2 == 0 else grid.board ^ grid.odd_rows
+
+
+def up_to_lowest(grid: Grid, cells: Bitboard) -> Bitboard:
+    """In each column, all up to and including the lowest of `cells`, or all if there is none."""
+    stops = cells | grid.bottom << grid.rows
+    return stops ^ (stops - grid.bottom)
+
+
+def started_windows(grid: Grid, own: Bitboard, step: int) -> tuple[Bitboard, Bitboard]:
+    """The first cells of the windows with at least one of these discs, and with at least two."""
+    one = two = 0
+    for offset in range(grid.connect):
+        discs = own >> offset * step
+        two |= one & discs
+        one |= discs
+    return one, two
 
 
 class Threats(Evaluator[Connect4State]):
-    """Open windows, and threats by the parity of their row."""
+    """Open windows and threats, weighed by who gets their rows in a zugzwang."""
 
     def evaluate(self, state: Connect4State, player: int) -> float:
         grid = state.game.grid
-        theirs = state.mine ^ state.filled
         empty = grid.board ^ state.filled
-        my_rows = grid.odd_rows if state.filled.bit_count() % 2 == 0 else ~grid.odd_rows
-        mine, other = state.my_threats & empty, state.their_threats & empty
-        value = potential(grid, state.mine, theirs) - potential(grid, theirs, state.mine)
-        value += 6 * (mine.bit_count() - other.bit_count())
-        value += 18 * ((mine & my_rows).bit_count() - (other & ~my_rows).bit_count())
+        opener, follower = state.mine, state.mine ^ state.filled
+        opener_threats, follower_threats = state.my_threats & empty, state.their_threats & empty
+        opener_moves = state.filled.bit_count() % 2 == 0
+        if not opener_moves:
+            opener, follower = follower, opener
+            opener_threats, follower_threats = follower_threats, opener_threats
+
+        # The cell above an enemy threat is of no use: the enemy wins on the way there.
+        opener_room, follower_room = (
+            empty & ~(follower_threats << 1),
+            empty & ~(opener_threats << 1),
+        )
+        rows = opener_rows(grid)
+        value = self.windows(grid, opener, opener_room, rows)
+        value -= self.windows(grid, follower, follower_room, grid.board ^ rows)
+        value += self.zugzwang(grid, opener_threats & opener_room, follower_threats & follower_room)
+        value = 30 + (value if opener_moves else -value)
         return value if player == state.player else -value
+
+    def windows(self, grid: Grid, own: Bitboard, room: Bitboard, rows: Bitboard) -> int:
+        """Upright windows are left out, because one disc on top always spoils them."""
+        value = any_claimable = 0
+        for step in grid.slants:
+            one, two = started_windows(grid, own, step)
+            possible = grid.line_starts(own | room, step, grid.connect)
+            claimable = grid.line_starts(own | room & rows, step, grid.connect)
+            value += 9 * (possible & one).bit_count() + 5 * (possible & two).bit_count()
+            value += 28 * (claimable & two).bit_count()
+            any_claimable |= claimable & one
+        return value + (60 if any_claimable else 0)
+
+    def zugzwang(self, grid: Grid, opener: Bitboard, follower: Bitboard) -> int:
+        """The worth to the opener of both sides' threats, were the rest of the board to fill up."""
+        rows = opener_rows(grid)
+        opener_live = opener & rows & up_to_lowest(grid, follower & ~rows)
+        follower_live = follower & up_to_lowest(grid, opener & rows)
+        if opener_live:
+            # A follower's threat on the opener's rows takes a column out, which turns the parity.
+            return -70 if follower_live & rows & ~opener else 130
+        value = -70 if follower_live & ~rows else 0
+        return value - (115 if (follower_live & rows).bit_count() > 1 else 0)
 
 
 class Prospects(Evaluator[MaxConnect4State]):
-    """Points, and the windows that may yet become points."""
+    """Points, and the windows that a zugzwang would turn into points."""
 
     def evaluate(self, state: MaxConnect4State, player: int) -> float:
         grid = state.game.grid
-        theirs = state.mine ^ state.filled
         empty = grid.board ^ state.filled
-        value = potential(grid, state.mine, theirs) - potential(grid, theirs, state.mine)
-        value += 16 * (grid.count_lines(state.mine) - grid.count_lines(theirs))
-        value += 5 * (grid.completions(state.mine) & empty).bit_count()
-        value -= 5 * (grid.completions(theirs) & empty).bit_count()
+        rows = opener_rows(grid)
+        if state.filled.bit_count() % 2:
+            rows ^= grid.board
+        value = 20 + self.side(grid, state.mine, empty, rows)
+        value -= self.side(grid, state.mine ^ state.filled, empty, grid.board ^ rows)
         return value if player == state.player else -value
+
+    def side(self, grid: Grid, own: Bitboard, empty: Bitboard, rows: Bitboard) -> int:
+        value = 90 * grid.count_lines(own)
+        for step in grid.slants:
+            one, two = started_windows(grid, own, step)
+            complete, short_of_one = own, -1
+            for offset in range(1, grid.connect):
+                discs = own >> offset * step
+                short_of_one = short_of_one & discs | complete
+                complete &= discs
+            possible = grid.line_starts(own | empty, step, grid.connect) ^ complete
+            claimable = grid.line_starts(own | empty & rows, step, grid.connect) ^ complete
+            value += 5 * (possible & one).bit_count() + 10 * (possible & short_of_one).bit_count()
+            value += 26 * ((claimable & one).bit_count() + (claimable & two).bit_count())
+            value += 10 * (claimable & short_of_one).bit_count()
+        return value

@@ -1,0 +1,95 @@
+import random
+
+import pytest
+
+from boardgames import IterativeDeepening, Limits, SearchOptions, load_game
+from boardgames_connect4.default_evaluators import Threats
+
+DISC_SIZES = [(6, 7, 4), (4, 4, 3), (5, 6, 4), (7, 7, 5), (20, 30, 8)]
+DISC_GAMES = [
+    load_game(name, rows=rows, cols=cols, connect=connect)
+    for name in ("connect4", "maxconnect4")
+    for rows, cols, connect in DISC_SIZES
+]
+CHECKERS = [load_game("checkers", size=size) for size in (6, 8, 10)]
+SINGLE_JUMPS = {size: load_game("checkers", size=size, multi_jump=False) for size in (6, 8, 10)}
+
+
+def random_states(game, seed, plies=60):
+    dice = random.Random(seed)
+    state = game.start()
+    for _ in range(plies):
+        if state.outcome() is not None:
+            return
+        yield state
+        state = state.play(dice.choice(list(state.moves())))
+
+
+@pytest.mark.parametrize("game", DISC_GAMES, ids=repr)
+def test_disc_values_ignore_mirroring_and_colour(game):
+    evaluate = game.evaluator().evaluate
+    for state in random_states(game, 1):
+        mirrored = "".join(row[::-1] for row in game.digit_rows(state)) + str(state.player + 1)
+        twin = game.parse_position(mirrored.translate(str.maketrans("12", "21")))
+        assert evaluate(state, 0) == -evaluate(state, 1) == evaluate(twin, 1)
+
+
+@pytest.mark.parametrize("game", DISC_GAMES, ids=repr)
+def test_the_centre_is_a_better_start_than_the_edge(game):
+    centre, edge = game.after(str(game.cols // 2 + 1)), game.after("1")
+    assert game.evaluator().evaluate(centre, 0) > game.evaluator().evaluate(edge, 0)
+
+
+@pytest.mark.parametrize("game", CHECKERS, ids=repr)
+def test_checkers_values_ignore_colour(game):
+    def turned(men):
+        width = game.board.squares.bit_length()
+        return int(f"{men:0{width}b}"[::-1], 2)
+
+    evaluate = game.evaluator().evaluate
+    for state in random_states(game, 1):
+        twin = state._replace(
+            mine=turned(state.mine), theirs=turned(state.theirs), player=1 - state.player
+        )
+        assert evaluate(state, 0) == -evaluate(state, 1) == evaluate(twin, 1)
+
+
+@pytest.mark.parametrize("game", CHECKERS, ids=repr)
+def test_zugzwang_means_that_the_rules_let_every_stepping_man_be_taken(game):
+    found = 0
+    for state in (it for seed in range(20) for it in random_states(game, seed, 300)):
+        if not state.is_forced() and state.can_move(state.player):
+            taken = [
+                any(reply.captured & move.target for reply in single_jumps(state.play(move)))
+                for move in state.moves()
+            ]
+            assert game.evaluator().in_zugzwang(state, state.player) == all(taken)
+            found += all(taken)
+    assert found
+
+
+def single_jumps(state):
+    return state._replace(game=SINGLE_JUMPS[state.game.size]).moves()
+
+
+def test_an_odd_threat_serves_the_opener_and_an_even_one_the_follower():
+    grid = load_game("connect4").grid
+    third, fourth = 1 << grid.cell(0, 2), 1 << grid.cell(0, 3)
+    fourth_elsewhere = 1 << grid.cell(6, 3)
+    zugzwang = Threats().zugzwang
+    assert zugzwang(grid, fourth, 0) == zugzwang(grid, 0, third) == 0
+    assert zugzwang(grid, third, fourth_elsewhere) > 0 > zugzwang(grid, 0, fourth)
+    assert zugzwang(grid, 1 << grid.cell(0, 4), 1 << grid.cell(0, 1)) < 0
+
+
+@pytest.mark.parametrize("name", ["connect4", "maxconnect4", "checkers"])
+def test_default_evaluators_compile_to_the_same_values(name):
+    game = load_game(name)
+    compiled, plain = (
+        IterativeDeepening(game, None, SearchOptions(compiled=it, table_mb=1))
+        for it in (True, False)
+    )
+    for state in random_states(game, 2):
+        fast, slow = (searcher.search(state, Limits(depth=1)) for searcher in (compiled, plain))
+        assert fast.compiled
+        assert fast.value == slow.value
