@@ -26,10 +26,10 @@ from boardgames_connect4.states import MaxConnect4State
 
 _log = logging.getLogger("boardgames.connect4")
 
-LONG_SEARCH_NODES = 20_000_000
+LONG_SEARCH_NODES = 100_000_000
 """About as many nodes as compiled code visits in a few seconds."""
 INTERPRETED_SLOWDOWN = 100
-PRUNING_EXPONENT = 0.7
+PRUNING_EXPONENT = 0.75
 """In the game's own move order, alpha-beta visits up to about this power of the tree's size."""
 FIRST_REPORT_SECONDS = 1.0
 LONGEST_SILENCE_SECONDS = 30.0
