@@ -180,7 +180,7 @@ class MonteCarlo(Searcher[StateT, MoveT]):
         decided = low >= high or low > 0 or high < 0
         return SearchResult(
             pv=tuple(moves),
-            value=(low if low > 0 else high) if decided else round(self._mean(child), 3),
+            value=(low if low > 0 else high) if decided else round(self._mean(child), 3) or 0,
             decided=decided,
             proven=low >= high,
             depth=_depth_of(pool[ROOT + VISITS]),

@@ -22,7 +22,7 @@ def test_its_entry_point_offers_the_game_and_it_fetches_nothing(bg, write):
     assert Path("demo", project["entry-points"]["boardgames"]["demo"], "__init__.py").is_file()
     plugin = "demo/boardgames_demo/game.py"
     ran = bg("--plugin", plugin, "perft", "demo", "--depth", 2, "--no-compile", "--json")
-    assert ran.json["nodes"] == 25 * 24
+    assert ran.json["nodes"] == 36 * 35
 
 
 def test_it_never_overwrites(bg, write):
