@@ -6,9 +6,10 @@ Values are for the mover. None of the speed-ups changes minimax's value at a giv
 
 from typing import Any
 
-from boardgames.compiler.primitives import digest, mix, prefetch, wrap
+from boardgames.compiler.primitives import prefetch
 from boardgames.core.evaluator import Evaluator
-from boardgames.core.state import State, key, priority
+from boardgames.core.state import State, key
+from boardgames.search.ordering import FIRST, TRIED, index_of_highest, rank_move, reward
 from boardgames.search.table import COST_MASK, PAYLOAD_SHIFT, find, keep, locate
 from boardgames.search.values import (
     INFINITY,
@@ -18,7 +19,7 @@ from boardgames.search.values import (
     outcome_value,
     value_range,
 )
-from boardgames.search.work import HISTORY_SIZE, Work
+from boardgames.search.work import Work
 
 # A table entry's payload, from its low bits up: flags, the best move's index, the value.
 AT_LEAST = 1
@@ -27,10 +28,6 @@ GUESSED = 4
 MOVE_SHIFT = 3
 NO_MOVE = 0x1FF
 VALUE_SHIFT = 12
-
-HISTORY_LIMIT = 1 << 20
-FIRST = 1 << 62
-TRIED = -FIRST
 
 
 def search_node(
@@ -86,7 +83,8 @@ def search_node(
     flags = AT_MOST
     guessed = 0
     for tried in range(len(moves)):
-        index = take_highest(ranks)
+        index = index_of_highest(ranks)
+        ranks[index] = TRIED
         child = state.play(moves[index])
         # Later moves are expected to be worse, which a null window shows more cheaply.
         top = beta if tried == 0 or depth <= 1 else alpha + 1
@@ -131,34 +129,3 @@ def shift_ply(value: int, plies: int) -> int:
     if value > WIN:
         return value + plies
     return value - plies if value < -WIN else value
-
-
-def history_slot(player: int, move: object) -> int:
-    return digest(wrap(player), move) & (HISTORY_SIZE - 1)
-
-
-def rank_move(state: State[Any], move: object, work: Work, ply: int) -> int:
-    slot = history_slot(state.player, move)
-    if ply == 0 and work.shuffle != 0:
-        return mix(work.shuffle + slot) >> 8
-    return wrap(priority(state, move) * HISTORY_LIMIT + work.history[slot])
-
-
-def reward(work: Work, player: int, move: object, depth: int) -> None:
-    """Among moves of equal priority, those that caused cutoffs elsewhere go first."""
-    slot = history_slot(player, move)
-    work.history[slot] += depth * depth + 1
-    if work.history[slot] >= HISTORY_LIMIT:
-        for other in range(HISTORY_SIZE):
-            work.history[other] >>= 1
-
-
-def take_highest(ranks: list[int]) -> int:
-    """The index of the first highest rank, which is then marked as tried."""
-    best = 0
-    highest = TRIED
-    for index, rank in enumerate(ranks):
-        if rank > highest:
-            best, highest = index, rank
-    ranks[best] = TRIED
-    return best

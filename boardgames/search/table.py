@@ -11,7 +11,7 @@ The rest belongs to the search, and is never all zero.
 
 from boardgames.compiler.primitives import Words, digest
 from boardgames.core.errors import InputError
-from boardgames.search.work import Work
+from boardgames.search.work import TableWork
 
 COST_MASK = 0xFF
 AGE_SHIFT = 8
@@ -40,17 +40,17 @@ class Table:
     def clear(self) -> None:
         self._words.fill(0)
 
-    def attach(self, work: Work) -> None:
+    def attach(self, work: TableWork) -> None:
         work.table = self._words.ctypes.data_as(Words)
         work.table_mask = len(self._words) - _BUCKET_WORDS
 
 
-def locate(work: Work, key: object, salt: int) -> tuple[int, int]:
+def locate(work: TableWork, key: object, salt: int) -> tuple[int, int]:
     """A key's bucket and check. Entries stored under one salt are not found under another."""
     return digest(0x243F6A8885A308D3 + salt, key) & work.table_mask, digest(salt, key)
 
 
-def find(work: Work, bucket: int, check: int) -> int:
+def find(work: TableWork, bucket: int, check: int) -> int:
     """The data stored for a position, or 0."""
     table = work.table
     costly = table[bucket + 1]
@@ -59,7 +59,7 @@ def find(work: Work, bucket: int, check: int) -> int:
     return costly if table[bucket] ^ costly == check else found
 
 
-def keep(work: Work, bucket: int, check: int, payload: int, cost: int) -> None:
+def keep(work: TableWork, bucket: int, check: int, payload: int, cost: int) -> None:
     table = work.table
     data = payload << PAYLOAD_SHIFT | work.age << AGE_SHIFT | cost
     held = table[bucket + 1]

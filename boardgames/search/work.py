@@ -11,10 +11,28 @@ HISTORY_SIZE = 1 << 12
 
 
 @shared_struct
-class Work(ctypes.Structure):
+class TableWork(ctypes.Structure):
+    """What every search over the transposition table needs."""
+
     stop: bool
     nodes: int
     node_limit: int
+    table: Words
+    table_mask: int
+    age: int
+
+    def visit(self) -> bool:
+        """Count a node, unless the search must stop."""
+        if self.nodes >= self.node_limit:
+            self.stop = True
+        if self.stop:
+            return False
+        self.nodes += 1
+        return True
+
+
+@shared_struct
+class Work(TableWork):
     max_cutoffs: int
     min_cutoffs: int
     root_player: int
@@ -27,22 +45,9 @@ class Work(ctypes.Structure):
     """If not 0, seeds the order of the root's moves."""
     trust_deeper: int
     """Whether table entries from deeper searches may stand in for shallower ones."""
-    random: int
-    table: Words
-    table_mask: int
-    age: int
     history: Words
     lines: Words
     """A row for each ply: the best line's length, then each move's index among the legal moves."""
-
-    def visit(self) -> bool:
-        """Count a node, unless the search must stop."""
-        if self.nodes >= self.node_limit:
-            self.stop = True
-        if self.stop:
-            return False
-        self.nodes += 1
-        return True
 
     def count_cutoff(self, player: int) -> None:
         if player == self.root_player:

@@ -9,7 +9,6 @@ import llvmlite.binding as llvm
 from llvmlite import ir
 from numba.core import cgutils
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.errors import NumbaError
 
 from boardgames.compiler.backend.constants import constant, kind_of_shape
 from boardgames.compiler.backend.conversions import convert
@@ -38,12 +37,14 @@ def build(
         try:
             _add_entry(program, function, constants, work, integers)
             program.lower_all()
-        except NumbaError as error:
-            _log.debug("numba failed", exc_info=True)
-            reason = str(error).strip().partition("\n")[0]
+            machine = target_machine()
+            return bytes(machine.emit_object(_optimised(program, machine)))
+        except Obstacle:
+            raise
+        except Exception as error:  # whatever defeats the compiler, the game can still be played
+            _log.debug("compiling failed", exc_info=True)
+            reason = str(error).strip().partition("\n")[0] or type(error).__name__
             raise Obstacle(f"the compiler cannot handle this game: {reason}") from None
-        machine = target_machine()
-        return bytes(machine.emit_object(_optimised(program, machine)))
 
 
 def _add_entry(

@@ -11,7 +11,7 @@ from numba import types
 from numba.core import cgutils
 
 from boardgames.compiler import primitives
-from boardgames.compiler.backend import numbers, operators, prelude, sequences
+from boardgames.compiler.backend import loops, numbers, operators, prelude, sequences
 from boardgames.compiler.backend.conversions import convert
 from boardgames.compiler.backend.emitter import BYTES, Emitter, Value, derive
 from boardgames.compiler.backend.kinds import (
@@ -27,40 +27,12 @@ from boardgames.compiler.backend.kinds import (
     is_number,
     parts_of,
 )
-from boardgames.compiler.backend.sequences import as_sequence, iterable, present, split
+from boardgames.compiler.backend.sequences import as_sequence, present, split
 from boardgames.compiler.obstacle import Obstacle
 from boardgames.core.game import Game
 
 if TYPE_CHECKING:
     from boardgames.compiler.backend.site import Site
-
-
-def _numba_builtin(site: "Site", function: object, *arguments: Value) -> Value:
-    kinds = [argument.kind for argument in arguments]
-    signature = site.program.typing_context.resolve_function_type(function, kinds, {})
-
-    def build(e: Emitter, *values: Any) -> Any:
-        return e.context.get_function(function, signature)(e.builder, values)
-
-    return derive(signature.return_type, build, *arguments)
-
-
-def _range(site: "Site", first: Value, *more: Value) -> Value:
-    return _numba_builtin(site, range, *(convert(bound, INT) for bound in (first, *more)))
-
-
-def _lazy(site: "Site", function: object, *arguments: Value) -> Value:
-    """Numba's iterators live on the stack, so only a loop's own may stay lazy."""
-    iterator = _numba_builtin(site, function, *arguments)
-    return iterator if site.feeds_loop else as_sequence(site, iterator)
-
-
-def _enumerate(site: "Site", items: Value, start: Value | None = None) -> Value:
-    return _lazy(site, enumerate, iterable(site, items), convert(start or site.constant(0), INT))
-
-
-def _zip(site: "Site", *columns: Value, strict: Value | None = None) -> Value:
-    return _lazy(site, zip, *(iterable(site, column) for column in columns))
 
 
 def _extreme(
@@ -158,26 +130,26 @@ BUILTINS: dict[object, Callable[..., Value]] = {
     any: _via(prelude.any_),
     bool: operators.truth,
     divmod: _via(prelude.divmod_),
-    enumerate: _enumerate,
+    enumerate: loops.enumerate_,
     filter: _filter,
     float: lambda site, number: convert(number, FLOAT),
     int: _rounding("trunc"),
     iter: as_sequence,
-    len: sequences.length,
+    len: loops.count,
     list: lambda site, items=None: sequences.copy(site, LIST, items),
     map: _via(prelude.map_),
     max: functools.partial(_extreme, True),
     min: functools.partial(_extreme, False),
     next: _next,
     pow: lambda site, base, exponent: operators.binary(site, "**", base, exponent),
-    range: _range,
+    range: loops.range_,
     reversed: _via(prelude.reversed_),
     round: _rounding("rint"),
     sorted: _via(prelude.sorted_),
     sum: _via(prelude.sum_),
     tuple: lambda site, items=None: sequences.copy(site, TUPLE, items),
     type: _type,
-    zip: _zip,
+    zip: loops.zip_,
     int.bit_count: lambda site, number: numbers.bit_method("bit_count", number),
     int.bit_length: lambda site, number: numbers.bit_method("bit_length", number),
     math.ceil: _rounding("ceil"),

@@ -1,18 +1,17 @@
-"""Conversions between types, and iteration, as numba needs them for variables and loops."""
+"""Conversions between types, where an operation or a variable needs a wider one."""
 
 from typing import Any
 
 from numba import types
 from numba.core import cgutils
-from numba.core.imputils import RefType, iternext_impl
-from numba.extending import lower_builtin, lower_cast
+from numba.extending import lower_cast
 
 from boardgames.compiler.backend.emitter import WORD, Emitter, Value, derive
 from boardgames.compiler.backend.kinds import (
     FLOAT,
     INT,
     NOTHING,
-    Cursor,
+    Bundle,
     Nothing,
     Record,
     Sequence,
@@ -46,8 +45,6 @@ def convertible(source: Any, target: Any) -> bool:
         return source == types.none or convertible(source, target.type)
     if is_integer(source):
         return is_integer(target) or bool(target == FLOAT)
-    if isinstance(source, types.RangeType):
-        return isinstance(target, Sequence) and convertible(INT, target.item)
     sources, targets = parts_of(source), parts_of(target)
     if sources is not None and targets is not None:
         alike = len(sources) == len(targets) and not isinstance(target, Record)
@@ -74,8 +71,10 @@ def cast(e: Emitter, value: Any, source: Any, target: Any) -> Any:
         return cast(e, optional.data, source.type, target)
     if is_integer(source) and (is_integer(target) or target == FLOAT):
         return _cast_integer(e, value, target)
-    if isinstance(source, types.RangeType) and isinstance(target, Sequence):
-        return _from_range(e, value, source, target)
+    if isinstance(source, Bundle) and not isinstance(target, types.Optional):
+        if isinstance(target, Sequence):
+            return _from_range(e, value, target)
+        sources, targets = source.parts, target.parts
     if sources is not None and (targets is not None or isinstance(target, Sequence)):
         kinds = targets if targets is not None else [target.item] * len(sources)
         parts = [
@@ -116,13 +115,12 @@ def _cast_integer(e: Emitter, value: Any, target: Any) -> Any:
     return narrowed
 
 
-def _from_range(e: Emitter, value: Any, source: Any, target: Sequence) -> Any:
+def _from_range(e: Emitter, value: Any, target: Sequence) -> Any:
     builder = e.builder
-    span = e.context.make_helper(builder, source, value)
-    length = e.context.get_function(len, INT(source))(builder, [value])
+    start, step, length = cgutils.unpack_tuple(builder, value, 3)
     sequence = e.allocate(target, length)
     with cgutils.for_range(builder, length) as loop:
-        item = builder.add(span.start, builder.mul(loop.index, span.step))
+        item = builder.add(start, builder.mul(loop.index, step))
         e.store_item(target, sequence, loop.index, cast(e, item, INT, target.item))
     return sequence
 
@@ -146,26 +144,8 @@ def _cast_sequence(e: Emitter, value: Any, source: Sequence, target: Sequence) -
 @lower_cast(types.Boolean, Wide)
 @lower_cast(types.BooleanLiteral, Wide)
 @lower_cast(types.BaseTuple, Sequence)
-@lower_cast(types.RangeType, Sequence)
+@lower_cast(Bundle, Bundle)
+@lower_cast(Bundle, Sequence)
 @lower_cast(Sequence, Sequence)
 def _widen_variable(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
     return cast(Emitter(context, builder), value, source, target)
-
-
-@lower_builtin("getiter", Sequence)
-def _start_loop(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    index = cgutils.alloca_once_value(builder, WORD(0))
-    return Emitter(context, builder).gather(signature.return_type, [arguments[0], index])
-
-
-@lower_builtin("iternext", Cursor)
-@iternext_impl(RefType.UNTRACKED)
-def _advance_loop(context: Any, builder: Any, signature: Any, arguments: Any, result: Any) -> None:
-    e = Emitter(context, builder)
-    sequence, slot = cgutils.unpack_tuple(builder, arguments[0], 2)
-    index = builder.load(slot)
-    more = e.compare(index, "<", e.length(sequence))
-    result.set_valid(more)
-    with builder.if_then(more):
-        result.yield_(e.load_item(signature.args[0].sequence, sequence, index))
-        builder.store(builder.add(index, WORD(1)), slot)

@@ -90,8 +90,10 @@ class Expressions:
         message = _OUTSIDE.get(type(node), "this syntax cannot be compiled; use plain statements")
         return Obstacle(message, Place(self.source.file, getattr(node, "lineno", self.line)))
 
-    def site(self, meaning: Callable[..., Value], *operands: ast.expr, **traits: bool) -> ast.expr:
-        site = Site(self.program, self.source, self.line, meaning, **traits)
+    def site(
+        self, meaning: Callable[..., Value], *operands: ast.expr, takes_temporary: bool = False
+    ) -> ast.expr:
+        site = Site(self.program, self.source, self.line, meaning, takes_temporary)
         self.sites[f"_{site.name}_"] = site
         return ast.Call(load(f"_{site.name}_"), list(operands), [])
 
@@ -108,12 +110,6 @@ class Expressions:
         if isinstance(node, ast.Compare | ast.Constant):
             return self.value(node)
         return self.site(operators.truth, self.value(node))
-
-    def iterable(self, node: ast.expr) -> ast.expr:
-        items = (
-            self._call(node, feeds_loop=True) if isinstance(node, ast.Call) else self.value(node)
-        )
-        return self.site(sequences.iterable, items)
 
     def value(self, node: ast.expr | None) -> ast.expr:
         if node is None:
@@ -206,7 +202,7 @@ class Expressions:
         body = loop_body(node, items, use)
         captured = self.captured(body)
         source = self.source.nested(self.line, [items, *captured], body)
-        first = self.iterable(node.generators[0].iter)
+        first = self.value(node.generators[0].iter)
         return self.operation(Site.call, source, first, *map(load, captured))
 
     def _short_circuit(self, node: ast.BoolOp) -> ast.expr:
@@ -245,7 +241,7 @@ class Expressions:
             return self.site(lambda site, *parts: sequences.tuple_of(*parts), *values)
         return self.operation(sequences.display, flavour, *values)
 
-    def _call(self, node: ast.Call, feeds_loop: bool = False) -> ast.expr:
+    def _call(self, node: ast.Call) -> ast.expr:
         callee = node.func
         named = (
             callee.id if isinstance(callee, ast.Name) and callee.id not in self.variables else ""
@@ -269,9 +265,7 @@ class Expressions:
                 return meaning(site, target, arguments, keywords)
 
             temporary = bool(given) and not isinstance(given[0], ast.Name)
-            return self.site(
-                apply, first, *operands, feeds_loop=feeds_loop, takes_temporary=temporary
-            )
+            return self.site(apply, first, *operands, takes_temporary=temporary)
 
         if not isinstance(callee, ast.Attribute):
             return calling(Site.call_value, self.value(callee))

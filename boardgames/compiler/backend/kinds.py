@@ -43,7 +43,7 @@ class Nothing(Kind):
     """The items of an empty sequence, and the result of `raise`: it gives way to any type."""
 
     def unify(self, context: Any, other: Any) -> Any:
-        return types.unliteral(other)
+        return types.Optional(self) if other == types.none else types.unliteral(other)
 
 
 class Symbol(Kind):
@@ -67,15 +67,30 @@ class Struct(Kind):
 
 
 class Record(Kind):
-    """A NamedTuple, or with a `Source` as `cls` a function and the values it captured."""
+    """A NamedTuple."""
 
     def __init__(self, cls: Any, parts: tuple[Any, ...]) -> None:
         self.cls = cls
         self.parts = parts
-        super().__init__(getattr(cls, "__name__", "function"), cls, parts)
+        super().__init__(cls.__name__, cls, parts)
 
 
-class Sequence(Kind, types.IterableType):
+class Bundle(Kind):
+    """A `Source` and the values it captured, or `range`, `enumerate` or `zip` and its arguments."""
+
+    def __init__(self, tag: object, parts: tuple[Any, ...]) -> None:
+        self.tag = tag
+        self.parts = parts
+        super().__init__(getattr(tag, "__name__", "function"), tag, parts)
+
+    def unify(self, context: Any, other: Any) -> Any:
+        if not (isinstance(other, Bundle) and other.tag is self.tag):
+            return None
+        parts = context.unify_pairs(types.Tuple(self.parts), types.Tuple(other.parts))
+        return None if parts is None else Bundle(self.tag, tuple(parts))
+
+
+class Sequence(Kind):
     """Items in the arena or in constant memory, with a length known only at run time."""
 
     def __init__(self, item: Any, flavour: str) -> None:
@@ -83,32 +98,18 @@ class Sequence(Kind, types.IterableType):
         self.flavour = flavour
         super().__init__(f"{flavour} of {describe(item)}", item, flavour)
 
-    @property
-    def iterator_type(self) -> "Cursor":
-        return Cursor(self)
-
     def unify(self, context: Any, other: Any) -> Any:
         if isinstance(other, Sequence):
             items, flavours = [other.item], {self.flavour, other.flavour}
         elif isinstance(other, types.BaseTuple):
             items, flavours = list(other), {TUPLE}
-        elif isinstance(other, types.RangeType):
+        elif is_view(other) and other.tag is range:
             items, flavours = [INT], {TUPLE}
         else:
             return None
         item = context.unify_types(self.item, *map(types.unliteral, items))
         flavour = next(it for it in (TUPLE, LIST, FRESH) if it in flavours)
         return None if item is None else Sequence(item, flavour)
-
-
-class Cursor(types.SimpleIteratorType):
-    def __init__(self, sequence: Sequence) -> None:
-        self.sequence = sequence
-        super().__init__(f"iterator over a {sequence}", sequence.item)
-
-    @property
-    def key(self) -> Sequence:
-        return self.sequence
 
 
 NOTHING = Nothing("nothing")
@@ -133,6 +134,7 @@ register_model(Struct)(models.OpaqueModel)
 
 @register_model(Constant)
 @register_model(Record)
+@register_model(Bundle)
 class _RecordModel(models.StructModel):
     def __init__(self, manager: Any, kind: Kind) -> None:
         members = [(f"part{index}", part) for index, part in enumerate(getattr(kind, "parts", ()))]
@@ -145,11 +147,8 @@ class _SequenceModel(models.StructModel):
         super().__init__(manager, kind, [("data", types.voidptr), ("length", INT), ("room", INT)])
 
 
-@register_model(Cursor)
-class _CursorModel(models.StructModel):
-    def __init__(self, manager: Any, kind: Cursor) -> None:
-        members = [("sequence", kind.sequence), ("index", types.EphemeralPointer(INT))]
-        super().__init__(manager, kind, members)
+def is_view(kind: Any) -> bool:
+    return isinstance(kind, Bundle) and kind.tag in (range, enumerate, zip)
 
 
 def is_integer(kind: Any) -> bool:
@@ -167,10 +166,15 @@ def parts_of(kind: Any) -> tuple[Any, ...] | None:
     return tuple(kind) if isinstance(kind, types.BaseTuple) else None
 
 
-def uses_arena(kind: Any) -> bool:
+def members_of(kind: Any) -> tuple[Any, ...]:
+    """The types directly within any compound value."""
     if isinstance(kind, types.Optional):
-        return uses_arena(kind.type)
-    return isinstance(kind, Sequence) or any(map(uses_arena, parts_of(kind) or ()))
+        return (kind.type,)
+    return kind.parts if isinstance(kind, Bundle) else parts_of(kind) or ()
+
+
+def uses_arena(kind: Any) -> bool:
+    return isinstance(kind, Sequence) or any(map(uses_arena, members_of(kind)))
 
 
 def describe(kind: Any) -> str:

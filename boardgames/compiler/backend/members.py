@@ -49,7 +49,8 @@ def make_record(kind: Record, parts: list[Value]) -> Value:
 
 def _struct_field(owner: Value, name: str) -> tuple[Any, Value] | None:
     """A shared structure's field: its type and its address."""
-    declared = dict(owner.kind.cls._fields_).get(name)
+    classes = owner.kind.cls.__mro__
+    declared = dict(field for cls in classes for field in vars(cls).get("_fields_", ())).get(name)
     if declared is None:
         return None
     kind = {ctypes.c_int64: INT, ctypes.c_bool: BOOL}.get(declared, POINTER)

@@ -47,7 +47,7 @@ def arithmetic(site: "Site", operator: str, left: Value, right: Value) -> Value:
             return _instruction("mul", left, right)
         return derive(INT, _checked_product, left, right)
     if operator in ("//", "%") and left.kind != INT:
-        return part(site.call(prelude.long_division, left, right), operator == "%")
+        return part(site.call(prelude.long_division, left, right), int(operator == "%"))
     if operator in ("//", "%"):
         return derive(left.kind, lambda e, a, b: _divide(e, a, b)[operator == "%"], left, right)
     raise Obstacle(f"{operator} does not work on numbers")

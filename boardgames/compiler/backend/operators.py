@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 from numba import types
 from numba.core import cgutils
 
-from boardgames.compiler.backend import numbers, prelude, sequences
+from boardgames.compiler.backend import loops, numbers, prelude, sequences
 from boardgames.compiler.backend.emitter import Emitter, Value, derive
 from boardgames.compiler.backend.kinds import (
     BOOL,
     LIST,
+    NOTHING,
     SYMBOL,
     TUPLE,
     Constant,
@@ -66,7 +67,7 @@ def truth(site: "Site", value: Value) -> Value:
         return derive(BOOL, lambda e, it: e.compare(it, "!=", 0), value)
     if isinstance(kind, types.Optional):
         return site.call(prelude.optional_truth, value)
-    if isinstance(kind, Constant) or kind == types.none:
+    if isinstance(kind, Constant) or kind in (types.none, NOTHING):
         return site.constant(isinstance(kind, Constant) and bool(kind.value))
     return truth(site, sequences.length(site, value))
 
@@ -133,10 +134,12 @@ def contains(site: "Site", item: Value, items: Value) -> Value:
         return functools.reduce(lambda a, b: _both(a, b, "or_"), matches)
     if items.kind == SYMBOL:
         raise _refuse("in", item, items)
-    return site.call(prelude.contains, sequences.iterable(site, items), item)
+    return site.call(prelude.contains, loops.iterable(site, items), item)
 
 
 def comparison(site: "Site", operator: str, left: Value, right: Value) -> Value:
+    if NOTHING in (left.kind, right.kind):
+        return site.constant(False)
     match operator:
         case "==" | "is":
             return equal(site, left, right)

@@ -118,6 +118,10 @@ def repeat(items: Any, times: int) -> Iterator[Any]:
         yield from items
 
 
+def range_length(start: int, stop: int, step: int) -> int:
+    return max(-((start - stop) // step), 0)
+
+
 def bound(at: int, length: int, omitted: int, low: int) -> int:
     if at == OMITTED:
         return omitted

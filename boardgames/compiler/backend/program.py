@@ -19,7 +19,7 @@ from boardgames.compiler.backend.kinds import (
     POINTER,
     Wide,
     describe,
-    parts_of,
+    members_of,
     uses_arena,
 )
 from boardgames.compiler.backend.rewrite import Rewriter
@@ -92,7 +92,9 @@ class Program:
             try:
                 self._infer(version)
             except Obstacle as obstacle:
-                version.obstacle = obstacle
+                # An author is shown their own line, which the calling site supplies.
+                ours = not source.is_game_code and source.file in (obstacle.place or ())
+                version.obstacle = Obstacle(str(obstacle)) if ours else obstacle
             finally:
                 self._nesting -= 1
         elif version.result is None and version.obstacle is None:
@@ -149,8 +151,6 @@ class Program:
 
 def _can_keep_memory(kind: Any) -> bool:
     """Whether a callee could store a new sequence inside an argument of this type."""
-    if isinstance(kind, types.Optional):
-        return _can_keep_memory(kind.type)
     if hasattr(kind, "flavour"):
         return (kind.flavour == LIST and uses_arena(kind.item)) or _can_keep_memory(kind.item)
-    return any(map(_can_keep_memory, parts_of(kind) or ()))
+    return any(map(_can_keep_memory, members_of(kind)))

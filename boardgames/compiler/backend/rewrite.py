@@ -7,7 +7,7 @@ from typing import Any
 
 from numba.core import cgutils
 
-from boardgames.compiler.backend import members, operators, sequences
+from boardgames.compiler.backend import loops, members, operators, sequences
 from boardgames.compiler.backend.emitter import Emitter, Value, derive
 from boardgames.compiler.backend.expressions import SYMBOLS, Expressions, load
 from boardgames.compiler.backend.kinds import FRESH, LIST, NOTHING
@@ -93,8 +93,9 @@ class Rewriter(Expressions):
                 return [_bind(_YIELDED, self.site(sequences.append, load(_YIELDED), item))]
             case ast.Expr(ast.YieldFrom(value)):
                 name = self.temporary()
-                keep = _bind(_YIELDED, self.site(sequences.append, load(_YIELDED), load(name)))
-                return [ast.For(ast.Name(name, ast.Store()), self.iterable(value), [keep], [])]
+                self.variables.add(name)
+                keep = ast.Expr(ast.Yield(load(name)))
+                return self._loop(ast.For(ast.Name(name, ast.Store()), value, [keep], []))
             case ast.Expr(value):
                 return [ast.Expr(self.value(value))]
             case ast.Return(value):
@@ -116,17 +117,30 @@ class Rewriter(Expressions):
                 return [ast.If(self.test(test), self._block(body), self._block(orelse))]
             case ast.While(test, body, orelse):
                 return [ast.While(self.test(test), self._block(body), self._block(orelse))]
-            case ast.For(target, items, body, orelse):
-                name = self.temporary()
-                header = ast.Name(name, ast.Store()), self.iterable(items)
-                body = [*self._assign(target, load(name)), *self._block(body)]
-                return [ast.For(*header, body, self._block(orelse))]
+            case ast.For():
+                return self._loop(node)
             case ast.Raise():
                 return [ast.Return(self.operation(_fault, ast.unparse(node)))]
             case ast.Assert(test):
                 fail = ast.Return(self.operation(_fault, f"assert {ast.unparse(test)} failed"))
                 return [ast.If(self.test(test), [ast.Pass()], [fail])]
         raise self.outside(node)
+
+    def _loop(self, node: ast.For) -> list[ast.stmt]:
+        """A `for` as a `while` over indexes, whose variables' types may widen like any other's."""
+        items, count, index = self.temporary(), self.temporary(), self.temporary()
+        start = [
+            _bind(items, self.site(loops.iterable, self.value(node.iter))),
+            _bind(count, self.site(loops.count, load(items))),
+            _bind(index, ast.Constant(0)),
+        ]
+        more = self.operation(operators.comparison, "<", load(index), load(count))
+        body = [
+            *self._assign(node.target, self.site(loops.nth, load(items), load(index))),
+            _bind(index, self.operation(operators.binary, "+", load(index), ast.Constant(1))),
+            *self._block(node.body),
+        ]
+        return [*start, ast.While(more, body, self._block(node.orelse))]
 
     def _assign(self, target: ast.expr, value: ast.expr) -> list[ast.stmt]:
         match target:

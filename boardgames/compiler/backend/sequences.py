@@ -18,6 +18,8 @@ from boardgames.compiler.backend.kinds import (
     Constant,
     Sequence,
     describe,
+    is_view,
+    members_of,
     parts_of,
 )
 from boardgames.compiler.obstacle import Obstacle
@@ -27,7 +29,7 @@ if TYPE_CHECKING:
 
 
 def is_sequence(kind: Any) -> bool:
-    return isinstance(kind, Sequence | types.RangeType) or parts_of(kind) is not None
+    return isinstance(kind, Sequence) or is_view(kind) or parts_of(kind) is not None
 
 
 def present(value: Value) -> Value:
@@ -36,13 +38,13 @@ def present(value: Value) -> Value:
 
 
 def part(whole: Value, index: int) -> Value:
-    parts = parts_of(whole.kind)
-    assert parts is not None
-    return derive(parts[index], lambda e, it: e.builder.extract_value(it, index), whole)
+    return derive(
+        members_of(whole.kind)[index], lambda e, it: e.builder.extract_value(it, index), whole
+    )
 
 
 def split(whole: Value) -> list[Value]:
-    return [part(whole, index) for index in range(len(parts_of(whole.kind) or ()))]
+    return [part(whole, index) for index in range(len(members_of(whole.kind)))]
 
 
 def tuple_of(*items: Value) -> Value:
@@ -64,12 +66,6 @@ def display(site: "Site", flavour: str, *items: Value) -> Value:
     return derive(kind, lambda e, *values: sequence_of(e, kind, list(values)), *converted)
 
 
-def iterable(site: "Site", value: Value) -> Value:
-    """What a loop can run over."""
-    lazy = isinstance(value.kind, types.RangeType | types.IteratorType)
-    return value if lazy else as_sequence(site, value)
-
-
 def as_sequence(site: "Site", value: Value) -> Value:
     value = present(value)
     if isinstance(value.kind, Sequence):
@@ -78,7 +74,7 @@ def as_sequence(site: "Site", value: Value) -> Value:
         return as_sequence(site, site.constant(tuple(value.kind.value)))  # type: ignore[arg-type]
     if parts_of(value.kind) is not None:
         return display(site, TUPLE, *split(value))
-    if isinstance(value.kind, types.RangeType | types.IteratorType):
+    if is_view(value.kind):
         return site.call(prelude.each, value)
     raise Obstacle(f"{describe(value.kind)} is not a tuple, list, range or generator")
 

@@ -14,7 +14,8 @@ from numba.extending import models, register_model
 from boardgames.compiler.backend.builtins import ADVICE, BUILTINS
 from boardgames.compiler.backend.constants import constant, record_kind
 from boardgames.compiler.backend.emitter import Value, derive
-from boardgames.compiler.backend.kinds import NOTHING, Constant, Record, describe
+from boardgames.compiler.backend.kinds import NOTHING, Bundle, Constant, Record, describe
+from boardgames.compiler.backend.loops import bundle
 from boardgames.compiler.backend.members import make_record
 from boardgames.compiler.backend.sequences import split
 from boardgames.compiler.backend.source import Source
@@ -38,19 +39,16 @@ class Site(types.Callable, types.Dummy):
         source: Source,
         line: int,
         meaning: Callable[..., Value],
-        feeds_loop: bool = False,
         takes_temporary: bool = False,
     ) -> None:
         """`meaning` takes this site and the operands.
 
-        A call `feeds_loop` if its result goes straight to a `for`, and `takes_temporary` if its
-        first argument is in no variable.
+        A call `takes_temporary` if its first argument is in no variable.
         """
         self.program = program
         self.in_game_code = source.is_game_code
         self.wraps = source.is_framework_code
         self.place = Place(source.file, line) if source.is_game_code else None
-        self.feeds_loop = feeds_loop
         self.takes_temporary = takes_temporary
         self._meaning = meaning
         self._results: dict[tuple[Any, ...], Value] = {}
@@ -87,15 +85,14 @@ class Site(types.Callable, types.Dummy):
 
     def closure(self, source: Source, *captured: Value) -> Value:
         """The function with its first arguments already given."""
-        kind = Record(source, tuple(value.kind for value in captured))
-        return derive(kind, lambda e, *values: e.gather(kind, values), *captured)
+        return bundle(source, *captured)
 
     def call_value(
         self, callee: Value, arguments: list[Value], keywords: dict[str, Value]
     ) -> Value:
         kind = callee.kind
-        if isinstance(kind, Record) and isinstance(kind.cls, Source):
-            return self.call(kind.cls, *split(callee), *arguments, **keywords)
+        if isinstance(kind, Bundle) and isinstance(kind.tag, Source):
+            return self.call(kind.tag, *split(callee), *arguments, **keywords)
         if isinstance(kind, Constant):
             return self.call(kind.value, *arguments, **keywords)
         raise Obstacle(f"{describe(kind)} cannot be called")
@@ -110,7 +107,9 @@ class Site(types.Callable, types.Dummy):
                 raise Obstacle(f"{name}() cannot be compiled with these arguments") from None
             return BUILTINS[known](self, *arguments, **keywords)
         if isinstance(function, Hook):
-            return self.call(function.resolve(arguments[0].kind.cls), *arguments)
+            if not isinstance(state := arguments[0].kind, Record):
+                raise Obstacle(f"play() must return a state, not {describe(state)}")
+            return self.call(function.resolve(state.cls), *arguments)
         if inspect.ismethod(function):
             owner = self.constant(function.__self__)
             return self.call(function.__func__, owner, *arguments, **keywords)

@@ -24,6 +24,8 @@ class Grid:
         self.board = self.bottom * ((1 << rows) - 1)
         self.odd_rows = sum(self.bottom << row for row in range(0, rows, 2))
         """The first, third, fifth... rows from the bottom."""
+        self.top_rows = sum(self.bottom << row for row in range(rows - 1, -1, -2))
+        """The first, third, fifth... rows from the top."""
         self.centrality = tuple(
             cols - abs(2 * (cell // self.height) + 1 - cols) for cell in range(self.bits)
         )
@@ -44,6 +46,12 @@ class Grid:
         for offset in range(1, length):
             starts &= discs >> offset * step
         return starts
+
+    def has_line(self, discs: Bitboard) -> bool:
+        starts = 0
+        for step in self.steps:
+            starts |= self.line_starts(discs, step, self.connect)
+        return starts != 0
 
     def count_lines(self, discs: Bitboard) -> int:
         total = 0
