@@ -1,5 +1,6 @@
 """A game written down: what saved games and match files hold."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple, Self, TypeVar
@@ -16,6 +17,7 @@ MAX_NAME_LENGTH = 200
 RESIGNATION = "resignation"
 FORFEIT = "forfeit"
 
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _Kind = TypeVar("_Kind")
 _KIND_NAMES = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
 
@@ -182,7 +184,7 @@ def _seat(data: object) -> Seat:
     if not isinstance(data, dict):
         raise InputError('each player must be an object with a "name"')
     name = _required(data, "name", str)
-    if len(name) > MAX_NAME_LENGTH or not name.isprintable():
+    if len(name) > MAX_NAME_LENGTH or _CONTROL.search(name):
         raise InputError(f"a player's name must be up to {MAX_NAME_LENGTH} printable characters")
     return Seat(name, _optional(data, "ai", dict))
 

@@ -79,7 +79,7 @@ def _json_values(text: str) -> Iterator[Any]:
             value, end = decoder.raw_decode(text, space.end() if space else end)
         except json.JSONDecodeError as error:
             place = f"line {error.lineno}, column {error.colno}"
-            if text.lstrip().startswith("{") and "\n" not in text[error.pos :]:
+            if text.lstrip().startswith("{"):
                 raise InputError(f"the file is cut short or damaged at {place}") from None
             raise InputError(f"not a saved game: invalid JSON at {place}") from None
         except (RecursionError, ValueError):

@@ -39,6 +39,7 @@ _THEME = Theme(
 )
 _SIGNALS = ("SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT")
 _BY_SIGNAL = 128
+_RESTORE_SECONDS = 5
 _SWITCH_SECONDS = 0.0005
 """Python's default lets a compile or an interpreted search hold up each step of a redraw."""
 
@@ -97,7 +98,7 @@ class BoardApp(App[None]):
         if not self.is_headless and sys.platform != "win32":
             loop = asyncio.get_running_loop()
             for number in (signal.Signals[name] for name in _SIGNALS):
-                loop.add_signal_handler(number, self.exit, None, _BY_SIGNAL + number)
+                loop.add_signal_handler(number, self._leave_by_signal, number)
                 self._cleanup.callback(loop.remove_signal_handler, number)
         if isinstance(self._start, Session):
             self._open(self._start)
@@ -140,6 +141,11 @@ class BoardApp(App[None]):
         else:
             earlier.stop_searching()
             self.switch_screen(self.table)
+
+    def _leave_by_signal(self, number: int) -> None:
+        # Textual waits for ever to restore a terminal that has been closed. The game is saved.
+        signal.alarm(_RESTORE_SECONDS)
+        self.exit(return_code=_BY_SIGNAL + number)
 
     def _hear(self, record: logging.LogRecord) -> None:
         """Called on any thread."""
