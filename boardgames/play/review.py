@@ -1,5 +1,6 @@
 """Going over a game: which moves were mistakes, and where the result turned."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -12,6 +13,7 @@ Grade = Literal["blunder", "mistake", "inaccuracy"]
 
 _MISTAKE = 0.35
 """The loss of `advantage` that makes a move a mistake."""
+_BEHIND = 0.2
 _SECOND_LOOK = 4
 """How many times longer a suspect move is searched before it is blamed."""
 
@@ -25,6 +27,8 @@ class Judgement:
     played: SearchResult[Any]
     best: SearchResult[Any]
     grade: Grade | None
+    standing: float
+    """The `advantage` that the move left its player."""
 
     @property
     def player(self) -> int:
@@ -38,7 +42,8 @@ def review(session: Session, searcher: Searcher[Any, Any], limits: Limits) -> It
     def judge(number: int, ply: Ply, limits: Limits) -> Judgement:
         results = searcher.score_moves(ply.before, limits).alternatives
         played = next(result for result in results if result.best_move == ply.move)
-        return Judgement(number, ply, played, results[0], _grade(played, results[0], lead))
+        grade = _grade(played, results[0], lead)
+        return Judgement(number, ply, played, results[0], grade, advantage(played, lead))
 
     for number, ply in enumerate(session.plies, 1):
         judgement = judge(number, ply, limits)
@@ -49,12 +54,17 @@ def review(session: Session, searcher: Searcher[Any, Any], limits: Limits) -> It
 
 
 def turning_point(judgements: Sequence[Judgement], winner: int | None) -> Judgement | None:
-    """The last blunder that the result hangs on, or failing that the loser's last mistake."""
+    """The loser's last blunder, else their last mistake, else where they fell behind for good.
+
+    In a game with no winner, it is the last blunder of either side.
+    """
     for grade in ("blunder",) if winner is None else ("blunder", "mistake"):
         for judgement in reversed(judgements):
             if judgement.grade == grade and judgement.player != winner:
                 return judgement
-    return None
+    losers = [it for it in reversed(judgements) if winner not in (None, it.player)]
+    behind = list(itertools.takewhile(lambda it: it.standing <= -_BEHIND, losers))
+    return behind[-1] if behind else None
 
 
 def _grade(played: SearchResult[Any], best: SearchResult[Any], lead: float) -> Grade | None:

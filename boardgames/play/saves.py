@@ -172,8 +172,10 @@ def _contents(path: Path) -> bytes | None:
 
 def _write(path: Path, data: bytes) -> None:
     if path.parent == saves_folder():
-        with contextlib.suppress(OSError):  # the write then fails, and says why
+        try:
             path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot make {path.parent}: {error.strerror}") from None
     write_atomically(path, data)
 
 

@@ -83,7 +83,9 @@ def _background(cell: Cell, ground: Ground, mark: Mark, brush: Brush) -> str:
         return blend(base, palette.TARGET, 0.4)
     if Mark.LAST in mark and ground == "dark":
         return blend(base, palette.LAST_ON_WOOD, 0.7)
-    return blend(base, palette.LAST, 0.4) if Mark.LAST in mark else base
+    return (
+        blend(base, palette.LAST, 0.55 if brush.draws_discs else 0.3) if Mark.LAST in mark else base
+    )
 
 
 def _draw_disc(cell: Cell, ground: Ground, mark: Mark, brush: Brush, behind: str) -> Lines:

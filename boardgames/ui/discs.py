@@ -42,6 +42,8 @@ def disc(width: int, height: int, radii: tuple[float, ...]) -> tuple[tuple[Block
             down = (row + (y + 0.5) / _GRAIN - height / 2) * _CHARACTER_HEIGHT
             distance = math.hypot(across, down) / unit
             zones[sum(distance < radius for radius in radii)] |= 1 << index
+        if zones[0] and height > 2:  # of three colours, the two of the outline matter most
+            zones = [zones[0], sum(zones[1:])]
         return _closest(zones)
 
     return tuple(tuple(block(row, col) for col in range(width)) for row in range(height))

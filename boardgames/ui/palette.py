@@ -34,7 +34,7 @@ TILES = ("#1f6f5c", "#1a6150")
 LABEL = "#94999f"
 TEXT = "#f8fafc"
 
-LAST = "#7dd3fc"
+LAST = "#f5d0fe"
 LAST_ON_WOOD = "#e3c43b"
 TARGET = "#86efac"
 CURSOR = "#38bdf8"

@@ -70,10 +70,12 @@ def _print_turn(printer: Printer, turn: Judgement | None) -> None:
     if turn is None:
         printer.say("The search found no move at which the result turned.")
         return
+    why = ", and stayed behind from there on, though the search found no clear mistake"
+    if turn.grade:
+        why = f"; better was {_better(session, turn)}"
     printer.say(
         f"\nThe result turned at move {turn.number}: {wording.side(session, turn.player)} played "
-        f"{turn.ply.name}, worth {wording.value(turn.played)}; "
-        f"better was {_better(session, turn)}.",
+        f"{turn.ply.name}, worth {wording.value(turn.played)}{why}.",
         "bold",
     )
     session.go_to(turn.number)

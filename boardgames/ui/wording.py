@@ -62,7 +62,7 @@ def value(found: SearchResult[Any]) -> str:
     """What a search expects for the side to move, such as `+1.5` or `win (+3)`."""
     if not found.decided:
         digits = 0 if abs(found.value) >= 100 or found.value == int(found.value) else 2
-        return f"{found.value:+,.{digits}f}" if found.value else "0"
+        return f"{found.value:+,.{digits}f}" if round(found.value, 2) else "0"
     if found.value == 0:
         return "draw"
     return f"{'win' if found.value > 0 else 'loss'} ({found.value:+.0f})"

@@ -211,3 +211,10 @@ def test_review_finds_the_move_that_lost(bg, save):
     assert report["moves"][8]["grade"] is None
     text = bg("review", save, "--depth", 4, "--no-compile").out
     assert "The result turned at move 4: Yellow played 5" in text and "5 ??" in text
+
+
+def test_a_game_that_was_lost_from_its_start_turns_at_the_losers_first_move(bg, save):
+    game = load_game("connect4")
+    save.write_text(edited(start=game.format_position(game.after("44553")), moves=["2", "6"]))
+    text = bg("review", save, "--depth", 4, "--no-compile").out
+    assert "turned at move 1: Yellow played 2" in text and "better was" not in text
