@@ -127,13 +127,18 @@ class DaskPool:
         # Dask logs a traceback for each failure that is also raised, and reported, here.
         for name in ("distributed", "distributed.client"):
             logging.getLogger(name).setLevel(logging.CRITICAL)
-        if not address.strip():
-            raise InputError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
+        try:
+            # A client that fails on a malformed address also hangs as it is collected.
+            distributed.comm.addressing.get_address_host_port(address)
+        except ValueError:
+            raise InputError(
+                f"--scheduler needs an address like tcp://127.0.0.1:8786, not {quoted(address)}"
+            ) from None
         try:
             self._client = distributed.Client(
                 address, timeout=_CONNECT_SECONDS, set_as_default=False
             )
-        except (OSError, ValueError, TypeError, RuntimeError) as error:
+        except (OSError, TypeError, RuntimeError) as error:
             raise InputError(
                 f"cannot reach a Dask scheduler at {quoted(address, 100)}: {error}"
             ) from None

@@ -39,7 +39,7 @@ class Player:
         self.level = spec.effective_level
         self._seed = self._settle(seed)
         self._winning = False
-        name = spec.evaluator or DEFAULT_EVALUATOR
+        name = DEFAULT_EVALUATOR if spec.evaluator is None else spec.evaluator
         evaluator = catalog().evaluator(game, name, spec.evaluator_options)
         options = SearchOptions(
             compiled=spec.compiled,

@@ -134,6 +134,7 @@ def test_sprt_stops_once_the_answer_is_known(bg):
         (("easy", "easy", "--jobs", 0), "jobs must be"),
         (("easy", "easy", "--depth", 0), "depth of at least 1"),
         (("easy", "easy", "--time", 0), "time must be"),
+        (("easy", "easy", "--scheduler", "nonsense://"), "--scheduler needs"),
         (("easy", "easy", "--elo1", 5), "need --sprt"),
         (("easy", "easy", "--opening-plies", -1), "an opening has"),
         (("easy", "easy", "--players", "missing.toml"), "cannot read"),

@@ -115,8 +115,8 @@ def match(
     names: Annotated[
         list[str],
         typer.Argument(
-            metavar="A B [C ...]",
-            help="Levels, random, evaluators, algorithms, or names from --players.",
+            metavar="PLAYER",
+            help="Two or more: levels, random, evaluators, algorithms, or names from --players.",
             show_default=False,
         ),
     ],
