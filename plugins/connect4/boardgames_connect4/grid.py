@@ -26,6 +26,7 @@ class Grid:
         """The first, third, fifth... rows from the bottom."""
         self.top_rows = sum(self.bottom << row for row in range(rows - 1, -1, -2))
         """The first, third, fifth... rows from the top."""
+        self.column_of = tuple(self.column(cell // self.height) for cell in range(self.bits))
         self.centrality = tuple(
             cols - abs(2 * (cell // self.height) + 1 - cols) for cell in range(self.bits)
         )
@@ -46,12 +47,6 @@ class Grid:
         for offset in range(1, length):
             starts &= discs >> offset * step
         return starts
-
-    def has_line(self, discs: Bitboard) -> bool:
-        starts = 0
-        for step in self.steps:
-            starts |= self.line_starts(discs, step, self.connect)
-        return starts != 0
 
     def count_lines(self, discs: Bitboard) -> int:
         total = 0

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, Protocol, Self
 
 from boardgames import Bitboard
+from boardgames_connect4.follow_up import most_against_follow_up
 from boardgames_connect4.grid import Grid, each_cell
 
 
@@ -85,25 +86,11 @@ class Connect4State(NamedTuple):
             return (empty + 1) // 2, (empty + 1) // 2
         if not self.safe_cells():
             return -(empty // 2), -(empty // 2)
-        return -(max(empty - 2, 0) // 2), self.most_against_follow_up(empty)
-
-    def most_against_follow_up(self, empty: int) -> int:
-        """The most that the mover can score if the opponent only ever answers.
-
-        With an even number of empty cells the opponent can play on top of each disc, and answer
-        a disc in a column with an odd number of empty cells by one in another such column. That
-        gives the opponent every other cell from the top down, whatever the mover does.
-        """
-        grid = self.game.grid
-        most = (empty - 1) // 2
-        if empty % 2:
-            return most
-        landing = grid.landing(self.filled)
-        answers = grid.top_rows & ~self.filled & ~landing
-        theirs = self.mine ^ self.filled | answers
-        if grid.has_line(grid.board ^ theirs):
-            return most
-        return -1 if grid.has_line(theirs) else 0
+        theirs = self.mine ^ self.filled
+        most = most_against_follow_up(
+            self.game.grid, theirs, self.filled, self.their_threats, (empty - 1) // 2
+        )
+        return -(max(empty - 2, 0) // 2), most
 
 
 class MaxConnect4State(NamedTuple):
