@@ -22,7 +22,7 @@ class IterativeDeepening(DepthSearcher[StateT, MoveT]):
     extends_by_default = True
 
     @cached_property
-    def _table(self) -> Table:
+    def table(self) -> Table:
         return Table(self.options.table_mb)
 
     @cached_property
@@ -37,10 +37,10 @@ class IterativeDeepening(DepthSearcher[StateT, MoveT]):
 
     def prepare(self) -> None:
         for work in self._works():
-            self._table.attach(work)
+            self.table.attach(work)
 
     def reset(self) -> None:
-        self._table.clear()
+        self.table.clear()
         self._random.seed(self.options.seed)
 
     def _works(self) -> list[Work]:

@@ -55,7 +55,7 @@ class Solver(Generic[StateT, MoveT]):
         return specialise(narrow, self.game, compiled=self.options.compiled)
 
     @cached_property
-    def _table(self) -> Table:
+    def table(self) -> Table:
         return Table(self.options.table_mb)
 
     @cached_property
@@ -65,7 +65,7 @@ class Solver(Generic[StateT, MoveT]):
         shared_plies = SHARED_PLIES if threads > 1 else 0
         works = [ProofWork(busy=busy, shared_plies=shared_plies) for _ in range(threads)]
         for work in works:
-            self._table.attach(work)
+            self.table.attach(work)
         return works
 
     def prepare(self) -> None:
@@ -74,7 +74,7 @@ class Solver(Generic[StateT, MoveT]):
 
     def reset(self) -> None:
         """Forget what earlier solves proved."""
-        self._table.clear()
+        self.table.clear()
 
     def solve(
         self,

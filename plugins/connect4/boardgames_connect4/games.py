@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Self, TypeVar
 
 from boardgames import (
@@ -153,6 +154,9 @@ class Connect4(DiscGame[Connect4State]):
         threats = self.grid.completions(mine), self.grid.completions(theirs)
         lost = self.grid.count_lines(theirs) > 0
         return Connect4State(self, mine, mine | theirs, *threats, player, lost)
+
+    def book(self) -> Path | None:
+        return Path(__file__).with_name("book-6x7.json") if self == Connect4() else None
 
     def evaluator(self) -> Threats:
         return Threats()

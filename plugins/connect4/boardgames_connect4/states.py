@@ -53,20 +53,22 @@ class Connect4State(NamedTuple):
         return position_key(self.mine, self.filled, self.player)
 
     def canonical_key(self) -> Bitboard:
-        # The mover's score does not depend on the colour, so the key leaves that out.
-        code = self.mine + self.filled
-        return min(code, self.game.grid.mirror(code))
+        return mirrored_key(self.game.grid, self.mine, self.filled)
 
     def is_forced(self) -> bool:
         landing = self.game.grid.landing(self.filled)
         return landing & (self.my_threats | self.their_threats) != 0
 
     def priority(self, move: int) -> int:
+        """Wins, then blocks, then moves that make threats without throwing one away."""
         grid = self.game.grid
         disc = 1 << move
         urgency = 2 * (self.my_threats & disc != 0) + (self.their_threats & disc != 0)
-        threats = grid.completions(self.mine | disc) & ~self.filled
-        return (urgency * 256 + threats.bit_count()) * 32 + grid.centrality[move]
+        threats = grid.completions(self.mine | disc) & ~self.filled & ~(self.their_threats << 1)
+        my_rows = grid.top_rows if self.empty_cells() % 2 else ~grid.top_rows
+        merit = threats.bit_count() + (threats & my_rows).bit_count()
+        merit -= 3 * (self.my_threats >> 1 & disc != 0)
+        return (urgency * 1024 + merit) * 32 + grid.centrality[move]
 
     def safe_cells(self) -> Bitboard:
         """The moves after which the opponent cannot win at once."""
@@ -119,15 +121,14 @@ class MaxConnect4State(NamedTuple):
         return position_key(self.mine, self.filled, self.player)
 
     def canonical_key(self) -> Bitboard:
-        code = self.mine + self.filled
-        return min(code, self.game.grid.mirror(code))
+        return mirrored_key(self.game.grid, self.mine, self.filled)
 
     def priority(self, move: int) -> int:
         grid = self.game.grid
         disc = 1 << move
         mine, theirs = grid.completions(self.mine), grid.completions(self.mine ^ self.filled)
         gain = (mine & disc != 0) + (theirs & disc != 0) - ((mine | theirs) >> 1 & disc != 0)
-        return gain * 32 + grid.centrality[move]
+        return gain * 64 + grid.centrality[move]
 
     def score_bounds(self) -> tuple[int, int]:
         """At the extremes, one side gets every empty cell."""
@@ -145,6 +146,11 @@ DiscState = Connect4State | MaxConnect4State
 def position_key(mine: Bitboard, filled: Bitboard, player: int) -> Bitboard:
     """Within a column the sum tells height and colours apart; the sign tells who moves."""
     return mine + filled if player == 0 else ~(mine + filled)
+
+
+def mirrored_key(grid: Grid, mine: Bitboard, filled: Bitboard) -> Bitboard:
+    """The mover's score depends neither on left and right nor on the colour."""
+    return min(mine + filled, grid.mirror(mine + filled))
 
 
 def discs_of(state: DiscState, player: int) -> Bitboard:

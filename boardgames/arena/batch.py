@@ -1,0 +1,122 @@
+"""Solving many positions, here or in other processes."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from boardgames.core.errors import InputError, quoted
+from boardgames.core.game import AnyGame
+from boardgames.core.searcher import Limits, SearchOptions
+from boardgames.core.state import MAX_SCORE
+from boardgames.registry.catalog import catalog
+from boardgames.search.solver import Solution, Solver
+
+MAX_LINE_CHARACTERS = 20_000
+
+Report = dict[str, Any]
+"""A solution with the keys that `bg solve --json` prints."""
+
+
+@dataclass(frozen=True)
+class BatchSettings:
+    game: str
+    game_options: tuple[tuple[str, object], ...]
+    position: str | None
+    moves: str
+    """Each line is played after these moves from `position`."""
+    options: SearchOptions
+    limits: Limits
+    weak: bool
+    has_scores: bool
+    fresh_table: bool
+
+
+class BatchLine(NamedTuple):
+    settings: BatchSettings
+    number: int
+    text: str
+
+
+class Answer(NamedTuple):
+    """Has either a report or the reason why there is none."""
+
+    moves: str
+    report: Report | None = None
+    expected: int | None = None
+    refusal: str | None = None
+
+
+def report(game: AnyGame, state: Any, solution: Solution[Any], weak: bool) -> Report:
+    """A weak solve gives the score's sign as the score. A bound that is not known is None."""
+    move = solution.best_move
+    sign = {"win": 1, "draw": 0, "loss": -1}.get(solution.result)
+    return {
+        "result": solution.result,
+        "score": sign if weak else solution.score,
+        "best_move": None if move is None or sign is None else game.format_move(state, move),
+        "at_least": solution.low if solution.low > -MAX_SCORE else None,
+        "at_most": solution.high if solution.high < MAX_SCORE else None,
+        "nodes": solution.nodes,
+        "seconds": solution.seconds,
+        "compiled": solution.compiled,
+    }
+
+
+_bench = threading.local()
+
+
+def _solver(settings: BatchSettings) -> Solver[Any, Any]:
+    """One solver serves line after line, so that its table is allocated once."""
+    if getattr(_bench, "settings", None) != settings:
+        game = catalog().game(settings.game, dict(settings.game_options))
+        _bench.solver, _bench.settings = Solver(game, settings.options), settings
+    solver: Solver[Any, Any] = _bench.solver
+    return solver
+
+
+def solve_line(
+    line: BatchLine, on_progress: Callable[[Solution[Any]], None] | None = None
+) -> Answer:
+    settings, solver = line.settings, _solver(line.settings)
+    game = solver.game
+    try:
+        moves, expected = _split(line.text, settings.has_scores)
+        origin = None if settings.position is None else game.parse_position(settings.position)
+        state = game.after(moves, game.after(settings.moves, origin))
+    except InputError as error:
+        return Answer(line.text, refusal=str(error))
+    if settings.fresh_table:
+        solver.reset()
+    solution = solver.solve(
+        state, settings.limits, weak=settings.weak, find_move=False, on_progress=on_progress
+    )
+    if settings.weak and expected is not None:
+        expected = (expected > 0) - (expected < 0)
+    return Answer(moves, report(game, state, solution, settings.weak), expected)
+
+
+def _split(text: str, has_score: bool) -> tuple[str, int | None]:
+    if len(text) > MAX_LINE_CHARACTERS:
+        raise InputError(f"a line has at most {MAX_LINE_CHARACTERS:,} characters")
+    if not has_score:
+        return text, None
+    *moves, score = text.replace(",", " ").split() or [text]
+    try:
+        if moves:
+            return text.rpartition(score)[0].rstrip(", \t"), int(score)
+    except ValueError:
+        pass
+    raise InputError(f"expected moves and then a score, not {quoted(text)}")
+
+
+def solve_elsewhere(
+    lines: Iterable[BatchLine], jobs: int | None, scheduler: str | None
+) -> Iterator[tuple[BatchLine, Answer]]:
+    from boardgames.arena.executors import Lost, Workers
+
+    workers: Workers[BatchLine, Answer] = Workers(solve_line, jobs, scheduler)
+    with workers:
+        for line, answer in workers.in_order(lines):
+            lost = Answer(line.text, refusal="its worker died")
+            yield line, lost if isinstance(answer, Lost) else answer

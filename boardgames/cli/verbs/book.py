@@ -1,0 +1,54 @@
+"""`bg book`"""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from boardgames.cli.flags import NoCompile, TableSize, Threads
+from boardgames.cli.game_verb import add_game_verb
+from boardgames.cli.output import printable
+from boardgames.cli.status_line import StatusLine
+from boardgames.core.errors import InputError
+from boardgames.core.game import AnyGame
+from boardgames.core.searcher import MAX_DEPTH, SearchOptions
+from boardgames.core.writable import check_writable
+from boardgames.search.book import Book
+from boardgames.search.solver import Solver
+
+_SAVE_SECONDS = 10
+
+
+def book(
+    game: AnyGame,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The book to write or add to.")],
+    plies: Annotated[int, typer.Option(metavar="N", help="Cover the first N moves.")] = 4,
+    threads: Threads = 1,
+    table_mb: TableSize = SearchOptions.table_mb,
+    no_compile: NoCompile = False,
+) -> None:
+    """Build an opening book for level perfect. Run it again to go on."""
+    if not 1 <= plies <= MAX_DEPTH:
+        raise InputError(f"plies must be from 1 to {MAX_DEPTH}, not {plies}")
+    solver = Solver(
+        game, SearchOptions(compiled=not no_compile, threads=threads, table_mb=table_mb)
+    )
+    check_writable(out)
+    built = Book.load(game, out) if out.exists() else Book(game)
+    saved, saved_at = len(built), time.monotonic()
+    try:
+        with StatusLine() as status:
+            for ply in built.grow(solver, plies):
+                status.show(f"move {ply + 1} of {plies}: {len(built):,} positions")
+                if time.monotonic() - saved_at > _SAVE_SECONDS:
+                    built.save(out)
+                    saved, saved_at = len(built), time.monotonic()
+    finally:
+        if len(built) > saved:
+            built.save(out)
+    print(f"{printable(str(out))} has {len(built):,} positions")
+
+
+def register(app: typer.Typer) -> None:
+    add_game_verb(app, book)

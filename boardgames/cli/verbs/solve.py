@@ -1,0 +1,176 @@
+"""`bg solve`"""
+
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from boardgames.arena.batch import (
+    MAX_LINE_CHARACTERS,
+    Answer,
+    BatchLine,
+    BatchSettings,
+    Report,
+    report,
+    solve_elsewhere,
+    solve_line,
+)
+from boardgames.cli.flags import (
+    Jobs,
+    Json,
+    NoCompile,
+    Nodes,
+    PositionFlags,
+    Scheduler,
+    Seconds,
+    TableSize,
+    Threads,
+)
+from boardgames.cli.game_verb import add_game_verb
+from boardgames.cli.output import print_json, printable, report_error
+from boardgames.cli.status_line import StatusLine
+from boardgames.core.errors import InputError
+from boardgames.core.files import read_text
+from boardgames.core.game import AnyGame
+from boardgames.core.options import option_values
+from boardgames.core.searcher import Limits, SearchOptions
+from boardgames.search.solver import Solution, Solver
+
+MAX_BATCH_BYTES = 64 << 20
+
+
+@dataclass(frozen=True)
+class BatchFlags:
+    batch: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Solve a move list a line; - is stdin.")
+    ] = None
+    check: Annotated[
+        bool, typer.Option("--check", help="Each line ends in its expected score.")
+    ] = False
+    fresh_table: Annotated[
+        bool, typer.Option("--fresh-table", help="Clear the table, untimed, between lines.")
+    ] = False
+    jobs: Jobs = None
+    scheduler: Scheduler = None
+
+
+def solve(
+    game: AnyGame,
+    position: PositionFlags,
+    many: BatchFlags,
+    weak: Annotated[bool, typer.Option("--weak", help="Find only who wins.")] = False,
+    time: Seconds = None,
+    nodes: Nodes = None,
+    threads: Threads = 1,
+    table_mb: TableSize = SearchOptions.table_mb,
+    no_compile: NoCompile = False,
+    json: Json = False,
+) -> None:
+    """Find the exact result under best play."""
+    game, origin = position.origin(game)
+    state = game.after(position.moves, origin)
+    limits = Limits(seconds=time, nodes=nodes)
+    options = SearchOptions(compiled=not no_compile, threads=threads, table_mb=table_mb)
+    if many.batch is not None:
+        settings = BatchSettings(
+            game=game.name,
+            game_options=tuple(option_values(game).items()),
+            position=None if origin == game.start() else game.format_position(origin),
+            moves=position.moves,
+            options=options,
+            limits=limits,
+            weak=weak,
+            has_scores=many.check,
+            fresh_table=many.fresh_table,
+        )
+        raise typer.Exit(_solve_batch(settings, _read_lines(many.batch), many, json))
+    if many != BatchFlags():
+        raise InputError("--check, --fresh-table, --jobs and --scheduler need --batch")
+    solver = Solver(game, options)
+    solver.prepare()
+    with StatusLine() as status:
+        solution = solver.solve(
+            state, limits, weak=weak, on_progress=lambda it: status.show(_progress(game, state, it))
+        )
+    found = report(game, state, solution, weak)
+    if json:
+        print_json(found)
+    else:
+        print(_in_words(found, game.player_names[state.player]))
+
+
+def _score_in_words(found: Report) -> str:
+    low, high = found["at_least"], found["at_most"]
+    if low is None or high is None:
+        known = [f"at least {low}"] * (low is not None) + [f"at most {high}"] * (high is not None)
+        return "".join(known) or "not known"
+    return f"from {low} to {high}" if low < high else f"{low:+}" if low else "0"
+
+
+def _progress(game: AnyGame, state: Any, solution: Solution[Any]) -> str:
+    score = _score_in_words(report(game, state, solution, weak=False))
+    return f"{solution.seconds:.0f} s, {solution.nodes:,} nodes: the score is {score}"
+
+
+def _in_words(found: Report, mover: str) -> str:
+    rows = {
+        "Result": f"{found['result']} for {mover}, who is to move",
+        "Score": _score_in_words(found),
+        "Best move": found["best_move"],
+        "Search": f"{found['nodes']:,} nodes in {found['seconds']:.3f} s, "
+        + ("compiled" if found["compiled"] else "interpreted"),
+    }
+    return "\n".join(f"{name + ':':<11}{printable(text)}" for name, text in rows.items() if text)
+
+
+def _read_lines(name: str) -> Iterable[str]:
+    return _stdin_lines() if name == "-" else read_text(Path(name), MAX_BATCH_BYTES).split("\n")
+
+
+def _stdin_lines() -> Iterator[str]:
+    """Line by line, so that another program can ask and wait for each answer."""
+    while data := sys.stdin.buffer.readline(MAX_LINE_CHARACTERS + 1):
+        if len(data) > MAX_LINE_CHARACTERS:
+            raise InputError(f"stdin has a line of over {MAX_LINE_CHARACTERS:,} characters")
+        yield from data.decode("utf-8-sig", "replace").rstrip("\r\n").split("\r")
+
+
+def _solve_batch(
+    settings: BatchSettings, texts: Iterable[str], many: BatchFlags, json: bool
+) -> int:
+    """Returns the exit status."""
+    lines = (BatchLine(settings, at, it.strip()) for at, it in enumerate(texts, 1) if it.strip())
+    status = StatusLine()
+
+    def here(line: BatchLine) -> tuple[BatchLine, Answer]:
+        return line, solve_line(
+            line, lambda it: status.show(f"line {line.number}: {it.nodes:,} nodes")
+        )
+
+    alone = many.jobs is None and many.scheduler is None
+    answers = map(here, lines) if alone else solve_elsewhere(lines, many.jobs, many.scheduler)
+    refused = mismatched = False
+    with status:
+        for line, answer in answers:
+            status.clear()
+            if answer.report is None:
+                report_error(f"line {line.number}: {answer.refusal}")
+                refused = True
+                continue
+            score = answer.report["score"]
+            shown = "unknown" if score is None else score
+            if json:
+                print_json({"line": line.number, "moves": answer.moves} | answer.report)
+            else:
+                print(answer.moves, shown, flush=True)
+            if answer.expected not in (None, score):
+                report_error(f"line {line.number}: expected {answer.expected}, found {shown}")
+                mismatched = True
+    return 2 if refused else int(mismatched)
+
+
+def register(app: typer.Typer) -> None:
+    add_game_verb(app, solve)

@@ -1,0 +1,117 @@
+"""Perfect play: the book, then the solver, then the engine where nothing can be proven in time."""
+
+import logging
+import random
+from dataclasses import replace
+from functools import cached_property
+from threading import Event
+
+from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
+from boardgames.core.state import MoveT, StateT
+from boardgames.search.book import Book
+from boardgames.search.iterative import IterativeDeepening
+from boardgames.search.mcts import MonteCarlo
+from boardgames.search.solver import Solution, Solver
+
+_log = logging.getLogger(__name__)
+
+_PROOF_SHARE = 0.8
+"""Of the budget; the rest is kept for the engine, in case no proof is found."""
+_POLISH_SECONDS = 1.5
+"""Once the result is safe, the exact score is sought until the move has taken this long."""
+_ENGINE_SECONDS = 2.0
+
+
+class Perfect(Searcher[StateT, MoveT]):
+    """The solver, with the game's book if it has one."""
+
+    name = "perfect"
+
+    @cached_property
+    def _solver(self) -> Solver[StateT, MoveT]:
+        return Solver(self.game, self.options)
+
+    @cached_property
+    def _book(self) -> Book[StateT, MoveT]:
+        path = self.game.book()
+        return Book(self.game) if path is None else Book.load(self.game, path)
+
+    @cached_property
+    def _engine(self) -> Searcher[StateT, MoveT]:
+        if self.game.evaluator() is None:
+            return MonteCarlo(self.game, self.evaluator, self.options)
+        engine = IterativeDeepening(self.game, self.evaluator, self.options)
+        engine.table = self._solver.table
+        return engine
+
+    @cached_property
+    def _random(self) -> random.Random:
+        return random.Random(self.options.seed or 0)
+
+    def prepare(self) -> None:
+        self._solver.prepare()
+        self._engine.prepare()
+        _ = self._book
+
+    def reset(self) -> None:
+        self._solver.reset()
+        self._engine.reset()
+        self._random.seed(self.options.seed or 0)
+
+    def search(
+        self,
+        state: StateT,
+        limits: Limits,
+        *,
+        on_progress: Progress | None = None,
+        cancel: Event | None = None,
+    ) -> SearchResult[MoveT]:
+        self.prepare()
+        if limits.depth == 0 or state.outcome() is not None:
+            return self._engine.search(state, limits)
+        if choices := self._book.look_up(state):
+            move, score = self._random.choice(choices)
+            return _as_result(Solution(low=score, high=score, best_move=move))
+
+        solution = self._solve(state, limits, cancel)
+        if solution.best_move is not None and (solution.score is not None or solution.low > 0):
+            return _as_result(solution)
+        spare = (limits.seconds or _ENGINE_SECONDS) * (1 - _PROOF_SHARE)
+        nodes = limits.nodes and max(1, limits.nodes - solution.nodes)
+        rest = replace(limits, seconds=min(spare, _ENGINE_SECONDS), nodes=nodes)
+        guess = self._engine.search(state, rest, on_progress=on_progress, cancel=cancel)
+        if solution.high < 0 and not guess.decided:
+            guess = replace(guess, value=solution.high, decided=True)
+        elif solution.best_move is not None and solution.low == 0 and not guess.decided:
+            guess = replace(guess, pv=(solution.best_move,))  # a draw at least is certain
+        if not guess.decided:
+            _log.warning("this move is not proven best: the position is too hard for the time")
+        return replace(
+            guess, nodes=guess.nodes + solution.nodes, seconds=guess.seconds + solution.seconds
+        )
+
+    def _solve(self, state: StateT, limits: Limits, cancel: Event | None) -> Solution[MoveT]:
+        """The result first, since that is what must not be given away, and then the score."""
+        seconds = limits.seconds and limits.seconds * _PROOF_SHARE
+        nodes = limits.nodes and max(1, int(limits.nodes * _PROOF_SHARE / 2))
+        budget = Limits(seconds=seconds, nodes=nodes)
+        weak = self._solver.solve(state, budget, weak=True, cancel=cancel)
+        left = min(seconds or _POLISH_SECONDS, _POLISH_SECONDS) - weak.seconds
+        if weak.result == "unknown" or weak.score is not None or left <= 0:
+            return weak
+        exact = self._solver.solve(state, replace(budget, seconds=left), cancel=cancel)
+        better = exact if exact.score is not None and exact.best_move is not None else weak
+        return replace(better, nodes=weak.nodes + exact.nodes, seconds=weak.seconds + exact.seconds)
+
+
+def _as_result(solution: Solution[MoveT]) -> SearchResult[MoveT]:
+    assert solution.best_move is not None
+    return SearchResult(
+        pv=(solution.best_move,),
+        value=solution.low,
+        decided=True,
+        proven=solution.score is not None,
+        nodes=solution.nodes,
+        seconds=solution.seconds,
+        compiled=solution.compiled,
+    )
