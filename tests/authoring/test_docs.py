@@ -49,8 +49,8 @@ def test_the_tutorial_runs_step_by_step(bg, write, monkeypatch):
         else:
             for line in re.findall(r"^boardgames (--plugin .*)", block, re.MULTILINE):
                 words = shlex.split(line.replace("--must-compile", ""))
-                alone = ["--jobs", 1] if "match" in words else []
-                ran = bg(*words, *alone, "--no-compile", stdin="b2\nquit\n")
+                quick = {"match": ["--jobs", 1, "--time", 0.02], "check": ["--games", 3]}
+                ran = bg(*words, *quick.get(words[2], []), "--no-compile", stdin="b2\nquit\n")
                 assert ran.status == 0 and "warning" not in ran.err, ran
                 verbs.append(words[2])
     assert set(verbs) == {"check", "analyze", "play", "solve", "match"}
