@@ -14,10 +14,9 @@ from boardgames.registry.catalog import catalog
 
 TARGET = 30
 ROUNDS = 3
-SIMULATIONS = 5000
 EXAMPLES = Path(__file__).parents[1] / "examples"
-DEPTHS = {"tictactoe": (9, 9), "kalah": (7, 11), "othello": (7, 8)}
-"""For perft and for iterative deepening."""
+SIZES = {"tictactoe": (9, 9, 20_000), "kalah": (8, 12, 10_000), "othello": (8, 10, 2000)}
+"""Depths for perft and iterative deepening, and simulations: enough to outlast thread start-up."""
 
 
 def count(game: Game[Any, Any], depth: int, compiled: bool) -> Any:
@@ -45,7 +44,7 @@ def compare(label: str, job: Callable[[bool], Any]) -> float:
 def main() -> int:
     print(f"{f'best of {ROUNDS}':<32}{'nodes':>10}{'interpreted':>14}{'compiled':>12}{'ratio':>7}")
     ratios = []
-    for name, (perft_depth, search_depth) in DEPTHS.items():
+    for name, (perft_depth, search_depth, simulations) in SIZES.items():
         if name not in catalog().games:
             catalog().load_file(EXAMPLES / name / f"boardgames_{name}.py")
         game = load_game(name)
@@ -54,7 +53,7 @@ def main() -> int:
             f"iterative, depth {search_depth}": partial(
                 search, game, IterativeDeepening, Limits(depth=search_depth)
             ),
-            "mcts": partial(search, game, MonteCarlo, Limits(nodes=SIMULATIONS)),
+            "mcts": partial(search, game, MonteCarlo, Limits(nodes=simulations)),
         }
         ratios += [compare(f"{name} {label}", job) for label, job in jobs.items()]
     print(f"lowest ratio {min(ratios):.0f} (target {TARGET})")
