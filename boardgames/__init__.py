@@ -23,7 +23,9 @@ from boardgames.registry.catalog import load_game
 from boardgames.registry.hooks import hookimpl
 from boardgames.search.iterative import IterativeDeepening
 from boardgames.search.mcts import MonteCarlo
+from boardgames.search.perfect import Perfect
 from boardgames.search.perft import perft
+from boardgames.search.solver import Solution, Solver
 from boardgames.search.textbook import AlphaBeta, Minimax
 
 __version__ = "0.1.0"
@@ -44,10 +46,13 @@ __all__ = [
     "Limits",
     "Minimax",
     "MonteCarlo",
+    "Perfect",
     "RulesError",
     "SearchOptions",
     "SearchResult",
     "Searcher",
+    "Solution",
+    "Solver",
     "Square",
     "State",
     "check_writable",

@@ -1,5 +1,6 @@
 """Games that share no code with the bundled plugins, so that the core never leans on those."""
 
+import itertools
 import random
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -124,3 +125,23 @@ def exact_score(state, known=None):
                 exact_score(it, known) * (1 if it.player == state.player else -1) for it in children
             )
     return known[state]
+
+
+def endgame(game, seed, most_nodes=1500):
+    """The earliest state of a long random game from which the whole tree is small."""
+    chooser, states = random.Random(seed), [game.start()]
+    while going_on := [
+        child for child in map(states[-1].play, states[-1].moves()) if child.outcome() is None
+    ]:
+        states.append(chooser.choice(going_on))
+
+    def is_small(state):
+        stack = [state]
+        for _ in range(most_nodes):
+            node = stack.pop()
+            stack += map(node.play, node.moves()) if node.outcome() is None else []
+            if not stack:
+                return True
+        return False
+
+    return list(itertools.takewhile(is_small, reversed(states)))[-1]

@@ -13,7 +13,7 @@ from boardgames.core.searcher import Limits, SearchOptions
 from boardgames.core.state import MAX_SCORE, MoveT, StateT, candidates, for_player, score_bounds
 from boardgames.search.proof import BUSY_SIZE, NO_MOVE, SHARED_PLIES, ProofWork, narrow
 from boardgames.search.runner import Clock
-from boardgames.search.table import AGE_MASK, Table
+from boardgames.search.table import Table
 from boardgames.search.work import UNLIMITED
 
 
@@ -101,7 +101,6 @@ class Solver(Generic[StateT, MoveT]):
             work.nodes, work.best_index = 0, NO_MOVE
             work.low, work.high = score_bounds(state)
             work.node_limit = max(1, min(limits.nodes or UNLIMITED, UNLIMITED) // len(works))
-            work.age = (work.age + 1) & AGE_MASK
 
         def so_far() -> Solution[MoveT]:
             ahead = max(works, key=lambda work: (work.low, work.best_index != NO_MOVE))

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from boardgames import AlphaBeta, IterativeDeepening, Limits, Minimax, SearchOptions
-from small_games import SIX_GAMES, exact_score, game_named, random_game
+from small_games import SIX_GAMES, endgame, exact_score, game_named, random_game
 
 seeds = st.integers(0, 10**6)
 pytestmark = pytest.mark.parametrize("name", SIX_GAMES)
@@ -51,7 +51,7 @@ def test_minimax_is_the_textbook_algorithm(name, seed, depth):
 @given(seed=seeds, depth=st.integers(1, 6), extend=st.booleans())
 def test_the_clever_searches_give_the_value_of_minimax(name, seed, depth, extend):
     state = some_state(name, seed)
-    depth = min(depth, 4) if extend and name == "connect4" else depth
+    extend &= name != "connect4"  # minimax would try every way to ignore a threat, without end
     expected = search(Minimax, name, state, depth, extend=extend)
     for kind in (AlphaBeta, IterativeDeepening):
         assert search(kind, name, state, depth, extend=extend).value == expected.value
@@ -90,12 +90,7 @@ def test_each_move_is_scored_as_minimax_scores_it(name, seed, depth):
 @given(seed=seeds, depth=st.integers(1, 9))
 @pytest.mark.parametrize("kind", [AlphaBeta, IterativeDeepening])
 def test_what_is_called_proven_is_the_exact_score(name, kind, seed, depth):
-    game = game_named(name)
-    if name == "connect4":  # random games end while the board is still too empty to solve
-        late = (it[-1] for it in map(functools.partial(random_game, game), range(seed, seed + 999)))
-        state = next(it for it in late if it.empty_cells() <= 10)
-    else:
-        state = random_game(game, seed)[-7:][0]
+    state = endgame(game_named(name), seed)
     truth = exact_score(state)
     result = search(kind, name, state, depth)
     if result.proven:

@@ -145,6 +145,8 @@ class Expressions:
                 return ast.IfExp(self.test(test), self.value(body), self.value(orelse))
             case ast.Subscript(items, ast.Slice(start, stop, step)):
                 return self.site(sequences.slice_of, *map(self.value, (items, start, stop, step)))
+            case ast.Subscript(ast.Constant(str(text)), index):
+                return self.item(self.constant(tuple(text)), index)
             case ast.Subscript(items, index):
                 return self.item(self.value(items), index)
             case ast.Tuple(items) | ast.List(items):

@@ -14,6 +14,7 @@ from boardgames.compiler.backend.kinds import (
     LIST,
     NOTHING,
     POINTER,
+    SYMBOL,
     TUPLE,
     Constant,
     Sequence,
@@ -76,6 +77,8 @@ def as_sequence(site: "Site", value: Value) -> Value:
         return display(site, TUPLE, *split(value))
     if is_view(value.kind):
         return site.call(prelude.each, value)
+    if value.kind == SYMBOL:
+        raise Obstacle("a string cannot be taken apart here; use a tuple, such as ('X', 'O')")
     raise Obstacle(f"{describe(value.kind)} is not a tuple, list, range or generator")
 
 

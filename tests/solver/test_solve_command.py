@@ -1,0 +1,48 @@
+import json
+
+import pytest
+
+# Red wins at once; Yellow cannot stop both ends; Yellow wins at once.
+WON, LOST, LATER = "121212", "44553", "7121212"
+
+
+def solve(bg, *arguments, **keywords):
+    return bg("solve", "connect4", "--table-mb", 1, *arguments, **keywords)
+
+
+def test_one_position(bg):
+    found = solve(bg, "--moves", WON, "--json").json
+    assert (found["result"], found["score"], found["best_move"]) == ("win", 18, "1")
+    assert solve(bg, "--moves", LOST, "--weak", "--json").json["score"] == -1
+    assert "loss for Yellow" in solve(bg, "--moves", LOST).out
+
+
+def test_running_out_of_time_gives_unknown_and_the_bounds(bg):
+    found = solve(bg, "--time", 0.02, "--json").json
+    assert (found["result"], found["score"], found["best_move"]) == ("unknown", None, None)
+    assert found["at_least"] <= 1 <= found["at_most"]
+
+
+@pytest.mark.parametrize("flags", [["--fresh-table"], ["--jobs", 2]])
+def test_a_bad_line_is_named_and_the_others_are_solved(bg, flags):
+    ran = solve(bg, "--batch", "-", *flags, stdin=f"{WON}\n48\n\n{LOST}\n")
+    assert (ran.status, ran.out) == (2, f"{WON} 18\n{LOST} -18\n")
+    assert "line 2: move 2: there is no column 8" in ran.err
+
+
+def test_check_compares_scores_or_only_signs(bg, tmp_path):
+    path = tmp_path / "set"
+    path.write_text(f"{WON} 18\r\n{LATER} 3\r\n", encoding="utf-16")
+    exact = solve(bg, "--batch", path, "--check", "--json")
+    assert exact.status == 1 and "line 2: expected 3, found 18" in exact.err
+    assert [json.loads(line)["score"] for line in exact.out.splitlines()] == [18, 18]
+    assert solve(bg, "--batch", path, "--check", "--weak").status == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(["--batch", "absent"], "cannot read absent"), (["--check"], "need --batch")],
+)
+def test_bad_usage(bg, arguments, cause):
+    ran = solve(bg, *arguments)
+    assert ran.status == 2 and cause in ran.err

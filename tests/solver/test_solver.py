@@ -1,0 +1,109 @@
+import csv
+import functools
+import random
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from boardgames import IterativeDeepening, Limits, SearchOptions, Solver, load_game
+from boardgames.search.table import Table, find, keep, locate
+from boardgames.search.work import TableWork
+from small_games import endgame, exact_score, game_named
+
+with Path(__file__).with_name("solved.tsv").open() as file:
+    SOLVED = list(csv.DictReader(file, delimiter="\t"))
+
+
+@functools.cache
+def solver(name, **options):
+    return Solver(game_named(name), SearchOptions(table_mb=16, **options))
+
+
+def score_after(state, move, solve):
+    child = state.play(move)
+    return solve(child) * (1 if child.player == state.player else -1)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("name", ["maxconnect4", "checkers", "minicheckers"])
+def test_scores_from_a_naive_implementation(name, threads):
+    chosen = solver(name, threads=threads)
+    rows = [row for row in SOLVED if row["game"] == name]
+    found = [chosen.solve(chosen.game.after(row["moves"])).score for row in rows]
+    assert found == [int(row["score"]) for row in rows]
+
+
+@pytest.mark.parametrize("name", ["noughts", "small-kalah", "maxconnect4", "checkers"])
+@given(seed=st.integers(0, 10**6), weak=st.booleans())
+def test_score_and_move_agree_with_brute_force(name, seed, weak):
+    state = endgame(game_named(name), seed)
+    truth = exact_score(state)
+    solution = solver(name, compiled=name in ("maxconnect4", "checkers")).solve(state, weak=weak)
+    assert solution.low <= truth <= solution.high
+    assert solution.result == ("win" if truth > 0 else "loss" if truth < 0 else "draw")
+    assert weak or solution.score == truth
+    assert score_after(state, solution.best_move, exact_score) >= solution.low
+
+
+@pytest.mark.parametrize("size", [(6, 7, 4), (5, 5, 4), (5, 6, 4), (4, 5, 3), (7, 4, 5)])
+def test_connect_four_knowledge_never_contradicts_brute_force(size):
+    game = load_game("connect4", **dict(zip(("rows", "cols", "connect"), size, strict=True)))
+    chooser, known = random.Random(0), {}
+    for _ in range(25):
+        state = game.start()
+        while state.outcome() is None and state.empty_cells() > 9:
+            quiet = [it for it in state.moves() if state.play(it).outcome() is None]
+            state = state.play(chooser.choice(quiet or list(state.moves())))
+        exact_score(state, known)
+    for state, score in known.items():
+        if state.outcome() is None:
+            low, high = state.score_bounds()
+            assert low <= score <= high
+            assert max(-known[state.play(move)] for move in state.candidates()) == score
+
+
+def test_the_solver_and_the_engine_agree_on_a_middle_game():
+    game = load_game("connect4")
+    state = game.after("4444443332226661")
+    engine = IterativeDeepening(game).search(state, Limits())
+    assert engine.proven
+    assert solver("connect4").solve(state).score == engine.value
+
+
+@pytest.mark.parametrize(("rows", "cols", "result"), [(4, 6, "loss"), (5, 5, "draw")])
+def test_results_from_john_tromp_s_table(rows, cols, result):
+    game = load_game("connect4", rows=rows, cols=cols)
+    solution = Solver(game, SearchOptions(threads=2)).solve(game.start(), weak=True)
+    assert solution.result == result
+
+
+def test_minicheckers_is_a_draw():
+    assert solver("minicheckers").solve(game_named("minicheckers").start()).score == 0
+
+
+def test_compiled_and_interpreted_solvers_visit_the_same_nodes():
+    state = game_named("minicheckers").after(SOLVED[-1]["moves"])
+    fast, slow = solver("minicheckers"), solver("minicheckers", compiled=False)
+    fast.reset()
+    assert fast.solve(state).nodes == slow.solve(state).nodes
+
+
+def test_a_stopped_solve_claims_only_its_bounds():
+    solution = solver("connect4").solve(game_named("connect4").start(), Limits(nodes=2000))
+    assert (solution.result, solution.score) == ("unknown", None)
+    assert solution.low <= 1 <= solution.high
+
+
+def test_a_torn_entry_matches_neither_position():
+    table, work = Table(1), TableWork()
+    table.attach(work)
+    bucket, first = locate(work, 1, 0)
+    second = locate(work, 2, 0)[1]
+    keep(work, bucket, first, 111, 0)
+    half = work.table[bucket]
+    keep(work, bucket, second, 222, 0)
+    assert find(work, bucket, second) != 0
+    work.table[bucket] = half
+    assert find(work, bucket, first) == find(work, bucket, second) == 0
