@@ -110,7 +110,23 @@ def _start_worker(lifeline: Connection) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)  # what a plugin prints must not end up among the results
+    _warn_once_each()
     threading.Thread(target=leave_with_parent, daemon=True).start()
+
+
+def _warn_once_each() -> None:
+    """A warning that suits one move in play would come with every move of every game here."""
+    seen: set[str] = set()
+
+    def is_new(record: logging.LogRecord) -> bool:
+        before = len(seen)
+        seen.add(record.getMessage())
+        return len(seen) > before
+
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("warning: %(message)s"))
+    handler.addFilter(is_new)
+    logging.getLogger("boardgames").addHandler(handler)
 
 
 class DaskPool:

@@ -150,7 +150,8 @@ class _Referee:
             entrant, kept = self.fixture.seats[seat], _kept_players()
             dice = random.Random(f"{self.fixture.seed} game {self.fixture.id.number} {seat}")
             seed = dice.getrandbits(63)
-            player = kept.pop(self._key(entrant), None) or Player(self.game, entrant.spec, seed)
+            # Made with a fixed seed, so that nothing is left of whichever game came first here.
+            player = kept.pop(self._key(entrant), None) or Player(self.game, entrant.spec, 0)
             kept[self._key(entrant)] = self.players[seat] = player
             if len(kept) > _KEPT_PLAYERS:
                 del kept[next(iter(kept))]

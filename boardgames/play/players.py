@@ -15,6 +15,7 @@ from boardgames.play.reflexes import RandomMover, among_the_best, spread_of_move
 from boardgames.registry.catalog import DEFAULT_EVALUATOR, catalog
 from boardgames.search.auto_depth import auto_depth
 from boardgames.search.depth_searcher import DepthSearcher
+from boardgames.search.perfect import Perfect
 
 __all__ = ["DEFAULT_ALGORITHM", "DEFAULT_SECONDS", "LEVELS", "Player", "PlayerSpec"]
 
@@ -101,7 +102,7 @@ class Player:
         return random.getrandbits(63) if seed is None and self.level is not None else seed
 
     def _dice(self, purpose: str, state: Any) -> random.Random:
-        """Drawing from the position, not from a running sequence, keeps undo and resume exact."""
+        """Seeded by the position, so that a draw does not depend on how many came before it."""
         return random.Random(f"{self._seed} {purpose} {digest(0, state)}")
 
     def _searcher_class(self, can_estimate: bool) -> type[Searcher[Any, Any]]:
@@ -110,7 +111,7 @@ class Player:
         if self.level is RANDOM:
             return RandomMover
         if self.level is PERFECT:
-            return catalog().searcher(PERFECT.name)
+            return Perfect
         by_depth = can_estimate or self.spec.depth is not None
         return catalog().searcher(DEFAULT_ALGORITHM if by_depth else _MONTE_CARLO)
 

@@ -185,3 +185,11 @@ def test_auto_depth_grows_as_the_board_fills_and_stops_at_the_end():
     empty, half, late, full = (auto_depth(game.after(moves[:n])) for n in (0, 18, 37, 42))
     assert empty < half
     assert (late, full) == (5, 1)
+
+
+def test_perfect_proves_its_move():
+    # At connect three, an open two on the bottom row is the quickest win.
+    game = load_game("connect4", rows=4, cols=4, connect=3)
+    result = player(game=game, level="perfect").choose(game.after("22"))
+    assert result.proven
+    assert game.format_move(game.after("22"), result.best_move) == "3"
