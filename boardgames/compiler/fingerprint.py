@@ -15,6 +15,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from boardgames.compiler.shapes import has_fickle_order
 from boardgames.core.state import Hook
 
 _OPAQUE_PACKAGES = sys.stdlib_module_names | {"numpy"}
@@ -60,8 +61,7 @@ class _Walk:
             for item in value:
                 self.add(item)
         elif isinstance(value, set | frozenset):
-            # Compiled loops over a set keep Python's order, which for text differs by process.
-            self.add(sorted(value, key=repr))
+            self.add(sorted(value, key=repr) if has_fickle_order(value) else list(value))
         elif id(value) in self._seen:
             self._write("again", self._seen[id(value)][0])
         else:

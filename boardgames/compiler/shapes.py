@@ -40,6 +40,16 @@ def is_record(cls: object) -> bool:
     return isinstance(cls, type) and issubclass(cls, tuple) and hasattr(cls, "_fields")
 
 
+def has_fickle_order(value: object) -> bool:
+    """Whether this is a set that each Python process orders in its own way."""
+
+    def hashes_vary(item: object) -> bool:
+        parts = item if isinstance(item, tuple | set | frozenset) else None
+        return not isinstance(item, int | float) if parts is None else any(map(hashes_vary, parts))
+
+    return isinstance(value, set | frozenset) and hashes_vary(value)
+
+
 def state_shape(state: object) -> Shape:
     if not is_record(type(state)):
         raise Obstacle(

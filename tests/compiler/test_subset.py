@@ -32,6 +32,7 @@ class Step(NamedTuple):
 NEIGHBOURS = ((1,), (0, 2, 3), (), (1, 2))
 FORWARD = {0: 1, 1: -1}
 CORNERS = frozenset({0, 3})
+WARM = frozenset({Colour.RED, "amber"})
 STEPS = [Step(1, 2), Step(5)]
 HUGE = (1 << 150) + 12345
 
@@ -161,7 +162,17 @@ def functions(state, a, b):
     )
     calls = (triangle(a), state.double(b), state.game.scaled(a), Step(*state.pair).length)
     tests = (moved.colour is Colour.RED, moved.last == step, moved.last is None, moved == state)
-    return best, origin - target, moved, lazily, calls, tests, list(map(shifted, reversed((a, b))))
+    symbols = (moved.colour in WARM, "XO"[a % 2])
+    return (
+        symbols,
+        best,
+        origin - target,
+        moved,
+        lazily,
+        calls,
+        tests,
+        list(map(shifted, reversed((a, b)))),
+    )
 
 
 def digest_of(state, piece, work: Work, a, b):

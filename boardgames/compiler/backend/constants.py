@@ -24,7 +24,13 @@ from boardgames.compiler.backend.kinds import (
 )
 from boardgames.compiler.obstacle import Obstacle
 from boardgames.compiler.primitives import symbol_word, wrap
-from boardgames.compiler.shapes import BITBOARD_ADVICE, Shape, is_record, record_shape
+from boardgames.compiler.shapes import (
+    BITBOARD_ADVICE,
+    Shape,
+    has_fickle_order,
+    is_record,
+    record_shape,
+)
 
 if TYPE_CHECKING:
     from boardgames.compiler.backend.program import Program
@@ -62,6 +68,8 @@ def _plain(value: Any) -> Any:
     """Arrays, ranges and sets are tables like any other."""
     if hasattr(value, "tolist") and not isinstance(value, type):
         return value.tolist()
+    if has_fickle_order(value):
+        return value
     return tuple(value) if isinstance(value, range | set | frozenset | bytes) else value
 
 

@@ -132,6 +132,8 @@ def contains(site: "Site", item: Value, items: Value) -> Value:
     if parts_of(items.kind):
         matches = [equal(site, item, part) for part in split(items)]
         return functools.reduce(lambda a, b: _both(a, b, "or_"), matches)
+    if isinstance(items.kind, Constant) and isinstance(items.kind.value, set | frozenset):
+        return contains(site, item, site.constant(tuple(items.kind.value)))
     if items.kind == SYMBOL:
         raise _refuse("in", item, items)
     return site.call(prelude.contains, loops.iterable(site, items), item)

@@ -77,6 +77,8 @@ def as_sequence(site: "Site", value: Value) -> Value:
         return display(site, TUPLE, *split(value))
     if is_view(value.kind):
         return site.call(prelude.each, value)
+    if isinstance(value.kind, Constant) and isinstance(value.kind.value, set | frozenset):
+        raise Obstacle("a set of text has another order in each run; make it a tuple")
     if value.kind == SYMBOL:
         raise Obstacle("a string cannot be taken apart here; use a tuple, such as ('X', 'O')")
     raise Obstacle(f"{describe(value.kind)} is not a tuple, list, range or generator")
