@@ -51,7 +51,6 @@ def test_minimax_is_the_textbook_algorithm(name, seed, depth):
 @given(seed=seeds, depth=st.integers(1, 6), extend=st.booleans())
 def test_the_clever_searches_give_the_value_of_minimax(name, seed, depth, extend):
     state = some_state(name, seed)
-    extend &= name != "connect4"  # minimax would try every way to ignore a threat, without end
     expected = search(Minimax, name, state, depth, extend=extend)
     for kind in (AlphaBeta, IterativeDeepening):
         assert search(kind, name, state, depth, extend=extend).value == expected.value

@@ -55,10 +55,6 @@ class Connect4State(NamedTuple):
     def canonical_key(self) -> Bitboard:
         return mirrored_key(self.game.grid, self.mine, self.filled)
 
-    def is_forced(self) -> bool:
-        landing = self.game.grid.landing(self.filled)
-        return landing & (self.my_threats | self.their_threats) != 0
-
     def priority(self, move: int) -> int:
         """Wins, then blocks, then moves that make threats without throwing one away."""
         grid = self.game.grid
