@@ -2,7 +2,7 @@ from functools import cache
 
 import pytest
 
-from boardgames import AlphaBeta, InputError, Limits, SearchOptions, perft
+from boardgames import InputError, SearchOptions, Solver, perft
 from boardgames.testing import check_game
 
 
@@ -48,9 +48,7 @@ def test_it_keeps_the_contracts_and_compiles(example):
 
 def test_black_wins_on_the_smallest_board(example):
     game = example("breakthrough", size=4)
-    searcher = AlphaBeta(game, game.evaluator(), SearchOptions(compiled=False, table_mb=1))
-    result = searcher.search(game.start(), Limits(depth=30))
-    assert (result.decided, result.value) == (True, -1)
+    assert Solver(game, SearchOptions(compiled=False, table_mb=1)).solve(game.start()).score == -1
     assert not naive_wins(4, naive_start(4))
 
 
