@@ -15,7 +15,12 @@ from boardgames.registry.catalog import catalog
 TARGET = 30
 ROUNDS = 3
 EXAMPLES = Path(__file__).parents[1] / "examples"
-SIZES = {"tictactoe": (9, 9, 20_000), "kalah": (8, 12, 10_000), "othello": (8, 10, 2000)}
+SIZES = {
+    "breakthrough": (4, 4, 300),
+    "tictactoe": (9, 9, 20_000),
+    "kalah": (8, 12, 10_000),
+    "othello": (8, 10, 2000),
+}
 """Depths for perft and iterative deepening, and simulations: enough to outlast thread start-up."""
 
 

@@ -12,13 +12,12 @@ from boardgames.core.errors import (
     RulesError,
 )
 from boardgames.core.evaluator import Evaluator
-from boardgames.core.files import write_atomically
+from boardgames.core.files import check_writable, write_atomically
 from boardgames.core.game import Game
 from boardgames.core.options import option
 from boardgames.core.searcher import Limits, Searcher, SearchOptions, SearchResult
 from boardgames.core.state import Bitboard, State
 from boardgames.core.view import BoardView, Cell, Square
-from boardgames.core.writable import check_writable
 from boardgames.registry.catalog import load_game
 from boardgames.registry.hooks import hookimpl
 from boardgames.search.iterative import IterativeDeepening

@@ -1,5 +1,6 @@
 """Solving many positions, here or in other processes."""
 
+import re
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -23,8 +24,7 @@ class BatchSettings:
     game: str
     game_options: tuple[tuple[str, object], ...]
     position: str | None
-    moves: str
-    """Each line is played after these moves from `position`."""
+    """Where each line starts, if not at the start of the game."""
     options: SearchOptions
     limits: Limits
     weak: bool
@@ -83,9 +83,11 @@ def solve_line(
     try:
         moves, expected = _split(line.text, settings.has_scores)
         origin = None if settings.position is None else game.parse_position(settings.position)
-        state = game.after(moves, game.after(settings.moves, origin))
+        state = game.after(moves, origin)
     except InputError as error:
-        return Answer(line.text, refusal=str(error))
+        scored = not settings.has_scores and re.fullmatch(r"\S{2,}\s+-?\d+", line.text)
+        advice = " (if the line ends in its score, add --check)" if scored else ""
+        return Answer(line.text, refusal=f"{error}{advice}")
     if settings.fresh_table:
         solver.reset()
     solution = solver.solve(

@@ -5,6 +5,7 @@ import os
 import pkgutil
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
@@ -90,16 +91,26 @@ def run(arguments: Sequence[str]) -> int:
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     except BrokenPipeError:
-        # The reader has left; without this, Python complains again as it flushes on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
         return FAILED
     except Exception as error:
         fault = describe_fault(error)
+        if fault is None and isinstance(error, OSError):  # such as output to a full disk
+            fault = str(error)
+            _discard_output()
         if fault is None or os.environ.get("BOARDGAMES_TRACEBACK"):
             raise
         report_error(fault)
         return FAILED
     return status if isinstance(status, int) else 0
+
+
+def _discard_output() -> None:
+    """Without this, Python complains again as it flushes on exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _report_usage(error: typer.TyperException) -> int:
@@ -112,4 +123,7 @@ def _report_usage(error: typer.TyperException) -> int:
 
 
 def main() -> NoReturn:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # the caller closed it
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     sys.exit(run(sys.argv[1:]))

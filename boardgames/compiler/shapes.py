@@ -22,6 +22,11 @@ _SEQUENCES = (
     collections.abc.Generator,
     collections.abc.Sequence,
 )
+_UNFOLLOWED_METHODS = (
+    *("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__", "__bool__", "__len__"),
+    *("__iter__", "__contains__", "__radd__", "__rmul__", "__iadd__", "__imul__"),
+)
+"""Compiled code would do what a plain tuple does instead of calling these."""
 BITBOARD_ADVICE = "annotate fields that hold it as Bitboard, and set the game's bitboard_bits"
 
 
@@ -30,7 +35,7 @@ class Shape:
     kind: str
     """int, bitboard, bool, float, symbol, game, optional, sequence, tuple or record."""
     parts: tuple["Shape", ...] = ()
-    record: Any = None
+    cls: Any = None
 
     def holds(self, kind: str) -> bool:
         return self.kind == kind or any(part.holds(kind) for part in self.parts)
@@ -63,6 +68,10 @@ def record_shape(cls: Any, sample: Any = None, within: tuple[type, ...] = ()) ->
     if cls in within:
         raise Obstacle(f"a {cls.__name__} cannot hold another; keep only the present position")
     owner = next(base for base in cls.__mro__ if "_fields" in vars(base))
+    for name in _UNFOLLOWED_METHODS:
+        if getattr(cls, name, None) is not getattr(tuple, name, None):
+            message = f"a NamedTuple's own {name} cannot be compiled; give it an ordinary name"
+            raise Obstacle(message, _place_of(cls, f"def {name}"))
     namespace = vars(sys.modules[owner.__module__]) if owner.__module__ in sys.modules else {}
     parts = []
     for name in cls._fields:
@@ -116,7 +125,7 @@ def shape_of(hint: Any, sample: Any = None, within: tuple[type, ...] = ()) -> Sh
             if issubclass(hint, scalar):
                 return Shape(scalar.__name__)
         if issubclass(hint, str | enum.Enum):
-            return Shape("symbol")
+            return Shape("symbol", cls=hint)
     raise Obstacle(
         f"{inspect.formatannotation(hint)} cannot be compiled; use int, Bitboard, bool, "
         "tuple[int, ...] or a NamedTuple of those"
@@ -145,12 +154,20 @@ class Layout:
         """Bitboards are signed, like every int, so they take one bit more than the game uses."""
         return self.game.bitboard_bits // 64 + 1 if self.shape.holds("bitboard") else 1
 
-    def pack(self, state: object) -> list[int]:
+    def pack(self, state: Any) -> list[int]:
         words: list[int] = []
-        try:
-            self._pack(self.shape, state, words)
-        except (TypeError, ValueError, AttributeError, struct.error):
-            raise Obstacle(f"the fields of {state!r} do not match their annotations") from None
+        if type(state) is not self.shape.cls:
+            raise Obstacle(f"states are of two classes, {type(state)} and {self.shape.cls}")
+        for name, shape in zip(state._fields, self.shape.parts, strict=True):
+            try:
+                self._pack(shape, getattr(state, name), words)
+            except Obstacle as obstacle:
+                raise Obstacle(f"field {name} {obstacle}") from None
+            except (TypeError, ValueError, AttributeError, struct.error):
+                advice = (
+                    "; a tuple of any length is tuple[int, ...]" if shape.holds("tuple") else ""
+                )
+                raise Obstacle(f"field {name} does not match its annotation{advice}") from None
         return words
 
     def _pack(self, shape: Shape, value: Any, words: list[int]) -> None:
@@ -158,7 +175,7 @@ class Layout:
             case "int" | "bool" | "bitboard":
                 count = self.bitboard_words if shape.kind == "bitboard" else 1
                 if value >> (64 * count - 1) not in (0, -1):
-                    raise Obstacle(f"a state needs {value.bit_length()} bits; {BITBOARD_ADVICE}")
+                    raise Obstacle(f"needs {value.bit_length()} bits; {BITBOARD_ADVICE}")
                 words.extend(wrap(int(value) >> 64 * index) for index in range(count))
             case "float":
                 words.extend(struct.unpack("q", struct.pack("d", value)))
@@ -168,14 +185,14 @@ class Layout:
                 if type(value) is not type(self.game) or (
                     type(value).__eq__ is not object.__eq__ and value != self.game
                 ):
-                    raise Obstacle("the state belongs to another game than the searcher's")
+                    raise Obstacle("holds another game than the searcher's")
             case "optional" | "sequence":
                 items = value if shape.kind == "sequence" else [] if value is None else [value]
                 words.append(len(items))
                 for item in items:
                     self._pack(shape.parts[0], item, words)
             case _:
-                if shape.kind == "record" and type(value) is not shape.record:
+                if shape.kind == "record" and type(value) is not shape.cls:
                     raise TypeError
                 for part, item in zip(shape.parts, value, strict=True):
                     self._pack(part, item, words)

@@ -1,8 +1,10 @@
 """The default notation for positions: a state's fields as JSON."""
 
+import contextlib
 import dataclasses
 import enum
 import json
+import typing
 from typing import Any, TypeVar
 
 from boardgames.core.errors import InputError
@@ -23,12 +25,28 @@ def named_fields(value: Any) -> dict[str, Any] | None:
     return {name: getattr(value, name) for name in getattr(value, "__slots__", ())} or None
 
 
+def _member_name(member: enum.Enum) -> str:
+    return f"{type(member).__name__}.{member.name}"
+
+
+def _classes_within(hint: Any, found: set[type]) -> set[type]:
+    """The classes that an annotation names, and those that their annotations name."""
+    inner = list(typing.get_args(hint))
+    if isinstance(hint, type) and hint not in found:
+        found.add(hint)
+        with contextlib.suppress(NameError):
+            inner += typing.get_type_hints(hint).values()
+    for part in inner:
+        _classes_within(part, found)
+    return found
+
+
 def fields_to_json(state: object, skip: type) -> str:
     """Fields that hold an instance of `skip` are left out."""
 
     def plain(value: Any) -> Any:
         if isinstance(value, enum.Enum):
-            return value.name
+            return _member_name(value)
         fields = named_fields(value)
         if fields is not None:
             return {name: plain(it) for name, it in fields.items() if not isinstance(it, skip)}
@@ -42,11 +60,21 @@ def fields_to_json(state: object, skip: type) -> str:
 def fields_from_json(text: str, start: _State, skip: type) -> _State:
     """The inverse of `fields_to_json`. `start` shows what belongs in each field."""
 
+    classes = _classes_within(type(start), set())
+    members = {_member_name(it): it for cls in classes if issubclass(cls, enum.Enum) for it in cls}
+    records: dict[frozenset[str], Any] = {
+        frozenset(getattr(cls, "__match_args__", ())): cls for cls in classes
+    }
+
     def rebuild(data: Any, like: Any) -> Any:
         if isinstance(like, enum.Enum):
-            return type(like)[data]
+            members.update({_member_name(it): it for it in type(like)})
+        if isinstance(data, str) and data in members:
+            return members[data]
+        if like is None and isinstance(data, dict):
+            return records[frozenset(data)](**{name: rebuild(data[name], None) for name in data})
         fields = named_fields(like)
-        if fields is not None:
+        if fields is not None and data is not None:
             given = {name: it for name, it in fields.items() if not isinstance(it, skip)}
             if set(data) != set(given):
                 raise ValueError

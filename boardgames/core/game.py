@@ -1,10 +1,12 @@
 """A game: its options, start position, notation and looks."""
 
 from abc import ABC, abstractmethod
+from collections import deque
+from dataclasses import astuple, is_dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Generic
 
-from boardgames.core.errors import IllegalMoveError, InputError, quoted
+from boardgames.core.errors import IllegalMoveError, IncompleteMoveError, InputError, quoted
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.fields import fields_from_json, fields_to_json
 from boardgames.core.files import read_text
@@ -45,7 +47,8 @@ class Game(ABC, Generic[StateT, MoveT]):
 
     def format_move(self, state: StateT, move: MoveT) -> str:
         """The move's notation: unique in `state`, and free of spaces and commas."""
-        return "-".join(map(str, move)) if isinstance(move, tuple) else str(move)
+        parts = astuple(move) if is_dataclass(move) and not isinstance(move, type) else move
+        return "-".join(map(str, parts)) if isinstance(parts, tuple) else str(move)
 
     def parse_move(self, state: StateT, text: str) -> MoveT:
         """The legal move that `text` names. Raises an `InputError` that says why there is none."""
@@ -65,14 +68,20 @@ class Game(ABC, Generic[StateT, MoveT]):
     def after(self, moves: str, start: StateT | None = None) -> StateT:
         """The position after a move list, played from `start` or from the start of the game."""
         state = self.start() if start is None else start
-        for number, text in enumerate(self.split_moves(moves), 1):
+        words = deque(self.split_moves(moves))
+        number = 1
+        while words:
+            text = words.popleft()
             if state.outcome() is not None:
                 raise IllegalMoveError(f"move {number}: the game is over before {quoted(text)}")
             try:
                 state = state.play(self.parse_move(state, text))
+                number += 1
             except InputError as error:
-                error.args = (f"move {number}: {error}",)
-                raise
+                if not (isinstance(error, IncompleteMoveError) and words):
+                    error.args = (f"move {number}: {error}",)
+                    raise
+                words[0] = f"{text} {words[0]}"
         return state
 
     def format_position(self, state: StateT) -> str:

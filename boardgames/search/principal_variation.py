@@ -26,7 +26,7 @@ AT_LEAST = 1
 AT_MOST = 2
 GUESSED = 4
 MOVE_SHIFT = 3
-NO_MOVE = 0x1FF
+NO_HINT = 0x1FF
 VALUE_SHIFT = 12
 
 
@@ -74,12 +74,12 @@ def search_node(
         if settles and beta - alpha == 1 and applies(entry, depth, work):
             work.guessed = 1 if payload & GUESSED else 0
             return value
-        hint = (payload >> MOVE_SHIFT) & NO_MOVE
+        hint = (payload >> MOVE_SHIFT) & NO_HINT
         if hint < len(ranks):
             ranks[hint] = FIRST
 
     best = -INFINITY
-    best_index = NO_MOVE
+    best_index = NO_HINT
     flags = AT_MOST
     guessed = 0
     for tried in range(len(moves)):
@@ -110,7 +110,7 @@ def search_node(
             alpha, best_index, flags = value, index, AT_LEAST | AT_MOST
             work.extend_line(ply, index)
 
-    payload = shift_ply(best, ply) << VALUE_SHIFT | min(best_index, NO_MOVE) << MOVE_SHIFT
+    payload = shift_ply(best, ply) << VALUE_SHIFT | min(best_index, NO_HINT) << MOVE_SHIFT
     keep(work, bucket, check, payload | flags | guessed * GUESSED, depth)
     work.guessed = guessed
     return best

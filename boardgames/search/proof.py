@@ -16,7 +16,7 @@ from boardgames.core.state import (
     score_bounds,
 )
 from boardgames.search.ordering import TRIED, index_of_highest
-from boardgames.search.table import PAYLOAD_SHIFT, find, keep, locate
+from boardgames.search.table import PAYLOAD_SHIFT, SOLVER_SALT, find, keep, locate
 from boardgames.search.values import MAX_PLY
 from boardgames.search.work import TableWork
 
@@ -28,7 +28,6 @@ NO_MOVE = -1
 # A table entry's payload is the lower bound, then 16 bits of upper bound made positive.
 BOUND_BITS = 16
 BOUND_OFFSET = MAX_SCORE + 1
-SALT = 2
 
 DEFERRED = 1 << 40
 
@@ -48,8 +47,6 @@ class ProofWork(TableWork):
 
 def narrow(state: State[Any], work: ProofWork, floor: int, ceiling: int, want_move: int) -> int:
     """Close the bounds on the root's score, taking no interest in scores past floor or ceiling."""
-    work.low, work.high = score_bounds(state)
-    work.best_index = NO_MOVE
     while not work.stop:
         low, high = max(work.low, floor), min(work.high, ceiling)
         if low < high:
@@ -112,7 +109,7 @@ def prove(state: State[Any], work: ProofWork, target: int, ply: int) -> int:
         if high < target:
             best = max(best, wrap(high))
         else:
-            bucket, check = locate(work, canonical_key(child), SALT)
+            bucket, check = locate(work, canonical_key(child), SOLVER_SALT)
             prefetch(work.table, bucket)
             children.append((child, index, bucket, check))
             ranks.append(wrap(priority(state, move)))

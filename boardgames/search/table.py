@@ -9,7 +9,7 @@ The low 8 bits of `data` say how costly the result was and the next 4 which sear
 The rest belongs to the search, and is never all zero.
 """
 
-from boardgames.compiler.primitives import Words, digest
+from boardgames.compiler.primitives import Words, digest, mix
 from boardgames.core.errors import InputError
 from boardgames.search.work import TableWork
 
@@ -17,6 +17,9 @@ COST_MASK = 0xFF
 AGE_SHIFT = 8
 AGE_MASK = 0xF
 PAYLOAD_SHIFT = 12
+
+SOLVER_SALT = 2
+"""The engine, which may share a table with the solver, salts with the root's player: 0 or 1."""
 
 _BUCKET_WORDS = 4
 _HUGE_PAGE_WORDS = (2 << 20) // 8
@@ -47,7 +50,7 @@ class Table:
 
 def locate(work: TableWork, key: object, salt: int) -> tuple[int, int]:
     """A key's bucket and check. Entries stored under one salt are not found under another."""
-    return digest(0x243F6A8885A308D3 + salt, key) & work.table_mask, digest(salt, key)
+    return digest(mix(~salt), key) & work.table_mask, digest(mix(salt), key)
 
 
 def find(work: TableWork, bucket: int, check: int) -> int:

@@ -71,6 +71,15 @@ def with_untyped_recursion(n):
     return n and with_untyped_recursion(n - 1)
 
 
+def with_a_generator_as_a_test(n):
+    return 1 if (it for it in range(n)) else 0
+
+
+def with_a_leaking_walrus(n):
+    any((last := it) > 1 for it in range(n))
+    return last
+
+
 def apply(state, function, work: Work, n):
     return function(n)
 
@@ -80,6 +89,8 @@ def apply(state, function, work: Work, n):
     [
         (with_a_set, "use a bit mask", "return len({n, 1})"),
         (with_text, "int.bit_count", 'return bin(n).count("1")'),
+        (with_a_generator_as_a_test, "always true", "return 1 if (it for it in range(n)) else 0"),
+        (with_a_leaking_walrus, "use a for loop", "any((last := it) > 1 for it in range(n))"),
         (with_try, "test with if", "try:"),
         (with_two_types, "different types", "found = (n, n) if n else 0"),
         (with_a_borrowed_list, "yield or return the items", "items.append(1)"),

@@ -19,10 +19,17 @@ class Colour(enum.Enum):
     RED = 1
     BLUE = 2
 
+    @property
+    def other(self):
+        return Colour(3 - self.value)
+
 
 class Step(NamedTuple):
     origin: int
     target: int = 7
+
+    def __add__(self, other):
+        return Step(self.origin + other.origin, self.target)
 
     @property
     def length(self):
@@ -126,6 +133,9 @@ def lists(state, a, b):
         if at not in found:
             found.append(at)
             stack.extend(NEIGHBOURS[at])
+    for item in found:
+        if len(found) < 9:
+            found.append(item + {0: 50, 1: 60}[a % 2])
     found += [number for number in range(40) if number % 2]
     found.insert(1, b)
     found.remove(3)
@@ -162,7 +172,7 @@ def functions(state, a, b):
     )
     calls = (triangle(a), state.double(b), state.game.scaled(a), Step(*state.pair).length)
     tests = (moved.colour is Colour.RED, moved.last == step, moved.last is None, moved == state)
-    symbols = (moved.colour in WARM, "XO"[a % 2])
+    symbols = (moved.colour in WARM, "XO"[a % 2] in "Xx", moved.colour.other, step + step)
     return (
         symbols,
         best,

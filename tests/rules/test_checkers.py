@@ -74,3 +74,7 @@ def test_a_bad_position_names_the_cause(fen, cause):
 def test_material(bg, fen, value):
     flags = ("--position", fen, "--evaluator", "material", "--depth", 0, "--json")
     assert bg("analyze", "checkers", *flags).json["value"] == value
+
+
+def test_a_move_list_may_put_a_space_inside_a_move():
+    assert GAME.after("c3 d4 f6 e5") == GAME.after("c3-d4,f6-e5")

@@ -30,6 +30,12 @@ def test_a_bad_line_is_named_and_the_others_are_solved(bg, flags):
     assert "line 2: move 2: there is no column 8" in ran.err
 
 
+def test_an_endless_line_costs_only_itself(bg):
+    ran = solve(bg, "--batch", "-", stdin=f"{'1' * 30_000}\n{WON}\n")
+    assert (ran.status, ran.out) == (2, f"{WON} 18\n")
+    assert "line 1: a line has at most" in ran.err
+
+
 def test_check_compares_scores_or_only_signs(bg, tmp_path):
     path = tmp_path / "set"
     path.write_text(f"{WON} 18\r\n{LATER} 3\r\n", encoding="utf-16")

@@ -107,3 +107,9 @@ def test_a_torn_entry_matches_neither_position():
     assert find(work, bucket, second) != 0
     work.table[bucket] = half
     assert find(work, bucket, first) == find(work, bucket, second) == 0
+
+
+def test_neighbouring_keys_share_no_check_under_any_salt():
+    work = TableWork()
+    checks = [locate(work, key, salt)[1] for key in range(64) for salt in range(3)]
+    assert len(set(checks)) == len(checks)

@@ -11,10 +11,9 @@ from boardgames.cli.flags import Json, PositionFlags, SearchFlags
 from boardgames.cli.game_verb import add_game_verb
 from boardgames.cli.output import print_json
 from boardgames.core.errors import InputError
-from boardgames.core.files import write_atomically
+from boardgames.core.files import check_writable, write_atomically
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import Searcher, SearchResult
-from boardgames.core.writable import check_writable
 from boardgames.search.iterative import IterativeDeepening
 from boardgames.search.trace import MAX_TREE_NODES, Node, trace
 from boardgames.ui.charts.tree_file import tree_format

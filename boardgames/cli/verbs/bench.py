@@ -15,10 +15,9 @@ from boardgames.cli.flags import Json, PositionFlags, SearchFlags
 from boardgames.cli.game_verb import add_game_verb
 from boardgames.cli.output import print_json
 from boardgames.core.errors import InputError
-from boardgames.core.files import write_atomically
+from boardgames.core.files import check_writable, write_atomically
 from boardgames.core.game import AnyGame, describe_game
 from boardgames.core.searcher import Limits, SearchResult
-from boardgames.core.writable import check_writable
 from boardgames.play.players import Player
 from boardgames.search.depth_searcher import DepthSearcher
 from boardgames.search.depth_timing import Timing, time_depths

@@ -11,9 +11,9 @@ from boardgames.cli.game_verb import add_game_verb
 from boardgames.cli.output import printable
 from boardgames.cli.status_line import StatusLine
 from boardgames.core.errors import InputError
+from boardgames.core.files import check_writable
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import MAX_DEPTH, SearchOptions
-from boardgames.core.writable import check_writable
 from boardgames.search.book import Book
 from boardgames.search.solver import Solver
 
@@ -35,7 +35,7 @@ def book(
         game, SearchOptions(compiled=not no_compile, threads=threads, table_mb=table_mb)
     )
     check_writable(out)
-    built = Book.load(game, out) if out.exists() else Book(game)
+    built = Book.load(game, out) if out.is_file() and out.stat().st_size else Book(game)
     saved, saved_at = len(built), time.monotonic()
     try:
         with StatusLine() as status:

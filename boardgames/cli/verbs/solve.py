@@ -9,7 +9,6 @@ from typing import Annotated, Any
 import typer
 
 from boardgames.arena.batch import (
-    MAX_LINE_CHARACTERS,
     Answer,
     BatchLine,
     BatchSettings,
@@ -33,7 +32,7 @@ from boardgames.cli.game_verb import add_game_verb
 from boardgames.cli.output import print_json, printable, report_error
 from boardgames.cli.status_line import StatusLine
 from boardgames.core.errors import InputError
-from boardgames.core.files import read_text
+from boardgames.core.files import decode_text, read_text
 from boardgames.core.game import AnyGame
 from boardgames.core.options import option_values
 from boardgames.core.searcher import Limits, SearchOptions
@@ -70,16 +69,14 @@ def solve(
     json: Json = False,
 ) -> None:
     """Find the exact result under best play."""
-    game, origin = position.origin(game)
-    state = game.after(position.moves, origin)
+    game, state = position.resolve(game)
     limits = Limits(seconds=time, nodes=nodes)
     options = SearchOptions(compiled=not no_compile, threads=threads, table_mb=table_mb)
     if many.batch is not None:
         settings = BatchSettings(
             game=game.name,
             game_options=tuple(option_values(game).items()),
-            position=None if origin == game.start() else game.format_position(origin),
-            moves=position.moves,
+            position=None if state == game.start() else game.format_position(state),
             options=options,
             limits=limits,
             weak=weak,
@@ -132,10 +129,19 @@ def _read_lines(name: str) -> Iterable[str]:
 
 def _stdin_lines() -> Iterator[str]:
     """Line by line, so that another program can ask and wait for each answer."""
-    while data := sys.stdin.buffer.readline(MAX_LINE_CHARACTERS + 1):
-        if len(data) > MAX_LINE_CHARACTERS:
-            raise InputError(f"stdin has a line of over {MAX_LINE_CHARACTERS:,} characters")
-        yield from data.decode("utf-8-sig", "replace").rstrip("\r\n").split("\r")
+    stream = sys.stdin.buffer
+    data = stream.readline(MAX_BATCH_BYTES)
+    if b"\0" in data:  # UTF-16 cannot be split into lines before it is decoded
+        data += stream.read(MAX_BATCH_BYTES)
+    while data:
+        if len(data) >= MAX_BATCH_BYTES:
+            raise InputError(f"stdin has a line of over {MAX_BATCH_BYTES >> 20} MB")
+        try:
+            text = decode_text(data, "stdin")
+        except InputError:
+            text = ascii(data)  # refused by its number, like any bad line
+        yield from text.removesuffix("\n").split("\n")
+        data = stream.readline(MAX_BATCH_BYTES)
 
 
 def _solve_batch(

@@ -18,10 +18,10 @@ from boardgames.compiler.backend.kinds import (
     FLOAT,
     INT,
     LIST,
-    SYMBOL,
     TUPLE,
     Constant,
     Record,
+    Symbol,
     describe,
     is_integer,
     is_number,
@@ -80,7 +80,7 @@ def _digest(site: "Site", seed: Value, value: Value) -> Value:
     kind = value.kind
     if is_integer(kind):
         return site.call(primitives.digest_int, seed, *numbers.alike(value))
-    if kind == SYMBOL:
+    if isinstance(kind, Symbol):
         return _digest(site, seed, derive(INT, lambda e, word: word, value))
     if kind == FLOAT:
         return site.call(primitives.digest_float, seed, value)

@@ -14,11 +14,11 @@ from boardgames.compiler.backend.kinds import (
     FLOAT,
     INT,
     NOTHING,
-    SYMBOL,
     TUPLE,
     Constant,
     Record,
     Sequence,
+    Symbol,
     Wide,
     parts_of,
 )
@@ -47,15 +47,17 @@ def kind_of_shape(program: "Program", shape: Shape) -> Any:
             return Sequence(parts[0], TUPLE)
         case "tuple":
             return types.Tuple(parts)
+        case "symbol":
+            return Symbol(shape.cls)
         case "record":
-            return Record(shape.record, parts)
-    scalars = {"int": INT, "bool": BOOL, "float": FLOAT, "symbol": SYMBOL}
+            return Record(shape.cls, parts)
+    scalars = {"int": INT, "bool": BOOL, "float": FLOAT}
     return scalars.get(shape.kind, program.bitboard)
 
 
 def record_kind(program: "Program", cls: type) -> Any:
     state = program.layout.shape
-    return kind_of_shape(program, state if cls is state.record else record_shape(cls))
+    return kind_of_shape(program, state if cls is state.cls else record_shape(cls))
 
 
 def constant(program: "Program", value: object) -> Value:
@@ -86,7 +88,7 @@ def _kind_of(program: "Program", value: Any) -> Any:
             return program.bitboard
         raise Obstacle(f"a constant needs {value.bit_length()} bits; {BITBOARD_ADVICE}")
     if isinstance(value, str | enum.Enum):
-        return SYMBOL
+        return Symbol(type(value))
     if is_record(type(value)):
         try:
             declared = record_kind(program, type(value))
@@ -121,6 +123,6 @@ def _as_data(e: Emitter, value: Any, kind: Any) -> Any:
         return stored([e.global_data(table), WORD(len(items)), WORD(len(items))])
     if (parts := parts_of(kind)) is not None:
         return stored([_as_data(e, item, part) for item, part in zip(value, parts, strict=True)])
-    if kind == SYMBOL:
+    if isinstance(kind, Symbol):
         return stored(symbol_word(value))
     return stored(float(value) if kind == FLOAT else int(value))

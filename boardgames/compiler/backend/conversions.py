@@ -15,6 +15,7 @@ from boardgames.compiler.backend.kinds import (
     Nothing,
     Record,
     Sequence,
+    Symbol,
     Wide,
     describe,
     is_integer,
@@ -43,6 +44,8 @@ def convertible(source: Any, target: Any) -> bool:
         return convertible(source.type, target)
     if isinstance(target, types.Optional):
         return source == types.none or convertible(source, target.type)
+    if isinstance(source, Symbol):
+        return isinstance(target, Symbol)
     if is_integer(source):
         return is_integer(target) or bool(target == FLOAT)
     sources, targets = parts_of(source), parts_of(target)
@@ -61,7 +64,7 @@ def cast(e: Emitter, value: Any, source: Any, target: Any) -> Any:
     builder = e.builder
     source = types.unliteral(source)
     sources, targets = parts_of(source), parts_of(target)
-    if source == target:
+    if source == target or (isinstance(source, Symbol) and isinstance(target, Symbol)):
         return value
     if source == NOTHING:
         return e.zero(target)
@@ -144,6 +147,7 @@ def _cast_sequence(e: Emitter, value: Any, source: Sequence, target: Sequence) -
 @lower_cast(types.Boolean, Wide)
 @lower_cast(types.BooleanLiteral, Wide)
 @lower_cast(types.BaseTuple, Sequence)
+@lower_cast(Symbol, Symbol)
 @lower_cast(Bundle, Bundle)
 @lower_cast(Bundle, Sequence)
 @lower_cast(Sequence, Sequence)

@@ -1,6 +1,7 @@
 """Rewrites expressions as calls to sites."""
 
 import ast
+import contextlib
 import itertools
 from collections.abc import Callable
 from functools import partial
@@ -157,6 +158,9 @@ class Expressions:
                 return self._comprehension(node, None)
             case ast.ListComp():
                 return self.operation(sequences.copy, LIST, self._comprehension(node, None))
+            case ast.Dict():
+                with contextlib.suppress(ValueError):
+                    return self.constant(ast.literal_eval(node))
             case ast.Lambda():
                 captured = self.captured(body_of(node), node)
                 return self._closure(
@@ -200,7 +204,13 @@ class Expressions:
         return self.operation(Site.closure, source, *map(load, captured))
 
     def _comprehension(self, node: ast.GeneratorExp | ast.ListComp, use: object) -> ast.expr:
-        items = self.temporary() + str(id(node))
+        inside = {id(it) for it in ast.walk(node)}
+        bound = {it.target.id for it in ast.walk(node) if isinstance(it, ast.NamedExpr)}
+        for other in (it for statement in self.source.body for it in ast.walk(statement)):
+            if isinstance(other, ast.Name) and other.id in bound and id(other) not in inside:
+                message = f"{other.id} is set by := in a comprehension; use a for loop"
+                raise Obstacle(message, Place(self.source.file, self.line))
+        items = f"{self.temporary()}{node.lineno}_{node.col_offset}"
         body = loop_body(node, items, use)
         captured = self.captured(body)
         source = self.source.nested(self.line, [items, *captured], body)
@@ -225,6 +235,8 @@ class Expressions:
         for op, operand in zip(node.ops, node.comparators, strict=True):
             if isinstance(op, ast.In | ast.NotIn) and isinstance(operand, ast.Set | ast.List):
                 operand = ast.Tuple(operand.elts, ast.Load())
+            if isinstance(op, ast.In | ast.NotIn) and isinstance(operand, ast.Constant):
+                operand = _substrings(str(operand.value))
             right, name = self.value(operand), self.temporary()
             right = remember(name, right) if len(node.ops) > 1 else right
             tests.append(self.operation(operators.comparison, SYMBOLS[type(op)], left, right))
@@ -279,6 +291,12 @@ class Expressions:
         call = calling(lambda site, *it: members.changing_method(site, name, *it), load(owner.id))
         rebound = remember(owner.id, self.item(remember(both, call), ast.Constant(0)))
         return self.site(lambda site, _, pair: sequences.part(pair, 1), rebound, load(both))
+
+
+def _substrings(text: str) -> ast.expr:
+    """Symbols cannot be searched, but one is `in` a literal if it equals any piece of that."""
+    pieces = {text[start:end] for end in range(len(text) + 1) for start in range(end + 1)}
+    return ast.Tuple([ast.Constant(piece) for piece in sorted(pieces)], ast.Load())
 
 
 def _spread(values: tuple[Value, ...], starred: list[bool]) -> list[Value]:

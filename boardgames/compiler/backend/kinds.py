@@ -47,7 +47,14 @@ class Nothing(Kind):
 
 
 class Symbol(Kind):
-    """A string or an enum member, as a number that can only be compared."""
+    """A string or an enum member, as a number that can be compared and looked up."""
+
+    def __init__(self, cls: type = str) -> None:
+        self.cls = cls
+        super().__init__(cls.__name__, cls)
+
+    def unify(self, context: Any, other: Any) -> Any:
+        return Symbol() if isinstance(other, Symbol) else None
 
 
 class Constant(Kind):
@@ -113,7 +120,6 @@ class Sequence(Kind):
 
 
 NOTHING = Nothing("nothing")
-SYMBOL = Symbol("str")
 
 
 @register_model(Wide)

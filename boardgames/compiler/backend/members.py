@@ -1,6 +1,7 @@
 """Attributes and methods of records, constants, shared structures, numbers and lists."""
 
 import ctypes
+import enum
 import inspect
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,7 @@ from boardgames.compiler.backend.kinds import (
     Constant,
     Record,
     Struct,
+    Symbol,
     describe,
     is_integer,
 )
@@ -80,12 +82,19 @@ def attribute(site: "Site", name: str, owner: Value) -> Value:
         return derive(field[0], lambda e, address: _load_field(e, field[0], address), field[1])
     if isinstance(kind, Record) and name in kind.cls._fields:
         return sequences.part(owner, kind.cls._fields.index(name))
+    if isinstance(kind, Symbol) and issubclass(kind.cls, enum.Enum):
+        members = tuple(kind.cls)
+        values = tuple(getattr(it, name, None) for it in members)
+        if hasattr(members[0], name) and not callable(values[0]):
+            return site.call(prelude.look_up, site.constant(members), site.constant(values), owner)
+    if is_integer(kind) and name == "value":  # of an IntEnum
+        return owner
     member = inspect.getattr_static(getattr(kind, "cls", None), name, _MISSING)
     if isinstance(member, property):
         return site.call(member.fget, owner)
     if inspect.isfunction(member):
         return site.closure(site.program.source(member), owner)
-    if member is not _MISSING:
+    if member is not _MISSING and not isinstance(kind, Symbol):
         return site.constant(getattr(kind.cls, name))
     if name == "__class__" and isinstance(kind, Record):
         return site.constant(kind.cls)

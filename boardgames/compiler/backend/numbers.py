@@ -64,8 +64,9 @@ def _checked_product(e: Emitter, left: Any, right: Any) -> Any:
 
 
 def _shift(site: "Site", operator: str, number: Value, count: Value) -> Value:
-    # A game with bitboards masks off what it shifts past them; any other must lose no bit.
-    checked = site.in_game_code and not site.program.layout.shape.holds("bitboard")
+    # A game with bitboards masks off what it shifts past them. Any other, or a key, loses no bit.
+    has_bitboards = site.program.layout.shape.holds("bitboard")
+    checked = site.in_game_code and (site.in_key or not has_bitboards)
 
     def build(e: Emitter, value: Any, by: Any) -> Any:
         builder = e.builder

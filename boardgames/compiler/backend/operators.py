@@ -10,25 +10,35 @@ from boardgames.compiler.backend import loops, numbers, prelude, sequences
 from boardgames.compiler.backend.emitter import Emitter, Value, derive
 from boardgames.compiler.backend.kinds import (
     BOOL,
+    FRESH,
     LIST,
     NOTHING,
-    SYMBOL,
     TUPLE,
     Constant,
+    Symbol,
     describe,
     is_number,
     parts_of,
 )
-from boardgames.compiler.backend.sequences import as_sequence, is_sequence, present, split
+from boardgames.compiler.backend.sequences import (
+    as_sequence,
+    is_sequence,
+    own_method,
+    present,
+    split,
+)
 from boardgames.compiler.obstacle import Obstacle
 
 if TYPE_CHECKING:
     from boardgames.compiler.backend.site import Site
 
 
+_METHODS = {"+": "__add__", "-": "__sub__", "*": "__mul__"}
+
+
 def _refuse(operator: str, *values: Value) -> Obstacle:
     kinds = [value.kind for value in values]
-    advice = "; compiled strings can only be compared, so use numbers" if SYMBOL in kinds else ""
+    advice = "; compiled strings can only be compared, so use numbers" if Symbol() in kinds else ""
     return Obstacle(f"{operator} does not work on {' and '.join(map(describe, kinds))}{advice}")
 
 
@@ -36,6 +46,8 @@ def binary(site: "Site", operator: str, left: Value, right: Value) -> Value:
     left, right = present(left), present(right)
     if is_number(left.kind) and is_number(right.kind):
         return numbers.arithmetic(site, operator, left, right)
+    if method := own_method(left, _METHODS.get(operator, "")):
+        return site.call(method, left, right)
     if operator == "*" and is_number(left.kind):
         left, right = right, left
     flavour = LIST if getattr(left.kind, "flavour", None) == LIST else TUPLE
@@ -63,12 +75,14 @@ def truth(site: "Site", value: Value) -> Value:
         return value
     if is_number(kind):
         return negation(numbers.compare("==", value, site.constant(0)))
-    if kind == SYMBOL:
+    if isinstance(kind, Symbol):
         return derive(BOOL, lambda e, it: e.compare(it, "!=", 0), value)
     if isinstance(kind, types.Optional):
         return site.call(prelude.optional_truth, value)
     if isinstance(kind, Constant) or kind in (types.none, NOTHING):
         return site.constant(isinstance(kind, Constant) and bool(kind.value))
+    if getattr(kind, "flavour", None) == FRESH:
+        raise Obstacle("a generator is always true, even an empty one; test list(...) instead")
     return truth(site, sequences.length(site, value))
 
 
@@ -103,7 +117,7 @@ def equal(site: "Site", left: Value, right: Value) -> Value:
             return site.call(prelude.optional_equal, one, other)
     if is_number(left.kind) and is_number(right.kind):
         return numbers.compare("==", left, right)
-    if left.kind == right.kind == SYMBOL:
+    if isinstance(left.kind, Symbol) and isinstance(right.kind, Symbol):
         return derive(BOOL, lambda e, a, b: e.compare(a, "==", b), left, right)
     if isinstance(left.kind, Constant) and isinstance(right.kind, Constant):
         return site.constant(bool(left.kind.value == right.kind.value))
@@ -134,7 +148,7 @@ def contains(site: "Site", item: Value, items: Value) -> Value:
         return functools.reduce(lambda a, b: _both(a, b, "or_"), matches)
     if isinstance(items.kind, Constant) and isinstance(items.kind.value, set | frozenset):
         return contains(site, item, site.constant(tuple(items.kind.value)))
-    if items.kind == SYMBOL:
+    if isinstance(items.kind, Symbol):
         raise _refuse("in", item, items)
     return site.call(prelude.contains, loops.iterable(site, items), item)
 

@@ -46,11 +46,11 @@ def extreme(items: Any, key: Any, highest: bool) -> Any:
 
 
 def extreme_or(items: Any, key: Any, highest: bool, default: Any) -> Any:
-    return extreme(items, key, highest) if items else default
+    return extreme(items, key, highest) if len(items) else default
 
 
 def first_or(items: Any, default: Any) -> Any:
-    return items[0] if items else default
+    return items[0] if len(items) else default
 
 
 def sorted_(iterable: Any, key: Any = itself, reverse: bool = False) -> Any:

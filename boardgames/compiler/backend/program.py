@@ -23,7 +23,7 @@ from boardgames.compiler.backend.kinds import (
     uses_arena,
 )
 from boardgames.compiler.backend.rewrite import Rewriter
-from boardgames.compiler.backend.source import Source, read_source
+from boardgames.compiler.backend.source import Source, in_scope, read_source
 from boardgames.compiler.native import ARENA_TOP
 from boardgames.compiler.obstacle import Obstacle, Place
 from boardgames.compiler.shapes import Layout, evaluated, shape_of
@@ -120,14 +120,18 @@ class Program:
     def _declared_result(self, source: Source) -> Any:
         """A recursive call's type is needed before the function's own has been inferred."""
         hint = source.signature.return_annotation
-        if hint in (None, "None"):
+        gives = any(
+            isinstance(node, ast.Return | ast.Yield | ast.YieldFrom) and node.value is not None
+            for node in in_scope(source.body)
+        )
+        if not gives:
             return types.none
         if hint is inspect.Signature.empty:
             place = Place(source.file, source.line)
             raise Obstacle(f"{source.name} is recursive, so annotate what it returns", place)
         hint = evaluated(hint, dict(source.namespace))
         state = self.layout.shape
-        return kind_of_shape(self, state if hint is state.record else shape_of(hint))
+        return kind_of_shape(self, state if hint is state.cls else shape_of(hint))
 
     def _emit_call(self, e: Emitter, version: _Version, values: tuple[Any, ...]) -> Any:
         if version.obstacle is not None:

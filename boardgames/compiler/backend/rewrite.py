@@ -10,10 +10,10 @@ from numba.core import cgutils
 from boardgames.compiler.backend import loops, members, operators, sequences
 from boardgames.compiler.backend.emitter import Emitter, Value, derive
 from boardgames.compiler.backend.expressions import SYMBOLS, Expressions, load
-from boardgames.compiler.backend.kinds import FRESH, LIST, NOTHING
+from boardgames.compiler.backend.kinds import FRESH, LIST, NOTHING, parts_of
 from boardgames.compiler.backend.site import Site
-from boardgames.compiler.backend.source import in_scope
-from boardgames.compiler.obstacle import Obstacle
+from boardgames.compiler.backend.source import assigned_names, in_scope
+from boardgames.compiler.obstacle import Obstacle, Place
 
 _ARENA = "_arena_"
 _YIELDED = "_yielded_"
@@ -29,6 +29,12 @@ def _fault(site: Site, message: str) -> Value:
         return e.zero(NOTHING)
 
     return derive(NOTHING, build)
+
+
+def _unpacked(index: int, site: Site, whole: Value) -> Value:
+    if not parts_of(whole.kind):
+        raise Obstacle("there is nothing to unpack")
+    return sequences.part(whole, index)
 
 
 def _update_borrowed(site: Site, operator: str, left: Value, right: Value) -> Value:
@@ -128,19 +134,46 @@ class Rewriter(Expressions):
 
     def _loop(self, node: ast.For) -> list[ast.stmt]:
         """A `for` as a `while` over indexes, whose variables' types may widen like any other's."""
-        items, count, index = self.temporary(), self.temporary(), self.temporary()
-        start = [
-            _bind(items, self.site(loops.iterable, self.value(node.iter))),
-            _bind(count, self.site(loops.count, load(items))),
-            _bind(index, ast.Constant(0)),
-        ]
-        more = self.operation(operators.comparison, "<", load(index), load(count))
+        items, index = self.temporary(), self.temporary()
+        start = [_bind(index, ast.Constant(0))]
+        if growing := self._resized_while_looped_over(node):
+            items, count = growing, self.site(loops.count, load(growing))
+        else:
+            count = load(size := self.temporary())
+            start.append(_bind(items, self.site(loops.iterable, self.value(node.iter))))
+            start.append(_bind(size, self.site(loops.count, load(items))))
+        more = self.operation(operators.comparison, "<", load(index), count)
         body = [
             *self._assign(node.target, self.site(loops.nth, load(items), load(index))),
             _bind(index, self.operation(operators.binary, "+", load(index), ast.Constant(1))),
             *self._block(node.body),
         ]
         return [*start, ast.While(more, body, self._block(node.orelse))]
+
+    def _resized_while_looped_over(self, node: ast.For) -> str | None:
+        """The list of `for x in queue: queue.append(...)`, which must be read anew each round."""
+        viewed = [node.iter]
+        if getattr(getattr(node.iter, "func", None), "id", None) in (
+            "enumerate",
+            "zip",
+            "reversed",
+        ):
+            viewed = node.iter.args  # type: ignore[attr-defined]
+        names = {it.id for it in viewed if isinstance(it, ast.Name)}
+        for inner in in_scope(node.body):
+            match inner:
+                case ast.Attribute(ast.Name(name), method) if method in members.LIST_CHANGERS:
+                    plain = viewed == [node.iter] and name not in assigned_names(node.body)
+                case ast.AugAssign(ast.Name(name)):
+                    plain = False
+                case _:
+                    continue
+            if name in names and plain:
+                return name
+            if name in names:
+                message = f"{name} changes while it is looped over; use a while loop and an index"
+                raise Obstacle(message, Place(self.source.file, inner.lineno))
+        return None
 
     def _assign(self, target: ast.expr, value: ast.expr) -> list[ast.stmt]:
         match target:
@@ -159,6 +192,6 @@ class Rewriter(Expressions):
                 name = self.temporary()
                 statements = [_bind(name, self.operation(sequences.unpack, len(targets), value))]
                 for at, part in enumerate(targets):
-                    statements += self._assign(part, self.item(load(name), ast.Constant(at)))
+                    statements += self._assign(part, self.site(partial(_unpacked, at), load(name)))
                 return statements
         raise self.outside(target)

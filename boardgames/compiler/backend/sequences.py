@@ -1,6 +1,7 @@
 """Tuples and lists: building, indexing, slicing and joining."""
 
 import functools
+import inspect
 from typing import TYPE_CHECKING, Any
 
 from numba import types
@@ -14,10 +15,11 @@ from boardgames.compiler.backend.kinds import (
     LIST,
     NOTHING,
     POINTER,
-    SYMBOL,
     TUPLE,
     Constant,
+    Record,
     Sequence,
+    Symbol,
     describe,
     is_view,
     members_of,
@@ -36,6 +38,12 @@ def is_sequence(kind: Any) -> bool:
 def present(value: Value) -> Value:
     """An optional value that is used as if it were not None; that is checked when it runs."""
     return convert(value, value.kind.type) if isinstance(value.kind, types.Optional) else value
+
+
+def own_method(value: Value, name: str) -> Any:
+    """The method that a NamedTuple defines for an operator, if it does."""
+    method = getattr(value.kind.cls, name, None) if isinstance(value.kind, Record) else None
+    return method if inspect.isfunction(method) else None
 
 
 def part(whole: Value, index: int) -> Value:
@@ -79,7 +87,7 @@ def as_sequence(site: "Site", value: Value) -> Value:
         return site.call(prelude.each, value)
     if isinstance(value.kind, Constant) and isinstance(value.kind.value, set | frozenset):
         raise Obstacle("a set of text has another order in each run; make it a tuple")
-    if value.kind == SYMBOL:
+    if isinstance(value.kind, Symbol):
         raise Obstacle("a string cannot be taken apart here; use a tuple, such as ('X', 'O')")
     raise Obstacle(f"{describe(value.kind)} is not a tuple, list, range or generator")
 
@@ -161,6 +169,8 @@ def _load_word(e: Emitter, words: Any, index: Any) -> Any:
 def item_at(site: "Site", items: Value, index: Value, known: int | None = None) -> Value:
     """`known` is the index if the source spells it out, which lets a tuple's items differ."""
     items = present(items)
+    if method := own_method(items, "__getitem__"):
+        return site.call(method, items, index)
     parts = parts_of(items.kind)
     if parts is not None and known is not None and -len(parts) <= known < len(parts):
         return part(items, known % len(parts))

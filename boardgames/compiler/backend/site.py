@@ -1,16 +1,18 @@
 """One operation at one place in the source, which numba sees as a callable."""
 
-import contextlib
+import dataclasses
+import enum
 import inspect
 import itertools
-from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Hashable, Iterable
+from typing import TYPE_CHECKING, Any, cast
 
 from numba import types
 from numba.core.errors import TypingError
 from numba.core.typing import signature
 from numba.extending import models, register_model
 
+from boardgames.compiler.backend import prelude
 from boardgames.compiler.backend.builtins import ADVICE, BUILTINS
 from boardgames.compiler.backend.constants import constant, record_kind
 from boardgames.compiler.backend.emitter import Value, derive
@@ -21,7 +23,7 @@ from boardgames.compiler.backend.sequences import split
 from boardgames.compiler.backend.source import Source
 from boardgames.compiler.obstacle import Obstacle, Place
 from boardgames.compiler.shapes import is_record
-from boardgames.core.state import Hook
+from boardgames.core.state import Hook, canonical_key, key
 
 if TYPE_CHECKING:
     from boardgames.compiler.backend.program import Program
@@ -47,6 +49,7 @@ class Site(types.Callable, types.Dummy):
         """
         self.program = program
         self.in_game_code = source.is_game_code
+        self.in_key = source.name in (key.name, canonical_key.name)
         self.wraps = source.is_framework_code
         self.place = Place(source.file, line) if source.is_game_code else None
         self.takes_temporary = takes_temporary
@@ -116,14 +119,19 @@ class Site(types.Callable, types.Dummy):
         if is_record(function):
             fields = self._bind(name, inspect.signature(function), arguments, keywords)
             return make_record(record_kind(self.program, function), fields)
-        with contextlib.suppress(AttributeError):
-            if function.cache_info:  # functools.cache changes no result
-                function = function.__wrapped__
+        if isinstance(function, enum.EnumType) and not issubclass(function, enum.Flag):
+            members = tuple(cast(Iterable[enum.Enum], function))
+            values = self.constant(tuple(member.value for member in members))
+            return self.call(prelude.look_up, values, self.constant(members), *arguments)
+        if hasattr(function, "cache_info"):  # functools.cache changes no result
+            function = function.__wrapped__
         if inspect.isfunction(function):
             function = self.program.source(function)
         if isinstance(function, Source):
             bound = self._bind(name, function.signature, arguments, keywords)
             return self.program.call(function, bound)
+        if dataclasses.is_dataclass(function):
+            raise Obstacle(f"{name} is a dataclass; make it a NamedTuple")
         advice = ADVICE.get(known, "write a loop, or work it out beforehand in a constant")
         raise Obstacle(f"{name}() cannot be compiled; {advice}")
 
