@@ -27,8 +27,8 @@ _METHODS = (
 )
 _METHODS_OF_FINISHED_GAMES = 2
 _ADVICE = (
-    "gives another answer when compiled. Compiled ints have 64 bits and a sign: annotate wider "
-    "fields as Bitboard, set the game's bitboard_bits, and change nothing outside the state"
+    "gives another answer when compiled. Most often an int has outgrown 63 bits and needs to be a "
+    "Bitboard; docs/subset.md lists the other ways in which compiled code differs"
 )
 
 

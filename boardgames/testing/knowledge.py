@@ -23,6 +23,9 @@ MAX_PRIORITY = 1_000_000
 
 
 def check_key(sample: Sample) -> None:
+    start = sample.start.state
+    if isinstance(start, tuple) and key(start) is start:
+        return  # every field goes into the default key
     holders: dict[int, Position] = {}
     for position in sample.crowd("key"):
         with position.checking("key"):
