@@ -16,7 +16,9 @@ class Level:
     playouts: tuple[int, int] | None = None
     """Stands in for `depths` in Monte Carlo tree search."""
     slack: float = 0
-    """How far below the best move it may choose, as a share of `reflexes.spread_of_moves`."""
+    """How far below the best move it may choose, as a share of how much moves differ in looks."""
+    lapses: float = 0
+    """The chance of playing any move at all, unless it sees a win."""
     careful: bool = True
     """Follows forced moves past its depth, and never gives away a win in one that it can stop."""
 
@@ -25,9 +27,10 @@ EASY = Level(
     name="easy",
     description="Shallow and fallible: a beginner can win.",
     seconds=(1, 5),
-    depths=(1, 3),
+    depths=(2, 2),
     playouts=(20, 60),
     slack=0.5,
+    lapses=0.25,
     careful=False,
 )
 MODERATE = Level(
@@ -36,7 +39,7 @@ MODERATE = Level(
     seconds=(6, 10),
     depths=(4, 6),
     playouts=(1000, 3000),
-    slack=0.3,
+    slack=0.4,
 )
 DIFFICULT = Level(name="difficult", description="Full strength.", seconds=(11, 15))
 PERFECT = Level(

@@ -11,7 +11,7 @@ from boardgames.core.game import AnyGame
 from boardgames.core.searcher import Limits, Progress, Searcher, SearchOptions, SearchResult
 from boardgames.play.levels import LEVELS, PERFECT, RANDOM, Level
 from boardgames.play.player_spec import PlayerSpec
-from boardgames.play.reflexes import RandomMover, among_the_best, spread_of_moves, with_reflexes
+from boardgames.play.reflexes import RandomMover, pick_loosely, with_reflexes
 from boardgames.registry.catalog import DEFAULT_EVALUATOR, catalog
 from boardgames.search.auto_depth import auto_depth
 from boardgames.search.depth_searcher import DepthSearcher
@@ -91,8 +91,8 @@ class Player:
             scored = self.searcher.score_moves(
                 state, limits, on_progress=on_progress, cancel=cancel
             )
-            margin = level.slack * spread_of_moves(state, self.searcher.evaluator)
-            result = among_the_best(scored, margin, self._dice("choice", state))
+            dice = self._dice("choice", state)
+            result = pick_loosely(state, scored, self.searcher.evaluator, level, dice)
         else:
             result = self.searcher.search(state, limits, on_progress=on_progress, cancel=cancel)
         self._winning = result.decided and result.value > 0

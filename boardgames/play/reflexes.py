@@ -9,6 +9,7 @@ from typing import Any
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
 from boardgames.core.state import MoveT, State, StateT, for_player
+from boardgames.play.levels import Level
 
 
 class RandomMover(Searcher[StateT, MoveT]):
@@ -36,24 +37,39 @@ class RandomMover(Searcher[StateT, MoveT]):
         return SearchResult(pv=(self._dice.choice(list(state.moves())),), value=0)
 
 
-def spread_of_moves(state: State[Any], evaluator: Evaluator[Any]) -> float:
-    """How much better one move can look than another, before any search.
-
-    This is a small difference in the evaluator's own units: a tactic is worth much more.
-    """
-    children = (child for child in map(state.play, state.moves()) if child.outcome() is None)
-    values = [evaluator.evaluate(child, state.player) for child in children]
-    return max(values) - min(values) if values else 0
-
-
-def among_the_best(
-    scored: SearchResult[MoveT], margin: float, dice: random.Random
+def pick_loosely(
+    state: State[MoveT],
+    scored: SearchResult[MoveT],
+    evaluator: Evaluator[Any],
+    level: Level,
+    dice: random.Random,
 ) -> SearchResult[MoveT]:
-    """One of the moves within `margin` of the best. It never trades a result that was seen."""
-    open_moves = (it for it in scored.alternatives if not (it.decided and it.value != 0))
-    near = [it for it in open_moves if it.value >= scored.value - margin]
-    chosen = scored if scored.decided or not near else dice.choice(near)
-    return replace(scored, pv=chosen.pv, value=chosen.value, alternatives=())
+    """The result for one of the scored moves, as loosely chosen as the level allows."""
+    best = replace(scored, alternatives=())
+    if scored.decided and scored.value > 0:
+        return best
+    if dice.random() < level.lapses:
+        choices = list(scored.alternatives)
+    elif scored.decided:
+        return best
+    else:
+        choices = [it for it in scored.alternatives if not (it.decided and it.value != 0)]
+        floor = scored.value - level.slack * _spread(state, choices, evaluator)
+        choices = [it for it in choices if it.value >= floor]
+    chosen = dice.choice(choices or [best])
+    return replace(best, pv=chosen.pv, value=chosen.value, decided=False, proven=False)
+
+
+def _spread(
+    state: State[MoveT], ranked: list[SearchResult[MoveT]], evaluator: Evaluator[Any]
+) -> float:
+    """How much the better moves differ before any search: a small sum in the evaluator's units.
+
+    The worst third is left out, because a blunder that the evaluator sees would set the scale.
+    """
+    children = (state.play(it.pv[0]) for it in ranked[: len(ranked) - len(ranked) // 3])
+    values = [evaluator.evaluate(it, state.player) for it in children if it.outcome() is None]
+    return max(values) - min(values) if values else 0
 
 
 def with_reflexes(

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from boardgames import IterativeDeepening, Limits, SearchOptions, load_game
-from boardgames_connect4.default_evaluators import Threats
+from boardgames_connect4.default_evaluators import DECISIVE, Threats
 
 DISC_SIZES = [(6, 7, 4), (4, 4, 3), (5, 6, 4), (7, 7, 5), (20, 30, 8)]
 DISC_GAMES = [
@@ -93,3 +93,11 @@ def test_default_evaluators_compile_to_the_same_values(name):
         fast, slow = (searcher.search(state, Limits(depth=1)) for searcher in (compiled, plain))
         assert fast.compiled
         assert fast.value == slow.value
+
+
+def test_connect4_follows_forced_blocks():
+    game = load_game("connect4")
+    evaluate = game.evaluator().evaluate
+    assert evaluate(game.after("74747"), 0) == evaluate(game.after("747477"), 0) < DECISIVE
+    assert evaluate(game.after("171717"), 0) == DECISIVE  # a win in one
+    assert evaluate(game.after("33445"), 1) == -DECISIVE  # two threats at once

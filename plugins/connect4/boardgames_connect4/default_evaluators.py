@@ -10,6 +10,9 @@ from boardgames import Bitboard, Evaluator
 from boardgames_connect4.grid import Grid
 from boardgames_connect4.states import Connect4State, MaxConnect4State
 
+DECISIVE = 100_000
+"""A win by force of threats. It is above any sum of windows, on the largest board too."""
+
 
 def opener_rows(grid: Grid) -> Bitboard:
     """The cells that fall to whoever opened the game, in the last column to be filled."""
@@ -38,6 +41,22 @@ class Threats(Evaluator[Connect4State]):
 
     def evaluate(self, state: Connect4State, player: int) -> float:
         grid = state.game.grid
+        # The weights are for quiet positions, so first make the blocks that leave no choice.
+        while not state.lost and state.filled != grid.board:
+            landing = grid.landing(state.filled)
+            blocks = landing & state.their_threats
+            if landing & state.my_threats:
+                return DECISIVE if player == state.player else -DECISIVE
+            if not blocks:
+                return self.quiet(state) * (1 if player == state.player else -1)
+            state = state.play(blocks.bit_length() - 1)
+        if state.lost:
+            return -DECISIVE if player == state.player else DECISIVE
+        return 0
+
+    def quiet(self, state: Connect4State) -> int:
+        """The value for the mover, when neither side can win at once."""
+        grid = state.game.grid
         empty = grid.board ^ state.filled
         opener, follower = state.mine, state.mine ^ state.filled
         opener_threats, follower_threats = state.my_threats & empty, state.their_threats & empty
@@ -55,8 +74,7 @@ class Threats(Evaluator[Connect4State]):
         value = self.windows(grid, opener, opener_room, rows)
         value -= self.windows(grid, follower, follower_room, grid.board ^ rows)
         value += self.zugzwang(grid, opener_threats & opener_room, follower_threats & follower_room)
-        value = 30 + (value if opener_moves else -value)
-        return value if player == state.player else -value
+        return 30 + (value if opener_moves else -value)
 
     def windows(self, grid: Grid, own: Bitboard, room: Bitboard, rows: Bitboard) -> int:
         """Upright windows are left out, because one disc on top always spoils them."""
