@@ -24,7 +24,7 @@ MAX_PRIORITY = 1_000_000
 
 def check_key(sample: Sample) -> None:
     start = sample.start.state
-    if isinstance(start, tuple) and key(start) is start:
+    if key(start) is start and isinstance(start, tuple):
         return  # every field goes into the default key
     holders: dict[int, Position] = {}
     for position in sample.crowd("key"):
