@@ -100,7 +100,9 @@ def _machine_code(
         try:
             code = cache.load(key)
             if code is None:
-                _log.info("Compiling %s; this is done once.", describe_game(game))
+                _log.info(
+                    "Compiling a search for %s; it is cached for next time.", describe_game(game)
+                )
                 from boardgames.compiler.backend.build import build
 
                 code = build(function, layout, constants, work.annotation, len(integers))

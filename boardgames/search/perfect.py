@@ -71,7 +71,8 @@ class Perfect(Searcher[StateT, MoveT]):
             return self._engine.search(state, limits)
         if choices := self._book.look_up(state):
             move, score = self._random.choice(choices)
-            return _as_result(Solution(low=score, high=score, best_move=move))
+            known = Solution(low=score, high=score, best_move=move, compiled=self._solver.compiled)
+            return _as_result(known)
 
         solution = self._solve(state, limits, cancel)
         if solution.best_move is not None and (solution.score is not None or solution.low > 0):

@@ -68,6 +68,10 @@ class Solver(Generic[StateT, MoveT]):
             self.table.attach(work)
         return works
 
+    @property
+    def compiled(self) -> bool:
+        return self._kernel.compiled
+
     def prepare(self) -> None:
         """Compile and set up the table now, instead of before the first solve."""
         _ = self._works
@@ -96,7 +100,7 @@ class Solver(Generic[StateT, MoveT]):
         outcome = state.outcome()
         if outcome is not None:
             score = for_player(outcome, state.player)
-            return Solution(low=score, high=score, compiled=self._kernel.compiled)
+            return Solution(low=score, high=score, compiled=self.compiled)
         for work in works:
             work.nodes, work.best_index = 0, NO_MOVE
             work.low, work.high = score_bounds(state)
@@ -111,7 +115,7 @@ class Solver(Generic[StateT, MoveT]):
                 best_move=None if index == NO_MOVE else list(candidates(state))[index],
                 nodes=sum(work.nodes for work in works),
                 seconds=clock.elapsed,
-                compiled=self._kernel.compiled,
+                compiled=self.compiled,
             )
 
         reach = 1 if weak else MAX_SCORE

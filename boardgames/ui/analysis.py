@@ -50,7 +50,7 @@ class Analysis:
 
     def iteration(self, result: SearchResult[Any]) -> str:
         return (
-            f"depth {result.depth}: value {_value(result)}, {_effort(result)}, "
+            f"depth {result.depth}: value {_value(result)}, {wording.effort(result)}, "
             f"line {' '.join(self._line(result))}"
         )
 
@@ -71,8 +71,7 @@ class Analysis:
             printer.say(f"Best move: {self._line(result)[0]}", "bold")
             printer.say(f"Value:     {self._meaning(result)}")
             printer.say(f"Line:      {' '.join(self._line(result))}")
-            mode = "compiled" if result.compiled else "interpreted"
-            printer.say(f"Search:    depth {result.depth}, {_effort(result)}, {mode}")
+            printer.say(f"Search:    {wording.search_effort(result)}")
         elif not result.decided:
             printer.say(f"Value: {_value(result)} for {mover}, from the evaluator alone")
         if result.alternatives:
@@ -111,10 +110,3 @@ class Analysis:
 def _value(result: SearchResult[Any]) -> str:
     """Estimates keep all their decimals, so that students can check their own against them."""
     return wording.value(result) if result.decided or not result.value else f"{result.value:+}"
-
-
-def _effort(result: SearchResult[Any]) -> str:
-    return (
-        f"{result.nodes:,} nodes, cutoffs {result.max_cutoffs:,} at max and "
-        f"{result.min_cutoffs:,} at min, {result.seconds:.3f} s"
-    )

@@ -106,12 +106,14 @@ class PlainGame:
         found = player.choose(session.state, self._report_iteration if self.verbose else None)
         session.play(found.best_move)
         self.printer.last_move()
-        self.printer.say(f"   {wording.search_summary(found)}", "dim")
+        self.printer.say(f"   {wording.search_effort(found)}", "dim")
+        self.printer.say(f"   value {wording.value(found)}", "dim")
         self._show()
 
     def _report_iteration(self, found: SearchResult[Any]) -> None:
         line = " ".join(format_line(self.session.game, self.session.state, found.pv))
-        self.printer.say(f"   {wording.search_summary(found)}, line {line}", "dim")
+        summary = f"{wording.search_effort(found)}, value {wording.value(found)}"
+        self.printer.say(f"   {summary}, line {line}", "dim")
 
     def _person_turn(self) -> None:
         """Take one move or command."""

@@ -68,9 +68,17 @@ def value(found: SearchResult[Any]) -> str:
     return f"{'win' if found.value > 0 else 'loss'} ({found.value:+.0f})"
 
 
-def search_summary(found: SearchResult[Any]) -> str:
+def effort(found: SearchResult[Any]) -> str:
     return (
-        f"depth {found.depth}, {found.nodes:,} nodes, cutoffs {found.max_cutoffs:,} at max and "
-        f"{found.min_cutoffs:,} at min, {found.seconds:.3f} s, value {value(found)}, "
-        f"{'compiled' if found.compiled else 'interpreted'}"
+        f"{found.nodes:,} nodes, cutoffs {found.max_cutoffs:,} at max and "
+        f"{found.min_cutoffs:,} at min, {found.seconds:.3f} s"
     )
+
+
+def search_effort(found: SearchResult[Any]) -> str:
+    """How a move was found. The book and the solver know their answer at no particular depth."""
+    mode = "compiled" if found.compiled else "interpreted"
+    if found.decided and found.depth == 0:
+        solved = f"solved in {found.nodes:,} nodes, {found.seconds:.3f} s, {mode}"
+        return solved if found.nodes else "from the book"
+    return f"depth {found.depth}, {effort(found)}, {mode}"
