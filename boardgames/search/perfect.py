@@ -55,6 +55,7 @@ class Perfect(Searcher[StateT, MoveT]):
 
     def reset(self) -> None:
         self._solver.reset()
+        self._engine.options = self.options
         self._engine.reset()
         self._random.seed(self.options.seed or 0)
 
