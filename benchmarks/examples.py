@@ -16,7 +16,7 @@ TARGET = 30
 ROUNDS = 3
 EXAMPLES = Path(__file__).parents[1] / "examples"
 SIZES = {
-    "breakthrough": (4, 4, 300),
+    "breakthrough": (4, 5, 2000),
     "tictactoe": (9, 9, 20_000),
     "kalah": (8, 12, 10_000),
     "othello": (8, 10, 2000),
