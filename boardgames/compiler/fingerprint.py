@@ -19,6 +19,8 @@ from boardgames.compiler.shapes import has_fickle_order
 from boardgames.core.state import Hook
 
 _OPAQUE_PACKAGES = sys.stdlib_module_names | {"numpy"}
+_OPERATORS = ("__add__", "__sub__", "__mul__", "__getitem__")
+"""Methods that compiled code calls without naming them."""
 _PLAIN = (int, float, str, bytes, range, enum.Enum, types.NoneType, types.EllipsisType)
 
 
@@ -54,6 +56,8 @@ class _Walk:
     def add(self, value: Any) -> None:
         if isinstance(value, _PLAIN):
             self._write(hex(value) if type(value) is int else value)
+            if isinstance(value, enum.Enum):
+                self.add(type(value))
         elif isinstance(value, tuple | list):
             self._write(len(value))
             if hasattr(value, "_fields"):
@@ -103,6 +107,10 @@ class _Walk:
         if not _is_opaque(cls.__module__):
             self._write(_without_addresses(getattr(cls, "__annotations__", None)))
             self.add(getattr(cls, "_field_defaults", None))
+            if issubclass(cls, enum.Enum):
+                self.add(list(cls))
+            elif issubclass(cls, tuple):
+                self.add([vars(base).get(name) for base in cls.__mro__ for name in _OPERATORS])
             self._owners.append((cls, set()))
 
     def _add_function(self, function: types.FunctionType) -> None:
