@@ -14,7 +14,7 @@ ENTRY = "boardgames_entry"
 `words` has the integer arguments, then the packed state. The arena is scratch memory for tuples
 and lists, and starts with a header of these words:
 """
-ARENA_TOP, ARENA_END, ARENA_FAULT = range(3)
+ARENA_TOP, ARENA_END, ARENA_FAULT, ARENA_STACK_START = range(4)
 _ARENA_HEADER_BYTES = 64
 ARENA_BYTES = 64 << 20
 

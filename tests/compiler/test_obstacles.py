@@ -154,3 +154,14 @@ def test_a_fault_in_compiled_code_raises_what_python_raises(n, error):
     assert (kernel(Count(), new_work(), -1), kernel.compiled) == (-3, True)
     with pytest.raises(error):
         kernel(Count(), new_work(), n)
+
+
+def bottomless(n: int) -> int:
+    return 0 if n == 0 else bottomless(n - 2) // 2 + 1
+
+
+def test_endless_recursion_is_an_exception_and_no_crash():
+    kernel = specialise(apply, Starting(Count()), bottomless)
+    assert (kernel(Count(), new_work(), 2), kernel.compiled) == (1, True)
+    with pytest.raises(RecursionError):
+        kernel(Count(), new_work(), 1)

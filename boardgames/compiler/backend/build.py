@@ -15,7 +15,7 @@ from boardgames.compiler.backend.conversions import convert
 from boardgames.compiler.backend.emitter import BYTES, WORD, Emitter, derive
 from boardgames.compiler.backend.kinds import INT, POINTER, Struct
 from boardgames.compiler.backend.program import Program
-from boardgames.compiler.native import ENTRY, target_machine
+from boardgames.compiler.native import ARENA_STACK_START, ENTRY, target_machine
 from boardgames.compiler.obstacle import Obstacle
 from boardgames.compiler.shapes import Layout, Shape
 
@@ -58,6 +58,7 @@ def _add_entry(
     )
     e = Emitter(context, ir.IRBuilder(inner.append_basic_block()))
     _, words, work_pointer = convention.get_arguments(inner)
+    e.builder.store(e.stack_position(), e.arena_word(ARENA_STACK_START))
     reader = _Reader(program, e, words)
     numbers = [reader.word() for _ in range(integers)]
     state = reader.read(program.layout.shape)

@@ -7,12 +7,20 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils
 
-from boardgames.compiler.native import ARENA_BYTES, ARENA_END, ARENA_FAULT, ARENA_TOP
+from boardgames.compiler.native import (
+    ARENA_BYTES,
+    ARENA_END,
+    ARENA_FAULT,
+    ARENA_STACK_START,
+    ARENA_TOP,
+)
 from boardgames.compiler.obstacle import Place
 
 WORD = ir.IntType(64)
 BYTES = ir.IntType(8).as_pointer()
 _ALIGNMENT = 16
+_STACK_BYTES = 6 << 20
+"""Threads get at least 8 MB on Linux and macOS."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +67,15 @@ class Emitter:
             text = self.global_data(data)
             self.builder.store(self.builder.ptrtoint(text, WORD), self.arena_word(ARENA_FAULT))
             self.context.call_conv.return_exc(self.builder)
+
+    def stack_position(self) -> Any:
+        return self.builder.ptrtoint(cgutils.alloca_once(self.builder, WORD), WORD)
+
+    def guard_stack(self) -> None:
+        """Endless recursion must be a fault, not a crash."""
+        start = self.builder.load(self.arena_word(ARENA_STACK_START))
+        used = self.builder.sub(start, self.stack_position())
+        self.fail_if(self.compare(used, ">", _STACK_BYTES), "calls nest too deeply")
 
     def global_data(self, data: Any) -> Any:
         module = self.builder.module

@@ -142,6 +142,8 @@ class Program:
         kinds, result = (POINTER, *version.kinds), pipeline.boxed(version.result)
         signature = convention.get_function_type(result, kinds)
         function = cgutils.get_or_insert_function(builder.module, signature, version.symbol)
+        if version.recursive:
+            e.guard_stack()
         top = builder.load(e.arena_word(ARENA_TOP))
         status, value = convention.call_function(
             builder, function, result, kinds, [e.arena, *values]
