@@ -177,3 +177,8 @@ def test_interactive_explains_bad_moves_and_plays_to_the_end(course):
         assert cause in ran.out
     assert "The board is full" in ran.out
     assert discs_and_turn("computer.txt") == (8, 8, 2)
+
+
+def test_a_negative_depth_is_refused_as_a_depth(course):
+    ran = course("one-move", EMPTY, "out.txt", -3)
+    assert ran.status == 2 and "depth" in ran.err.lower()

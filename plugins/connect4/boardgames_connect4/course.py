@@ -26,6 +26,7 @@ class Next(enum.StrEnum):
 
 
 Source = Annotated[Path, typer.Argument(metavar="IN", help="The board file to start from.")]
+_NEGATIVE_IS_NO_FLAG = {"ignore_unknown_options": True}
 Depth = Annotated[int, typer.Argument(metavar="DEPTH", help="How many moves to look ahead.")]
 AlgorithmName = Annotated[
     Algorithm,
@@ -36,7 +37,7 @@ NoCompile = Annotated[bool, typer.Option("--no-compile", help="Run the rules as 
 commands = typer.Typer(help="The one-move and interactive modes of courses.", no_args_is_help=True)
 
 
-@commands.command("one-move")
+@commands.command("one-move", context_settings=_NEGATIVE_IS_NO_FLAG)
 def one_move(
     source: Source,
     target: Annotated[
@@ -58,7 +59,7 @@ def one_move(
     _announce_end(state)
 
 
-@commands.command()
+@commands.command(context_settings=_NEGATIVE_IS_NO_FLAG)
 def interactive(
     source: Source,
     first: Annotated[Next, typer.Argument(help="Who makes the next move.")],
