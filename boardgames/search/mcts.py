@@ -8,7 +8,6 @@ from threading import Event
 
 from boardgames.compiler.kernel import Kernel, specialise
 from boardgames.compiler.primitives import Words
-from boardgames.core.errors import InputError
 from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
 from boardgames.core.state import MoveT, StateT
 from boardgames.search.mcts_tree import (
@@ -23,11 +22,11 @@ from boardgames.search.mcts_tree import (
     VISITS,
     Tree,
     grow,
-    score_of,
 )
 from boardgames.search.runner import Clock
 from boardgames.search.textbook import Minimax
-from boardgames.search.work import UNLIMITED
+from boardgames.search.values import score_of
+from boardgames.search.work import UNLIMITED, uncleared_words
 
 _UNBOUNDED_SIMULATIONS = 10_000_000
 _MIN_SIMULATIONS_FOR_MARGIN = 20_000
@@ -53,14 +52,9 @@ class MonteCarlo(Searcher[StateT, MoveT]):
 
     @cached_property
     def _tree(self) -> Tree:
-        import numpy
-
         megabytes = self.options.table_mb
-        try:
-            # Left uncleared, so that a short search touches only the pages it needs.
-            self._memory = numpy.empty(megabytes * (1 << 20) // 8, numpy.int64)
-        except MemoryError:
-            raise InputError(f"there is not enough memory for a {megabytes} MB tree") from None
+        # Left uncleared, so that a short search touches only the pages it needs.
+        self._memory = uncleared_words(megabytes * (1 << 20) // 8, f"a {megabytes} MB tree")
         return Tree(pool=self._memory.ctypes.data_as(Words), size=len(self._memory))
 
     @cached_property

@@ -15,9 +15,8 @@ from boardgames.core.state import State, for_player
 from boardgames.search.values import (
     INFINITY,
     MAX_PLY,
-    SCORE_UNIT,
-    WIN,
     outcome_value,
+    score_of,
     value_range,
 )
 
@@ -188,12 +187,6 @@ def legal_moves(state: State[Any]) -> list[Any]:
     if len(moves) == 0:
         raise RulesError("an unfinished game has no moves")
     return moves
-
-
-def score_of(value: int) -> int:
-    """The final score in a value that is no estimate."""
-    score = -((WIN - abs(value)) // SCORE_UNIT)
-    return 0 if value == 0 else score if value > 0 else -score
 
 
 def reward_of(score: int) -> int:

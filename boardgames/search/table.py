@@ -10,8 +10,7 @@ The rest belongs to the search, and is never all zero.
 """
 
 from boardgames.compiler.primitives import Words, digest, mix
-from boardgames.core.errors import InputError
-from boardgames.search.work import TableWork
+from boardgames.search.work import TableWork, uncleared_words
 
 COST_MASK = 0xFF
 AGE_SHIFT = 8
@@ -28,13 +27,8 @@ _HUGE_PAGE_WORDS = (2 << 20) // 8
 class Table:
     def __init__(self, megabytes: int) -> None:
         """Takes the largest power of two that is at most `megabytes`."""
-        import numpy
-
         size = (1 << (megabytes.bit_length() - 1)) * (1 << 20) // 8
-        try:
-            memory = numpy.empty(size + _HUGE_PAGE_WORDS, numpy.int64)
-        except MemoryError:
-            raise InputError(f"there is not enough memory for a {megabytes} MB table") from None
+        memory = uncleared_words(size + _HUGE_PAGE_WORDS, f"a {megabytes} MB table")
         # Aligned so that no bucket straddles a cache line and huge pages cover it all.
         start = -(memory.ctypes.data // 8) % _HUGE_PAGE_WORDS
         self._words = memory[start : start + size]

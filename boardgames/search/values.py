@@ -53,10 +53,15 @@ def is_decisive(value: int) -> bool:
     return abs(value) > WIN
 
 
+def score_of(value: int) -> int:
+    """The final score in a value that is no estimate."""
+    score = -((WIN - abs(value)) // SCORE_UNIT)
+    return 0 if value == 0 else score if value > 0 else -score
+
+
 def in_own_units(value: int) -> float:
     """A final score for a decisive value, and else the evaluator's number."""
     if is_decisive(value):
-        score = -((WIN - abs(value)) // SCORE_UNIT)
-        return score if value > 0 else -score
+        return score_of(value)
     whole, rest = divmod(value, ESTIMATE_UNIT)
     return value / ESTIMATE_UNIT if rest else whole

@@ -1,8 +1,14 @@
 """The memory that one thread of a search works in."""
 
 import ctypes
+from typing import TYPE_CHECKING
 
 from boardgames.compiler.primitives import Words, shared_struct
+from boardgames.core.errors import InputError
+
+if TYPE_CHECKING:
+    import numpy
+    from numpy.typing import NDArray
 
 UNLIMITED = (1 << 63) - 1
 MAX_LINE = 64
@@ -81,3 +87,12 @@ def new_work() -> Work:
         history=(ctypes.c_int64 * HISTORY_SIZE)(),
         lines=(ctypes.c_int64 * (MAX_LINE + 1) ** 2)(),
     )
+
+
+def uncleared_words(count: int, purpose: str) -> "NDArray[numpy.int64]":
+    import numpy
+
+    try:
+        return numpy.empty(count, numpy.int64)
+    except MemoryError:
+        raise InputError(f"there is not enough memory for {purpose}") from None
