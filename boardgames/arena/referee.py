@@ -11,7 +11,7 @@ from boardgames.core.errors import RulesError, quoted
 from boardgames.core.game import AnyGame
 from boardgames.play.levels import RANDOM
 from boardgames.play.players import Player
-from boardgames.play.record import FORFEIT, MAX_MOVES, Ending, GameRecord, Seat
+from boardgames.play.record import FORFEIT, MAX_MOVES, Ending, GameRecord, Seat, winning_seat
 from boardgames.registry.catalog import catalog
 from boardgames.registry.faults import describe_fault
 
@@ -165,11 +165,9 @@ class _Referee:
     def _played(self, ending: Ending | None) -> Played:
         first, second = (Seat(it.name, it.spec.to_dict()) for it in self.fixture.seats)
         record = GameRecord.of(self.game, self.game.start(), (first, second), self.moves, ending)
-        score = self.state.outcome()
-        if ending is not None:
-            score = 1 if ending.loser == 1 else -1
-        winner = int(score < 0) if score else None
-        return Played(record, score is not None, winner, frozenset(self.interpreted))
+        outcome = self.state.outcome()
+        finished = outcome is not None or ending is not None
+        return Played(record, finished, winning_seat(outcome, ending), frozenset(self.interpreted))
 
 
 def _kept_players() -> dict[str, Player]:

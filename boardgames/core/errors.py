@@ -1,6 +1,7 @@
 """What can go wrong, by whose fault it is."""
 
-from collections.abc import Iterable
+import contextlib
+from collections.abc import Iterable, Iterator
 
 
 class InputError(ValueError):
@@ -29,6 +30,16 @@ class IncompleteMoveError(AmbiguousMoveError):
 
 class RulesError(Exception):
     """A game's own code failed, or broke a contract of the interfaces."""
+
+
+@contextlib.contextmanager
+def naming(place: object) -> Iterator[None]:
+    """Puts a file's name, or another place, before the message of any `InputError`."""
+    try:
+        yield
+    except InputError as error:
+        error.args = (f"{place}: {error}",)
+        raise
 
 
 def quoted(text: str, limit: int = 40) -> str:

@@ -6,7 +6,7 @@ from dataclasses import astuple, is_dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Generic
 
-from boardgames.core.errors import IllegalMoveError, IncompleteMoveError, InputError, quoted
+from boardgames.core.errors import IllegalMoveError, IncompleteMoveError, InputError, naming, quoted
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.fields import fields_from_json, fields_to_json
 from boardgames.core.files import read_text
@@ -99,11 +99,8 @@ class Game(ABC, Generic[StateT, MoveT]):
     def read_board(self, path: Path) -> tuple["Game[StateT, MoveT]", StateT]:
         """`parse_board` for a file, in any usual encoding and with any line ends."""
         text = read_text(path, MAX_BOARD_FILE_BYTES)
-        try:
+        with naming(path):
             return self.parse_board(text)
-        except InputError as error:
-            error.args = (f"{path}: {error}",)
-            raise
 
     def view(self, state: StateT) -> BoardView:
         """The board as the front ends draw it."""

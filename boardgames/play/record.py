@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple, Self, TypeVar
 
-from boardgames.core.errors import InputError, quoted
+from boardgames.core.errors import InputError, naming, quoted
 from boardgames.core.game import AnyGame, format_line
 from boardgames.core.options import option_values
 from boardgames.registry.catalog import catalog
@@ -39,6 +39,13 @@ class Ending:
     """`RESIGNATION` or `FORFEIT`."""
     loser: int
     detail: str = ""
+
+
+def winning_seat(outcome: int | None, ending: Ending | None) -> int | None:
+    """None for a draw or an unfinished game."""
+    if ending is not None:
+        return 1 - ending.loser
+    return int(outcome < 0) if outcome else None
 
 
 class Replayed(NamedTuple):
@@ -145,10 +152,8 @@ class GameRecord:
         for number, text in enumerate(self.moves, 1):
             if states[-1].outcome() is not None:
                 raise InputError(f"move {number}: the game is over before {quoted(text)}")
-            try:
+            with naming(f"move {number}"):
                 moves.append(game.parse_move(states[-1], text))
-            except InputError as error:
-                raise InputError(f"move {number}: {error}") from None
             states.append(states[-1].play(moves[-1]))
         if self.ending is not None and states[-1].outcome() is not None:
             raise InputError(f"the game is over before its {self.ending.reason}")
@@ -158,10 +163,8 @@ class GameRecord:
         usual = game.start()
         if self.start is None or self.start == game.format_position(usual):
             return usual
-        try:
+        with naming("start position"):
             return game.parse_position(self.start)
-        except InputError as error:
-            raise InputError(f"start position: {error}") from None
 
 
 def _optional(data: Mapping[str, object], key: str, kind: type[_Kind]) -> _Kind | None:

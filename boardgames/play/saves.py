@@ -14,7 +14,7 @@ from typing import Any
 
 import platformdirs
 
-from boardgames.core.errors import InputError
+from boardgames.core.errors import InputError, naming
 from boardgames.core.files import decode_text, read_bytes, read_text, write_atomically
 from boardgames.play.record import GameRecord
 
@@ -58,15 +58,6 @@ def read_record(path: Path, number: int | None = None) -> GameRecord:
         if number is not None and number != count:
             raise InputError(f"there is no game {number}; choose from 1 to {count}")
         return GameRecord.from_dict(chosen)
-
-
-@contextlib.contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """Puts the file's name before the message of any `InputError`."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def _json_values(text: str) -> Iterator[Any]:

@@ -7,12 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from boardgames.core.errors import IllegalMoveError, InputError
+from boardgames.core.errors import IllegalMoveError, InputError, naming
 from boardgames.core.game import AnyGame
 from boardgames.play.levels import DIFFICULT
 from boardgames.play.players import Player, PlayerSpec
-from boardgames.play.record import RESIGNATION, Ending, GameRecord, Seat
-from boardgames.play.saves import SaveFile, naming, read_record
+from boardgames.play.record import RESIGNATION, Ending, GameRecord, Seat, winning_seat
+from boardgames.play.saves import SaveFile, read_record
 
 HINT_SECONDS = 1.0
 _HINT_TABLE_MB = 16
@@ -128,10 +128,7 @@ class Session:
     @property
     def winner(self) -> int | None:
         """None for a draw or an unfinished game."""
-        if self.ending is not None:
-            return 1 - self.ending.loser
-        outcome = self.state.outcome()
-        return int(outcome < 0) if outcome else None
+        return winning_seat(self.state.outcome(), self.ending)
 
     def legal_moves(self) -> dict[str, Any]:
         """Each legal move by its notation."""

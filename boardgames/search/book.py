@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Self
 
-from boardgames.core.errors import InputError
+from boardgames.core.errors import InputError, naming
 from boardgames.core.files import read_text, write_atomically
 from boardgames.core.game import Game, describe_game
 from boardgames.core.options import option_values
@@ -99,10 +99,8 @@ class Book(Generic[StateT, MoveT]):
             raise InputError(f"{path} has no list of entries")
         book = cls(game)
         for number, entry in enumerate(data["entries"], 1):
-            try:
+            with naming(f"{path}: entry {number}"):
                 book._add_written(entry)
-            except InputError as error:
-                raise InputError(f"{path}: entry {number}: {error}") from None
         return book
 
     def _add_written(self, entry: object) -> None:
