@@ -8,28 +8,28 @@ import argparse
 import statistics
 import sys
 import time
+from typing import Any
 
 import pyspiel
 
-from boardgames import Limits, MonteCarlo, SearchOptions, load_game
+from boardgames import Game, Limits, MonteCarlo, SearchOptions, load_game
 
 TARGET = 3
 TREE_MB = 1000
 
 
-def ours(simulations: int, seed: int) -> float:
-    game = load_game("connect4")
+def ours(game: Game[Any, Any], simulations: int, seed: int) -> float:
     searcher = MonteCarlo(game, options=SearchOptions(seed=seed))
     searcher.prepare()
     started = time.perf_counter()
     result = searcher.search(game.start(), Limits(nodes=simulations))
     if not result.compiled:
-        sys.exit("the search did not compile")
+        sys.exit(f"{game.name}: the search did not compile")
     return result.nodes / (time.perf_counter() - started)
 
 
-def open_spiel(simulations: int, seed: int) -> float:
-    game = pyspiel.load_game("connect_four")
+def open_spiel(name: str, simulations: int, seed: int) -> float:
+    game = pyspiel.load_game(name)
     playouts = pyspiel.RandomRolloutEvaluator(1, seed)
     bot = pyspiel.MCTSBot(game, playouts, 1.0, simulations, TREE_MB, True, seed, False)
     started = time.perf_counter()
@@ -37,17 +37,25 @@ def open_spiel(simulations: int, seed: int) -> float:
     return int(root.explore_count) / (time.perf_counter() - started)
 
 
+def median_rates(
+    game: Game[Any, Any], peer_name: str, simulations: int, rounds: int
+) -> tuple[float, float]:
+    """Ours, then OpenSpiel's."""
+    # The two take turns, so that a change in the machine's load falls on both.
+    rates = [
+        (ours(game, simulations, seed), open_spiel(peer_name, simulations, seed))
+        for seed in range(rounds)
+    ]
+    own, peer = map(statistics.median, zip(*rates, strict=True))
+    return own, peer
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--simulations", type=int, default=100_000)
     parser.add_argument("--rounds", type=int, default=5)
     given = parser.parse_args()
-    # The two take turns, so that a change in the machine's load falls on both.
-    rounds = [
-        (ours(given.simulations, seed), open_spiel(given.simulations, seed))
-        for seed in range(given.rounds)
-    ]
-    own, peer = (statistics.median(rates) for rates in zip(*rounds, strict=True))
+    own, peer = median_rates(load_game("connect4"), "connect_four", given.simulations, given.rounds)
     print(f"median of {given.rounds} searches of {given.simulations:,} simulations")
     print(f"boardgames  {own:12,.0f} simulations/s")
     print(f"OpenSpiel   {peer:12,.0f} simulations/s")
