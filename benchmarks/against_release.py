@@ -1,0 +1,132 @@
+"""Start-up and search times of this version against another, through the command line of both.
+
+Exits 1 if a ratio of our time to theirs is over its limit, if the two give different values, or
+if either does not compile.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+Kind = Literal["cold", "warm", "search"]
+
+LIMITS: dict[Kind, float] = {"cold": 0.6, "warm": 1.0, "search": 1.1}
+STARTED_GAMES = ("connect4", "checkers")
+# Most searches are sized to take version 0.1.0 from half a second to a second.
+DEPTHS = {
+    "connect4": 18,
+    "maxconnect4": 16,
+    "checkers": 16,
+    "minicheckers": 32,
+    "connect4 --rows 8 --cols 7": 18,
+    "connect4 --rows 10 --cols 12": 10,
+}
+SIMULATIONS = {
+    "connect4": 600_000,
+    "maxconnect4": 600_000,
+    "checkers": 200_000,
+    "minicheckers": 400_000,
+}
+POSITIONS = {
+    "connect4": "--moves 44435",
+    "maxconnect4": "--moves 733354616526131",
+    "checkers": "--position B:W6,20,28,29,30:B3,4,5,7,12,21,31,32",
+    "minicheckers": "",
+}
+
+
+class Job(NamedTuple):
+    label: str
+    kind: Kind
+    command: str
+
+
+class Run(NamedTuple):
+    seconds: float
+    value: float
+
+
+JOBS = [
+    *(Job(f"cold {game}", "cold", f"analyze {game} --depth 1") for game in STARTED_GAMES),
+    *(Job(f"warm {game}", "warm", f"analyze {game} --depth 1") for game in STARTED_GAMES),
+    *(
+        Job(f"engine {game}", "search", f"analyze {game} --depth {depth}")
+        for game, depth in DEPTHS.items()
+    ),
+    *(
+        Job(f"mcts {game}", "search", f"analyze {game} --algorithm mcts --seed 1 --nodes {nodes}")
+        for game, nodes in SIMULATIONS.items()
+    ),
+    *(Job(f"solver {game}", "search", f"solve {game} {it}") for game, it in POSITIONS.items()),
+]
+
+
+def run(job: Job, python: str, cache: Path) -> Run:
+    if job.kind == "cold" and cache.exists():
+        shutil.rmtree(cache)
+    # Without -P, both would import the package in the working folder.
+    command = [python, "-P", "-m", "boardgames", *job.command.split(), "--json"]
+    environment = os.environ | {"BOARDGAMES_CACHE_DIR": str(cache)}
+    started = time.perf_counter()
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    wall = time.perf_counter() - started
+    if done.returncode:
+        sys.exit(f"{job.label}: {python} failed\n{done.stderr}")
+    result = json.loads(done.stdout)
+    if not result["compiled"]:
+        sys.exit(f"{job.label}: {python} did not compile\n{done.stderr}")
+    value = result["score"] if "score" in result else result["value"]
+    return Run(result["seconds"] if job.kind == "search" else wall, value)
+
+
+def compare(job: Job, other: str, caches: Path, rounds: int) -> bool:
+    """Prints the job's row, and returns whether it passed."""
+    sides = ((sys.executable, caches / "ours"), (other, caches / "theirs"))
+    if job.kind == "warm":
+        for side in sides:
+            run(job, *side)  # fills the cache
+    # The two take turns, so that a change in the machine's load falls on both.
+    pairs = [[run(job, *side) for side in sides] for _ in range(rounds)]
+    ours, theirs = (
+        statistics.median(it.seconds for it in runs) for runs in zip(*pairs, strict=True)
+    )
+    ratio, limit = ours / theirs, LIMITS[job.kind]
+    faults = ["missed"] if ratio > limit else []
+    faults += sorted({f"value {a.value} against {b.value}" for a, b in pairs if a.value != b.value})
+    row = f"{job.label:<36}{ours:>8.3f} s{theirs:>8.3f} s{ratio:>7.2f}{limit:>7.1f}"
+    print(row, *faults, sep="  ", flush=True)
+    return not faults
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("python", metavar="PYTHON", help="an interpreter with the other version")
+    parser.add_argument(
+        "--only", default="", metavar="TEXT", help="the jobs with TEXT in their name"
+    )
+    parser.add_argument("--rounds", type=int, default=3, metavar="N")
+    given = parser.parse_args()
+    jobs = [job for job in JOBS if given.only in job.label]
+    if not jobs:
+        parser.error(f"no job has {given.only!r} in its name")
+    if given.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    if shutil.which(given.python) is None:
+        parser.error(f"cannot run {given.python}")
+    print(f"{f'median of {given.rounds}':<36}{'ours':>10}{'theirs':>10}{'ratio':>7}{'limit':>7}")
+    with tempfile.TemporaryDirectory() as caches:
+        passed = [compare(job, given.python, Path(caches), given.rounds) for job in jobs]
+    print(f"{sum(passed)} of {len(jobs)} jobs passed")
+    return 0 if all(passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
