@@ -1,26 +1,38 @@
 """A search function bound to one game, compiled if it can be."""
 
+import contextlib
 import functools
-import inspect
+import hashlib
 import logging
+import os
+import pickle
 import sys
 import threading
 from collections.abc import Callable
-from importlib.metadata import version
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from boardgames.compiler import cache
-from boardgames.compiler.fingerprint import fingerprint
-from boardgames.compiler.obstacle import Obstacle
-from boardgames.compiler.shapes import Layout, state_shape
+from boardgames.compiler.obstacle import Fault, Obstacle, Refusal
 from boardgames.core.game import AnyGame, describe_game
 
 if TYPE_CHECKING:
-    from boardgames.compiler.native import NativeCode
+    from boardgames.compiler.native import Context, NativeCode
+
+PRINT_IR = "BOARDGAMES_PRINT_IR"
+"""An environment variable that names a function whose IR is to be printed."""
+_MAX_SAMPLES = 6
 
 _log = logging.getLogger(__name__)
-_lock = threading.Lock()
-_loaded: dict[str, "NativeCode | Obstacle"] = {}
+_lock = threading.RLock()
+
+
+class Request(NamedTuple):
+    function: Callable[..., int]
+    game: AnyGame
+    constants: tuple[object, ...]
+    samples: tuple[object, ...]
+    """The start, and any other states that are unlike all that follow from it."""
 
 
 class Kernel:
@@ -30,40 +42,74 @@ class Kernel:
         self.function = function
         self.game = game
         self.constants = constants
-        self.obstacle: str | None = None
+        self.obstacles: list[str] = []
         """Why the kernel is interpreted although compiling was asked for."""
-        self._native: tuple[Layout, NativeCode] | None = None
+        self._samples: tuple[object, ...] = ()
+        self._native: NativeCode | None = None
+        self._running: list[Context] = []
 
     @property
     def compiled(self) -> bool:
         return self._native is not None
 
-    def __call__(self, state: object, work: Any, *arguments: int) -> int:
-        if (native := self._native) is not None:
-            from boardgames.compiler.native import Fault
+    @property
+    def obstacle(self) -> str | None:
+        return "\n".join(self.obstacles) or None
 
-            layout, code = native
+    @property
+    def notes(self) -> list[str]:
+        """What the author should know about code that did compile."""
+        return self._native.product.notes if self._native else []
+
+    def __call__(self, state: object, work: Any, *arguments: int) -> int:
+        if ready := self._packed(state):
             try:
-                return code([*arguments, *layout.pack(state)], work)
-            except (Fault, Obstacle) as failure:
+                return ready[0](ready[1], work, arguments, self._running)
+            except Fault as fault:
                 # Python either gets it right, or raises the real exception where it happens.
-                self._give_up(str(failure))
+                self._give_up([str(fault)])
         return self.function(state, *self.constants, work, *arguments)
 
-    def compile(self) -> None:
-        start = self.game.start()
-        try:
-            layout = Layout(self.game, state_shape(start))
-            layout.pack(start)
-            with _lock:
-                self._native = layout, _machine_code(self.function, layout, self.constants)
-        except Obstacle as obstacle:
-            self._give_up(obstacle.report())
+    def admit(self, state: object) -> None:
+        """Compiles now, if this state needs other code, instead of on a search's clock."""
+        self._packed(state)
 
-    def _give_up(self, reason: str) -> None:
+    def abort(self) -> None:
+        """Makes each call that is running as machine code raise `Aborted`."""
+        for context in list(self._running):
+            context.aborted = 1
+
+    def compile(self, sample: object) -> None:
+        with _lock:
+            self._samples += (sample,)
+            try:
+                request = Request(self.function, self.game, self.constants, self._samples)
+                self._native = _machine_code(request)
+            except Refusal as refusal:
+                self._give_up(refusal.reports)
+
+    def _packed(self, state: object) -> "tuple[NativeCode, Any] | None":
+        while (code := self._native) is not None:
+            from boardgames.compiler.image import Misfit
+
+            with contextlib.suppress(Misfit, Obstacle, RecursionError):
+                return code, code.pack(state)
+            with _lock:
+                if code is not self._native:
+                    continue
+                if len(self._samples) == 1:
+                    self.compile(self._samples[0])  # any second sample leaves the ints open
+                elif len(self._samples) < _MAX_SAMPLES and state is not self._samples[-1]:
+                    self.compile(state)
+                else:
+                    self._give_up(["a position holds what cannot be handed to compiled code"])
+        return None
+
+    def _give_up(self, reasons: list[str]) -> None:
         self._native = None
-        self.obstacle = reason
-        _log.warning("%s runs interpreted: %s", self.game.name, reason.partition("\n")[0])
+        self.obstacles = reasons
+        for reason in reasons:
+            _log.warning("%s runs interpreted: %s", self.game.name, reason.partition("\n")[0])
 
 
 def specialise(
@@ -75,43 +121,56 @@ def specialise(
     """
     kernel = Kernel(function, game, constants)
     if compiled:
-        kernel.compile()
+        kernel.compile(game.start())
     return kernel
 
 
 @functools.cache
-def _toolchain() -> tuple[object, ...]:
+def _toolchain() -> str:
+    import llvmlite
+
     from boardgames.compiler.native import host
 
-    return host(), version("numba"), version("llvmlite"), sys.version
+    own = hashlib.sha256(repr((host(), llvmlite.__version__, sys.version, __debug__)).encode())
+    for path in sorted(Path(__file__).parent.rglob("*.py")):
+        own.update(path.read_bytes())
+    return own.hexdigest()
 
 
-def _machine_code(
-    function: Callable[..., int], layout: Layout, constants: tuple[object, ...]
-) -> "NativeCode":
+_recent: dict[str, bytes] = {}
+"""Entries of the cache that this process has used, in case the folder cannot be written."""
+
+
+def _machine_code(request: Request) -> "NativeCode":
     from boardgames.compiler.native import NativeCode
+    from boardgames.compiler.observations import Observations
 
-    parameters = list(inspect.signature(function, eval_str=True).parameters.values())
-    work, *integers = parameters[1 + len(constants) :]
-    game = layout.game
-    shape = (repr(layout.shape), layout.bitboard_words, game.start())
-    key = fingerprint((_toolchain(), shape, function, work.annotation, game, constants))
-    if key not in _loaded:
-        try:
-            code = cache.load(key)
-            if code is None:
-                _log.info(
-                    "Compiling a search for %s; it is cached for next time.", describe_game(game)
-                )
-                from boardgames.compiler.backend.build import build
+    roots = (_toolchain(), request.function, request.game, *request.constants, *request.samples)
+    seen = Observations(roots)
+    key = seen.digest
+    entry = None if PRINT_IR in os.environ else _recent.get(key) or cache.load(key)
+    if entry is not None:
+        steps, digest, product = pickle.loads(entry)
+        with contextlib.suppress(LookupError):  # the looks lead elsewhere than they did
+            seen.repeat(steps)
+        if seen.digest == digest:
+            found = seen.loads(product)
+            if isinstance(found, list):
+                raise Refusal(Obstacle(*it) for it in found)
+            return NativeCode(found)
+        seen = Observations(roots)
 
-                code = build(function, layout, constants, work.annotation, len(integers))
-                if not cache.store(key, code):
-                    _log.warning("cannot keep compiled code in %s", cache.folder())
-            _loaded[key] = NativeCode(code)
-        except Obstacle as obstacle:
-            _loaded[key] = obstacle
-    found = _loaded[key]
-    if isinstance(found, Obstacle):
-        raise found
-    return found
+    from boardgames.compiler.build import build
+
+    _log.info("Compiling a search for %s; it is cached for next time.", describe_game(request.game))
+    made = build(*request, seen, os.environ.get(PRINT_IR))
+    stored = [(str(it), it.place) for it in made] if isinstance(made, list) else made
+    entry = pickle.dumps((seen.steps, seen.digest, seen.dumps(stored)))
+    if seen.repeatable:
+        _recent[key] = entry
+        # A refusal may rest on source that is mended without a change to the bytecode.
+        if not isinstance(made, list) and not cache.store(key, entry):
+            _log.warning("cannot keep compiled code in %s", cache.folder())
+    if isinstance(made, list):
+        raise Refusal(made)
+    return NativeCode(made)

@@ -1,26 +1,57 @@
-"""Loading and calling machine code. This needs LLVM but not numba, so a warm start is quick."""
+"""Loading and calling machine code. This needs LLVM but not the compiler, so a warm start is quick."""
 
 import ctypes
 import functools
 import mmap
+import sys
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import llvmlite.binding as llvm
 
-ENTRY = "boardgames_entry"
-"""`int entry(int64 *arena, int64 *words, void *work, int64 *result)`, which is 0 if all went well.
+from boardgames.compiler.image import Image, Shape
+from boardgames.compiler.obstacle import Aborted, Cause, Fault
 
-`words` has the integer arguments, then the packed state. The arena is scratch memory for tuples
-and lists, and starts with a header of these words:
-"""
-ARENA_TOP, ARENA_END, ARENA_FAULT, ARENA_STACK_START = range(4)
-_ARENA_HEADER_BYTES = 64
-ARENA_BYTES = 64 << 20
+ENTRY, CONSTANTS, LATE_CONSTANTS = "boardgames_entry", "boardgames_data", "boardgames_late"
+"""The symbols of an object file. The first is `int entry(Context *)`, which is 0 if all went well."""
+ARENA_BYTES = 256 << 20
+LASTING_BYTES = 128 << 20
+LASTING_SLOTS = 512
+_MAX_INTEGERS = 8
 
 
-class Fault(Exception):
-    """Compiled code met what would be an exception in Python, or outgrew its integers."""
+class Context(ctypes.Structure):
+    """What one running call shares with Python. Its containers lie from the arena's start to `top`."""
+
+    _fields_ = (
+        *((name, ctypes.c_int64) for name in ("top", "end", "lasting_top", "lasting_end")),
+        *((name, ctypes.c_int64) for name in ("stack_limit", "aborted", "cause", "result")),
+        ("oldest_changed", ctypes.c_int64),
+        *((name, ctypes.c_void_p) for name in ("state", "work")),
+        ("integers", ctypes.c_int64 * _MAX_INTEGERS),
+        ("jump_buffer", ctypes.c_int64 * 128),
+        ("slots", ctypes.c_int64 * (2 * LASTING_SLOTS)),
+    )
+
+
+class ProcessHashes(tuple[str, ...]):
+    """Stands for a dict of these texts' hashes, and None's, which each process makes anew."""
+
+
+@dataclass
+class Product:
+    """All that compiling gives."""
+
+    code: bytes
+    state: Shape
+    objects: list[tuple[object, Shape, int]]
+    """The constant containers within the code, with their offsets from `CONSTANTS`."""
+    late: list[tuple[object, Shape]]
+    """The constants that are laid out on loading."""
+    causes: list[Cause]
+    aborts: frozenset[int]
+    notes: list[str]
 
 
 @functools.cache
@@ -40,38 +71,101 @@ def target_machine() -> Any:
     return llvm.Target.from_triple(triple).create_target_machine(
         cpu=cpu,
         features=features,
-        opt=3,
+        opt=2,
         reloc="static" if triple.startswith("x86") else "default",
         codemodel="jitdefault",
         jit=True,
     )
 
 
-class NativeCode:
-    def __init__(self, code: bytes) -> None:
-        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
-        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-        self._engine.finalize_object()
-        prototype = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 4)
-        self._entry = prototype(self._engine.get_function_address(ENTRY))
-        self._spare_arenas: list[ctypes.Array[ctypes.c_int64]] = []
+@functools.cache
+def _link_c_library() -> None:
+    windows = sys.platform == "win32"
+    library = ctypes.CDLL("ucrtbase" if windows else None)
+    names = ("__intrinsic_setjmp", "longjmp") if windows else ("_setjmp", "_longjmp")
+    for ours, theirs in zip(("boardgames_setjmp", "boardgames_longjmp"), names, strict=True):
+        llvm.add_symbol(ours, ctypes.cast(library[theirs], ctypes.c_void_p).value)
 
-    def __call__(self, words: Sequence[int], work: ctypes.Structure) -> int:
-        """Releases the GIL while it runs."""
+
+class _Workspace:
+    """The memory of one call at a time. Pages cost nothing until they are touched."""
+
+    def __init__(self) -> None:
+        self._memory = mmap.mmap(-1, ARENA_BYTES + LASTING_BYTES, access=mmap.ACCESS_COPY)
+        self._start = ctypes.addressof(ctypes.c_char.from_buffer(self._memory))
+        self.context = Context()
+        self.forget()
+
+    def forget(self) -> None:
+        """Drops what `functools.cache` has kept."""
+        self.context.lasting_top = self._start + ARENA_BYTES
+        self.context.lasting_end = self.context.lasting_top + LASTING_BYTES
+        ctypes.memset(self.context.slots, 0, ctypes.sizeof(self.context.slots))
+
+    def ready(self) -> Context:
+        context = self.context
+        if context.lasting_end - context.lasting_top < LASTING_BYTES * 3 // 4:
+            self.forget()
+        context.top, context.end, context.aborted = self._start, self._start + ARENA_BYTES, 0
+        return context
+
+
+class NativeCode:
+    def __init__(self, product: Product) -> None:
+        self.product = product
+        _link_c_library()
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(product.code))
+        self._engine.finalize_object()
+        prototype = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p)
+        self._entry = prototype(self._engine.get_function_address(ENTRY))
+        start = self._engine.get_global_value_address(CONSTANTS)
+        self._placed = {(id(it), shape): start + at for it, shape, at in product.objects}
+        self._load_late_constants()
+        self._spare: list[_Workspace] = []
+
+    def _load_late_constants(self) -> None:
+        image, offsets = Image(self._placed), []
+        for value, shape in self.product.late:
+            if isinstance(value, ProcessHashes):
+                value = {it: hash(it) for it in (*value, None)}
+            offsets.append(image.target(shape, value))
+        self._late = image.load()
+        start = ctypes.addressof(self._late)
+        self._placed |= {key: start + at for key, (_, at) in image.objects.items()}
+        self._late_objects = image.objects  # their ids must stay theirs
+        table = self._engine.get_global_value_address(LATE_CONSTANTS)
+        (ctypes.c_int64 * len(offsets)).from_address(table)[:] = [start + at for at in offsets]
+
+    def pack(self, state: object) -> "ctypes.Array[ctypes.c_char]":
+        """Raises `Misfit` for a state that no play from the samples can lead to."""
+        image = Image(self._placed)
+        image.write(self.product.state, state, image.reserve(self.product.state.size))
+        return image.load()
+
+    def __call__(
+        self, state: Any, work: ctypes.Structure, integers: Sequence[int], running: list[Context]
+    ) -> int:
+        """Releases the GIL while it runs, and for that time lists its context in `running`."""
         try:
-            arena = self._spare_arenas.pop()
+            space = self._spare.pop()
         except IndexError:
-            memory = mmap.mmap(-1, ARENA_BYTES, access=mmap.ACCESS_COPY)
-            arena = (ctypes.c_int64 * (ARENA_BYTES // 8)).from_buffer(memory)
-        start = ctypes.addressof(arena)
-        arena[ARENA_TOP] = start + _ARENA_HEADER_BYTES
-        arena[ARENA_END] = start + ARENA_BYTES
-        arena[ARENA_FAULT] = 0
-        result = ctypes.c_int64()
-        packed = (ctypes.c_int64 * len(words))(*words)
-        failed = self._entry(arena, packed, ctypes.byref(work), ctypes.byref(result))
-        message = arena[ARENA_FAULT]
-        self._spare_arenas.append(arena)
+            space = _Workspace()
+        context = space.ready()
+        context.state, context.work = ctypes.addressof(state), ctypes.addressof(work)
+        context.integers[: len(integers)] = integers
+        running.append(context)
+        try:
+            failed = self._entry(ctypes.byref(context))
+        finally:
+            running.remove(context)
+        result, number = int(context.result), context.cause
         if failed:
-            raise Fault(ctypes.string_at(message).decode() if message else "a value was None")
-        return result.value
+            space.forget()
+        self._spare.append(space)
+        if not failed:
+            return result
+        cause = self.product.causes[number]
+        if number in self.product.aborts and cause.place:
+            raise Aborted(cause.place, cause.function)
+        raise Fault(cause)

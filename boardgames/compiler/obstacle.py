@@ -1,6 +1,7 @@
-"""Why some code cannot be compiled."""
+"""Why some code cannot be compiled, or why compiled code stopped."""
 
 import linecache
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -25,3 +26,36 @@ class Obstacle(Exception):
             return str(self)
         code = linecache.getline(*self.place).strip()
         return f"{self.place}: {self}\n    {code}".rstrip()
+
+
+class Refusal(Exception):
+    """All the obstacles of one program, in the order of their lines."""
+
+    def __init__(self, obstacles: Iterable[Obstacle]) -> None:
+        ordered = sorted(obstacles, key=lambda it: it.place or Place("", 0))
+        self.reports = list(dict.fromkeys(it.report() for it in ordered))
+        super().__init__("\n".join(self.reports))
+
+
+class Cause(NamedTuple):
+    """One reason for which machine code may stop and leave the call to Python."""
+
+    message: str
+    place: Place | None
+    function: str
+
+
+class Fault(Exception):
+    """Compiled code met an exception, or something whose answer only Python knows."""
+
+    def __init__(self, cause: Cause) -> None:
+        super().__init__(Obstacle(cause.message, cause.place).report())
+
+
+class Aborted(Exception):
+    """`Kernel.abort` ended a call, in this function of the author's."""
+
+    def __init__(self, place: Place, function: str) -> None:
+        super().__init__(f"{place}: stopped in {function}()")
+        self.place = place
+        self.function = function

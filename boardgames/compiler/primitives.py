@@ -1,15 +1,17 @@
 """The few operations that searches need beyond plain Python.
 
-Each has a machine-code twin in `backend/`, which gives the same result.
+The compiler has a twin of each short one, which gives the same result. `digest` it just compiles.
 """
 
+import collections
 import ctypes
 import enum
-import hashlib
 import inspect
+import struct
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from boardgames.core.fields import named_fields
+from boardgames.compiler.classes import instance_fields, is_foreign
 from boardgames.core.game import Game
 
 if TYPE_CHECKING:
@@ -18,9 +20,16 @@ else:
     Words = ctypes.POINTER(ctypes.c_int64)
 
 _Structure = TypeVar("_Structure", bound=type[ctypes.Structure])
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_Value = TypeVar("_Value")
 
-NONE_WORD = 0x6A09E667F3BCC908
-FLOAT_SCALE = 1 << 20
+STACK_BYTES = 16 << 20
+"""Compiled code must be called on a thread with a stack of this size."""
+OUTLINED: set[Callable[..., Any]] = set()
+
+_NONE_WORD = 0x6A09E667F3BCC908
+_TEXT_WORD = 0x3C6EF372FE94F82B
+_FLOAT_WORD = 0x510E527FADE682D1
 
 
 def shared_struct(cls: _Structure) -> _Structure:
@@ -33,15 +42,55 @@ def shared_struct(cls: _Structure) -> _Structure:
     return cls
 
 
+def outlined(function: _Function) -> _Function:
+    """Marks one of the compiler's own functions as too long to be copied into each caller."""
+    OUTLINED.add(function)
+    return function
+
+
 def wrap(value: int) -> int:
     """The low 64 bits, as a signed number."""
-    return ((value + (1 << 63)) & ((1 << 64) - 1)) - (1 << 63)
+    return ((int(value) + (1 << 63)) & ((1 << 64) - 1)) - (1 << 63)
 
 
 def prefetch(words: Words, index: int) -> None:
     """Ask the processor to start loading a word that is needed soon."""
 
 
+def memory_mark() -> int:
+    """The present moment, for `keep_only`."""
+    return 0
+
+
+def keep_only(value: _Value, mark: int) -> _Value:
+    """`value`. The caller promises to use nothing else that was made since the mark."""
+    return value
+
+
+def float_bits(value: float) -> int:
+    return int(struct.unpack("q", struct.pack("d", value))[0])
+
+
+def parts(items: Iterable[Any]) -> Iterator[Any]:
+    """The items in any order for a set, and each with its own type for a tuple of fixed length."""
+    return iter(items)
+
+
+def attributes(value: object) -> Iterator[tuple[str, Any]]:
+    return iter(instance_fields(value).items())
+
+
+def of_class(question: Callable[[Any], _Value], value: object) -> _Value:
+    """The answer about the value's class, which is found while compiling."""
+    return question(type(value))
+
+
+def tabulated(function: Callable[[Any], _Value], value: object) -> _Value:
+    """`function(value)`, from a table if the value is a constant such as an enum's member."""
+    return function(value)
+
+
+@outlined
 def mix(value: int) -> int:
     """Scramble 64 bits, one to one."""
     value = wrap(value * -0x61C8864680B583EB)
@@ -49,52 +98,65 @@ def mix(value: int) -> int:
     return value ^ ((value >> 32) & 0xFFFFFFFF)
 
 
-def digest_int(seed: int, value: int) -> int:
-    while value != wrap(value):
-        seed = mix(seed ^ wrap(value))
-        value >>= 64
-    return mix(seed ^ wrap(value))
-
-
-def digest_float(seed: int, value: float) -> int:
-    return digest_int(seed, int(value * FLOAT_SCALE))
-
-
-def digest_items(seed: int, items: Any) -> int:
-    for item in items:
-        seed = digest(seed, item)
-    return mix(seed + len(items))
-
-
-def symbol_word(value: str | enum.Enum) -> int:
-    """The word that stands for a string or an enum member. Only the empty string's is 0."""
-    if value == "":
-        return 0
-    text = value if isinstance(value, str) else f"{type(value).__name__}.{value.name}"
-    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest()) + 1
-
-
-def digest(seed: int, value: object) -> int:
+def digest(seed: int, value: Any) -> int:
     """A 64-bit hash that is the same in every process, and one to one on 64-bit integers."""
     if isinstance(value, int):
-        return digest_int(seed, value)
-    if isinstance(value, tuple | list):
-        return digest_items(seed, value)
+        return _digest_int(seed, int(value))
     if isinstance(value, Game):
         return seed
     if value is None:
-        return digest_int(seed, NONE_WORD)
-    if isinstance(value, str | enum.Enum):
-        return digest_int(seed, symbol_word(value))
+        return _digest_int(seed, _NONE_WORD)
+    return _digest_compound(seed, value)
+
+
+def _digest_int(seed: int, value: int) -> int:
+    if value != wrap(value):
+        while value != wrap(value):
+            seed = mix(seed ^ wrap(value))
+            value >>= 64
+    return mix(seed ^ wrap(value))
+
+
+@outlined
+def _digest_compound(seed: int, value: Any) -> int:
+    if isinstance(value, tuple | list | bytes | collections.deque):
+        length = 0
+        for item in parts(value):
+            seed, length = digest(seed, item), length + 1
+        return mix(wrap(seed + length))
+    if isinstance(value, str):
+        for character in value:
+            seed = mix(seed ^ _TEXT_WORD ^ ord(character))
+        return seed if len(value) == 1 else mix(wrap(seed + len(value)))
     if isinstance(value, float):
-        return digest_float(seed, value)
-    if isinstance(value, frozenset | set):
-        return digest_items(seed, sorted(digest(seed, item) for item in value))
-    if isinstance(value, bytes):
-        return digest_items(seed, value)
+        return mix(mix(seed ^ _FLOAT_WORD) ^ float_bits(value + 0.0))
+    if isinstance(value, frozenset | set | dict):
+        total = 0
+        for item in parts(value.items() if isinstance(value, dict) else value):
+            total = wrap(total + digest(seed, item))
+        return mix(total ^ mix(~seed))
+    if isinstance(value, range):
+        return digest(seed, (value.start, value.stop, value.step))
     if hasattr(value, "tolist"):
         return digest(seed, value.tolist())
-    fields = value if isinstance(value, dict) else named_fields(value)
-    if fields is None:
-        return digest(seed, repr(value))
-    return digest_items(seed, sorted(digest(seed, item) for item in fields.items()))
+    return mix(seed ^ tabulated(_object_word, value))
+
+
+def _object_word(value: Any) -> int:
+    word = of_class(_class_word, value)
+    if isinstance(value, enum.Enum):
+        return digest(word, value.name or value.value)
+    if of_class(is_foreign, value):
+        return digest(word, repr(value))
+    total = 0
+    for name, field in attributes(value):
+        total = wrap(total + digest(word ^ tabulated(_text_word, name), field))
+    return mix(total ^ word)
+
+
+def _class_word(cls: type) -> int:
+    return _text_word(cls.__qualname__)
+
+
+def _text_word(text: str) -> int:
+    return digest(0, text)

@@ -9,7 +9,7 @@ import ctypes
 import math
 from typing import Any
 
-from boardgames.compiler.primitives import Words, mix, shared_struct
+from boardgames.compiler.primitives import Words, keep_only, memory_mark, mix, shared_struct
 from boardgames.core.errors import RulesError
 from boardgames.core.state import State, for_player
 from boardgames.search.values import (
@@ -171,6 +171,7 @@ def tighten(tree: Tree, node: int, same_player: bool) -> None:
 
 def play_out(state: State[Any], tree: Tree) -> int:
     """The first player's score after random moves."""
+    mark = memory_mark()
     for _ in range(MAX_PLAYOUT):
         outcome = state.outcome()
         if outcome is not None:
@@ -178,7 +179,7 @@ def play_out(state: State[Any], tree: Tree) -> int:
         if tree.stop:
             break
         moves = legal_moves(state)
-        state = state.play(moves[tree.below(len(moves))])
+        state = keep_only(state.play(moves[tree.below(len(moves))]), mark)
     return 0
 
 

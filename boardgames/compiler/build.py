@@ -1,0 +1,199 @@
+"""From a kernel's function to machine code: the passes, in order."""
+
+import enum
+import functools
+import importlib
+import inspect
+import logging
+import pkgutil
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from boardgames.compiler import emit, ir, library
+from boardgames.compiler.image import Image, NeedsThisProcess, Shape
+from boardgames.compiler.infer import kinds as k
+from boardgames.compiler.infer.attributes import class_of
+from boardgames.compiler.infer.intrinsics import kinds_within
+from boardgames.compiler.infer.lattice import Lattice
+from boardgames.compiler.infer.program import Program, Restart, reachable
+from boardgames.compiler.infer.samples import Samples, bit_set_width
+from boardgames.compiler.infer.sequences import TOO_LARGE
+from boardgames.compiler.infer.shapes import Shapes
+from boardgames.compiler.infer.translator import translate
+from boardgames.compiler.infer.version import Version
+from boardgames.compiler.library import entry
+from boardgames.compiler.library.hashes import PROCESS_HASHES
+from boardgames.compiler.native import ProcessHashes, Product
+from boardgames.compiler.observations import Observations
+from boardgames.compiler.obstacle import Cause, Obstacle, Place
+from boardgames.compiler.optimise import arena, call_graph, frames, stack
+from boardgames.core.game import AnyGame
+
+_log = logging.getLogger(__name__)
+_FRAMES_NEEDED = 20_000
+"""A callee is translated inside the translation of its caller."""
+_LONGEST_HASHED_TEXT = 64
+
+for _module in pkgutil.iter_modules(library.__path__):
+    importlib.import_module(f"{library.__name__}.{_module.name}")  # each registers what it replaces
+
+
+def build(
+    function: Callable[..., int],
+    game: AnyGame,
+    constants: tuple[object, ...],
+    samples: tuple[object, ...],
+    seen: Observations,
+    shown: str | None = None,
+) -> Product | list[Obstacle]:
+    """The code, or all that is in its way. The IR of the function named `shown` is printed."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _FRAMES_NEEDED))
+    try:
+        program, root = _infer(function, game, constants, samples, seen)
+        versions = list(reachable(root))
+        found = [it for version in versions for it in version.obstacles]
+        if found or root.failure:
+            return [_placed(it, samples[0]) for it in found or filter(None, [root.failure])]
+        functions = _optimise(program, root)
+        _show(shown, program, versions)
+        return _emit(program, root, functions, seen, _notes(program, versions))
+    except Obstacle as obstacle:
+        return [_placed(obstacle, samples[0])]
+    except Exception as error:  # whatever defeats the compiler, the game can still be played
+        _log.debug("compiling failed", exc_info=True)
+        reason = str(error).strip().partition("\n")[0] or type(error).__name__
+        return [Obstacle(f"the compiler cannot handle this game: {reason}")]
+    finally:
+        if sys.getrecursionlimit() == _FRAMES_NEEDED:
+            sys.setrecursionlimit(limit)
+
+
+def _infer(
+    function: Callable[..., int],
+    game: AnyGame,
+    constants: tuple[object, ...],
+    samples: tuple[object, ...],
+    seen: Observations,
+) -> tuple[Program, Version]:
+    parameters = list(inspect.signature(function, eval_str=True).parameters.values())
+    work, *integers = parameters[1 + len(constants) :]
+    width = functools.cache(lambda: bit_set_width(game, samples[0]))
+    marked: dict[type, list[object]] = {}
+    while True:
+        types = Lattice(seen, width, marked)
+        types.bitboard_bits = seen.look(getattr, game, "bitboard_bits")
+        program = Program(types, translate)
+        program.arguments = [k.Struct(work.annotation), *[k.INT] * len(integers)]
+        kinds = Samples(types, game.start(), loose=len(samples) > 1)
+        for sample in samples:
+            types.grow(program.state, kinds.kind(sample))
+        given = k.record(tuple, [k.known(function), k.record(tuple, list(map(k.known, constants)))])
+        explorer, root = (
+            program.version(code, k.Record(code, inputs), frozenset())
+            for code, inputs in ((program.code(entry.explore), ()), (program.code(entry.enter), given.kind.items))
+        )
+        try:
+            program.settle(explorer)
+            program.settle(explorer, root)
+        except Restart:
+            continue
+        return program, root
+
+
+def _placed(obstacle: Obstacle, state: object) -> Obstacle:
+    """What the search itself cannot do with a state is put down to the state's class."""
+    if obstacle.place is None:
+        try:
+            obstacle.place = Place(inspect.getfile(type(state)), inspect.getsourcelines(type(state))[1])
+        except (OSError, TypeError):
+            pass
+    return obstacle
+
+
+def _optimise(program: Program, root: Version) -> list[ir.Function]:
+    def sites_within(kinds: list[k.Kind]) -> set[object]:
+        reached = list(kinds_within(program.types, kinds))
+        sites: set[object] = {it.site.root for it in reached if isinstance(it, k.Object | k.Buffer)}
+        return sites | {arena.ANY_SITE for it in reached if isinstance(it, k.Frame)}
+
+    reached = call_graph.reached_from(root.function)
+    stack.keep_on_stack(reached)
+    arena.unwind(reached, sites_within)
+    frames.lower_generators(reached)
+    return list(reached)
+
+
+def _show(name: str | None, program: Program, versions: list[Version]) -> None:
+    for code in program.codes():
+        if code.name == name:
+            print(code, file=sys.stderr)
+    for version in versions:
+        if version.code.name == name:
+            print(version.function, file=sys.stderr)
+
+
+def _notes(program: Program, versions: list[Version]) -> list[str]:
+    fickle = {
+        where.place
+        for version in versions
+        for items, where in version.ordered_sets
+        for cls in map(class_of, kinds_within(program.types, [items]))
+        if issubclass(cls, str | enum.Enum) and not issubclass(cls, int)
+    }
+    advice = (
+        "a set of strings or enum members is in another order in each run, so a seed may not "
+        "repeat a game; loop over sorted(...) or a tuple"
+    )
+    return [f"{place}: {advice}" for place in sorted(fickle)]
+
+
+def _emit(
+    program: Program, root: Version, functions: list[ir.Function], seen: Observations, notes: list[str]
+) -> Product:
+    shapes, image = Shapes(program.types), Image(portable=True)
+    operands = (operand for it in functions for step in it.instructions() for operand in step.operands)
+    data = [it for it in operands if isinstance(it, ir.Data)]
+    if any(it.value is PROCESS_HASHES for it in data):
+        texts = sorted(it for it in seen.texts if 1 < len(it) <= _LONGEST_HASHED_TEXT)
+        program.types.symbols += (it for it in texts if it not in program.types.symbols)
+    baked: dict[ir.Data, int] = {}
+    numbered: dict[ir.Data, int] = {}
+    late: list[tuple[object, Shape]] = []
+    placed: dict[tuple[int, Shape], tuple[dict[ir.Data, int], int]] = {}
+    for it in data:
+        key = id(it.value), (shape := shapes.of(it.kind))
+        if key not in placed:
+            value: Any = it.value
+            if value is PROCESS_HASHES:
+                characters = {*map(chr, range(256)), *(c for text in seen.texts for c in text)}
+                value = ProcessHashes([*program.types.symbols, *sorted(characters)])
+            if isinstance(value, ProcessHashes) or _needs_this_process(program, it, shape):
+                placed[key] = numbered, len(late)
+                late.append((value, shape))
+            else:
+                placed[key] = baked, image.target(shape, value)
+        table, number = placed[key]
+        table[it] = number
+    out_of_memory = program.causes.setdefault(Cause(TOO_LARGE, None, ""), len(program.causes))
+    assembly = emit.Module(baked, numbered, out_of_memory).assembly(functions, root.function, image)
+    return Product(
+        code=emit.object_file(assembly),
+        state=shapes.of(program.state.kind),
+        objects=[(value, shape, at) for (_, shape), (value, at) in image.objects.items()],
+        late=late,
+        causes=list(program.causes),
+        aborts=frozenset(program.aborts),
+        notes=notes,
+    )
+
+
+def _needs_this_process(program: Program, data: ir.Data, shape: Shape) -> bool:
+    within = kinds_within(program.types, [data.kind])
+    if any(isinstance(it, k.Object) and issubclass(it.cls, set | frozenset | dict) for it in within):
+        try:
+            Image(portable=True).target(shape, data.value)
+        except NeedsThisProcess:
+            return True
+    return False

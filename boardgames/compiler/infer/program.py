@@ -1,0 +1,135 @@
+"""All the functions of one kernel, and the order in which they are translated."""
+
+import collections
+import types
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from boardgames.compiler import ir
+from boardgames.compiler.infer.kinds import NEVER, Cell, Kind, Record
+from boardgames.compiler.infer.lattice import SETTLED, Lattice
+from boardgames.compiler.infer.version import Version, Where
+from boardgames.compiler.lower.source import SourceFile
+from boardgames.compiler.lower.statements import lower
+from boardgames.compiler.lower.tree import Code, Origin
+from boardgames.compiler.observations import global_value, is_compilers_own
+from boardgames.compiler.obstacle import Cause, Obstacle
+
+_MAX_VERSIONS = 2000
+"""Of one function."""
+_MAX_TRANSLATIONS = 200
+"""Of one version."""
+_ROUNDS_UP = SETTLED + 3
+
+_library: dict[types.FunctionType, Code] = {}
+_library_files: dict[str, SourceFile] = {}
+
+
+class Restart(Exception):
+    """Translation must begin again, with something that it has learned."""
+
+
+class Program:
+    def __init__(self, lattice: Lattice, translate: Callable[["Program", Version], None]) -> None:
+        self.types = lattice
+        self.state = Cell()
+        """Every state that the kernel may be given."""
+        self.arguments: list[Kind] = []
+        self.causes = {Cause("compiled code cannot go on", None, ""): 0}
+        self.aborts: set[int] = set()
+        self.lasting_slots: dict[object, int] = {}
+        self.folded: dict[Any, Any] = {}
+        """Constants worked out while compiling, kept so that each has one identity."""
+        self._translate = translate
+        self._codes: dict[types.FunctionType, Code] = {}
+        self._files: dict[str, SourceFile] = {}
+        self._versions: dict[Any, Version] = {}
+        self._counts: collections.Counter[object] = collections.Counter()
+        self._signatures: dict[Code, Cell] = collections.defaultdict(lambda: Cell(growths=_ROUNDS_UP))
+        self._recursive: set[Code] = set()
+
+    def code(self, function: types.FunctionType) -> Code:
+        own = is_compilers_own(function)
+        codes, files = (_library, _library_files) if own else (self._codes, self._files)
+        if function not in codes:
+            package = function.__globals__.get("__name__", "").partition(".")[0]
+            framework = Origin.FRAMEWORK if package == "boardgames" else Origin.AUTHOR
+            name = function.__code__.co_filename
+            if name not in files:
+                files[name] = SourceFile(function, trusted=package == "boardgames")
+            codes[function] = lower(
+                function,
+                files[name].definition(function.__code__),
+                Origin.LIBRARY if own else framework,
+                lambda name: self.types.look(global_value, function, name),
+            )
+        return codes[function]
+
+    def codes(self) -> list[Code]:
+        return [*self._codes.values(), *_library.values()]
+
+    def is_recursive(self, code: Code, caller: Version | None) -> bool:
+        """The library recurses only into ever smaller types, so it needs no such care."""
+        if code.origin is Origin.LIBRARY:
+            return False
+        signature = self._signatures[code]
+        while caller is not None and code not in self._recursive:
+            if caller.code is code:
+                self._recursive.add(code)
+                self.types.notify(signature)
+            caller = caller.parent
+        self.types.read(signature)
+        return code in self._recursive
+
+    def version(
+        self,
+        code: Code,
+        inputs: Record,
+        caught: frozenset[type],
+        caller: Version | None = None,
+        where: Where | None = None,
+    ) -> Version:
+        """A recursive function has one version, for the inputs of all its calls together."""
+        recursive = self.is_recursive(code, caller)
+        key = (code, None if recursive else inputs, caught)
+        if key not in self._versions:
+            self._counts[code] += 1
+            if self._counts[code] > _MAX_VERSIONS:
+                raise Obstacle("the types here never settle; build a list instead of a generator")
+            name = f"{code.name}.{len(self._versions)}"
+            function = ir.Function(name, code.generator, code.origin is Origin.LIBRARY)
+            cell = self._signatures[code] if recursive else Cell(inputs)
+            self._versions[key] = Version(code, cell, caught, function, caller, where)
+            self._versions[key].result.growths = _ROUNDS_UP if recursive else 0
+        version = self._versions[key]
+        if recursive:
+            self.types.grow(version.inputs, inputs)
+        return version
+
+    def update(self, version: Version) -> None:
+        """Translates it if it is out of date, and until it no longer is."""
+        reader = self.types.reader
+        while version.dirty and not version.running and version.inputs.kind is not NEVER:
+            self._counts[version] += 1
+            if self._counts[version] > _MAX_TRANSLATIONS:
+                raise RecursionError(f"the types in {version.code.name}() never settle")
+            version.dirty, version.running, self.types.reader = False, True, version
+            try:
+                self._translate(self, version)
+            finally:
+                version.running, self.types.reader = False, reader
+
+    def settle(self, *roots: Version) -> None:
+        while stale := next((it for it in reachable(*roots) if it.dirty), None):
+            self.update(stale)
+
+
+def reachable(*roots: Version) -> Iterator[Version]:
+    """Callers before their callees."""
+    found = list(roots)
+    listed = set(found)
+    for version in found:
+        yield version
+        new = [it for it in version.callees if it not in listed]
+        found += new
+        listed.update(new)

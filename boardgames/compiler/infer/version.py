@@ -1,0 +1,49 @@
+"""One function, translated for one list of argument types."""
+
+import collections
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from boardgames.compiler import ir
+from boardgames.compiler.infer.kinds import Cell, Kind, Site
+from boardgames.compiler.lower.tree import Code
+from boardgames.compiler.obstacle import Obstacle, Place
+
+
+class Where(NamedTuple):
+    """A line of the author's."""
+
+    code: Code
+    line: int
+
+    @property
+    def place(self) -> Place:
+        return Place(self.code.host.__code__.co_filename, self.line)
+
+
+@dataclass(eq=False)
+class Version:
+    code: Code
+    inputs: Cell
+    """A record of the kinds of `code.inputs`."""
+    caught: frozenset[type]
+    """The exceptions that some caller has a handler for. Any other is left to Python."""
+    function: ir.Function
+    parent: "Version | None"
+    where: Where | None
+    result: Cell = field(default_factory=Cell)
+    """What it returns, or yields if it is resumable."""
+    dirty: bool = True
+    running: bool = False
+
+    # What keeps its identity from one translation to the next.
+    scopes: dict[Any, object] = field(default_factory=lambda: collections.defaultdict(object))
+    cells: dict[Any, Cell] = field(default_factory=dict)
+    sites: dict[Any, Site] = field(default_factory=lambda: collections.defaultdict(Site))
+
+    # What the latest translation found.
+    callees: dict["Version", None] = field(default_factory=dict)
+    obstacles: list[Obstacle] = field(default_factory=list)
+    failure: Obstacle | None = None
+    """An obstacle in the library, which each caller reports at its own line."""
+    ordered_sets: list[tuple[Kind, Where]] = field(default_factory=list)

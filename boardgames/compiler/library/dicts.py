@@ -1,0 +1,479 @@
+"""Dicts, with `defaultdict` and `Counter`: entries in order, and a hash table of their numbers."""
+
+import collections
+import operator
+from collections.abc import Iterator
+from typing import Any
+
+from boardgames.compiler.hashing import DELETED, FILLED, probes, scattered
+from boardgames.compiler.library.intrinsics import (
+    UNBOUND,
+    buffer_like,
+    clear,
+    give_up,
+    has_flag,
+    is_exactly,
+    is_frozen,
+    make,
+    new,
+    raise_flag,
+    refuse,
+    same,
+    touch,
+)
+from boardgames.compiler.library.records import frozen
+from boardgames.compiler.library.registry import Counts, Items, Marks, implements, replaces
+from boardgames.compiler.library.tuples import Compared, counting
+from boardgames.compiler.primitives import outlined
+
+_FIRST_ROOM = 8
+_SURVEYED = "?surveyed"
+"""Something asks which keys a defaultdict has, so it shows when reading adds one."""
+_KEYS, _VALUES, _ITEMS = type({}.keys()), type({}.values()), type({}.items())
+
+
+def _empty(cls: type, factory: Any = None) -> Any:
+    made = new(cls)
+    made.default_factory, made.changes = factory, 0
+    made._allocate(_FIRST_ROOM)
+    return made
+
+
+@replaces(dict)
+def dict_(items: Any = (), /) -> Any:
+    made = _empty(dict)
+    made.update(items)
+    return made
+
+
+@replaces(dict.fromkeys)
+def fromkeys(keys: Any, value: Any = None, /) -> Any:
+    return dict((key, value) for key in keys)  # noqa: C402
+
+
+@replaces(collections.defaultdict)
+def defaultdict(factory: Any = None, items: Any = (), /) -> Any:
+    made = _empty(collections.defaultdict, factory)
+    made.update(items)
+    return made
+
+
+@replaces(collections.Counter)
+def counter(items: Any = (), /) -> Any:
+    made = _empty(collections.Counter)
+    made.update(items)
+    return made
+
+
+@implements(dict, collections.OrderedDict)
+class Dict(Compared):
+    length: int
+    used: int
+    """The entries so far, deleted ones included."""
+    room: int
+    mask: int
+    changes: int
+    slots: Counts
+    """Each has an entry's number plus one, or 0."""
+    marks: Marks
+    key_store: Items
+    value_store: Items
+    default_factory: Any
+
+    def _allocate(self, room: int) -> None:
+        self.length, self.used, self.room, self.mask = 0, 0, room, 2 * room - 1
+        self.slots, self.marks = buffer_like(self.slots, 2 * room), buffer_like(self.marks, room)
+        self.key_store = buffer_like(self.key_store, room)
+        self.value_store = buffer_like(self.value_store, room)
+        clear(self.slots, 2 * room)
+
+    def _find(self, key: Any, code: int) -> int:
+        for slot in probes(code, self.mask):
+            at: int = self.slots[slot] - 1
+            if at < 0 or (self.marks[at] == FILLED and same(self.key_store[at], key)):
+                return at
+        give_up("unreachable")
+
+    @outlined
+    def _entry(self, key: Any) -> int:
+        return self._find(key, scattered(key))
+
+    def _append(self, key: Any, code: int, value: Any) -> None:
+        at = self.used
+        for slot in probes(code, self.mask):
+            if not self.slots[slot]:
+                self.slots[slot] = (at + 1) & 0x7FFFFFFF
+                break
+        self.marks[at], self.key_store[at], self.value_store[at] = FILLED, key, value
+        self.used, self.length = at + 1, self.length + 1
+
+    @outlined
+    def _make_room(self) -> None:
+        marks, keys, values, used = self.marks, self.key_store, self.value_store, self.used
+        self._allocate(self.room * 4 if 2 * self.length > self.room else self.room)
+        for at in counting(used):
+            if marks[at] == FILLED:
+                self._append(keys[at], scattered(keys[at]), values[at])
+
+    def _changed(self) -> None:
+        self.changes = (self.changes + 1) & 0xFFFFFF
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        touch(self)
+        self._put(key, value)
+
+    @outlined
+    def _put(self, key: Any, value: Any) -> None:
+        code = scattered(key)
+        at = self._find(key, code)
+        if at >= 0:
+            self.value_store[at] = value
+            return
+        if self.used == self.room:
+            self._make_room()
+        self._append(key, code, value)
+        self._changed()
+
+    def _take(self, at: int) -> Any:
+        self.marks[at] = DELETED
+        self.length -= 1
+        self._changed()
+        return self.value_store[at]
+
+    def _survey(self) -> None:
+        if is_exactly(self, collections.defaultdict):
+            raise_flag(self, _SURVEYED)
+
+    def _missing(self, key: Any) -> Any:
+        raise KeyError
+
+    def __getitem__(self, key: Any) -> Any:
+        at = self._entry(key)
+        return self._missing(key) if at < 0 else self.value_store[at]
+
+    def get(self, key: Any, default: Any = None, /) -> Any:
+        self._survey()
+        at = self._entry(key)
+        return default if at < 0 else self.value_store[at]
+
+    def __contains__(self, key: Any) -> bool:
+        self._survey()
+        return self._entry(key) >= 0
+
+    def __len__(self) -> int:
+        self._survey()
+        return self.length
+
+    def __delitem__(self, key: Any) -> None:
+        self.pop(key)
+
+    def pop(self, key: Any, default: Any = UNBOUND, /) -> Any:
+        touch(self)
+        at = self._entry(key) if self.length else -1
+        if at >= 0:
+            return self._take(at)
+        if default is UNBOUND:
+            raise KeyError
+        return default
+
+    def popitem(self) -> Any:
+        touch(self)
+        for at in self._entries(True):
+            return self.key_store[at], self._take(at)
+        raise KeyError("popitem() of an empty dict")
+
+    def setdefault(self, key: Any, default: Any = None, /) -> Any:
+        at = self._entry(key)
+        if at >= 0:
+            return self.value_store[at]
+        self[key] = default
+        return default
+
+    def clear(self) -> None:
+        touch(self)
+        self._allocate(_FIRST_ROOM)
+        self._changed()
+
+    def _assign(self, items: Any) -> None:
+        touch(self)
+        if not isinstance(items, dict) and not isinstance(items, Iterator) and hasattr(items, "keys"):
+            refuse("only a dict or pairs can be made into a dict")
+        for key, value in items.items() if isinstance(items, dict) else items:
+            self._put(key, value)
+
+    def update(self, items: Any = (), /) -> None:
+        self._assign(items)
+
+    def copy(self) -> Any:
+        made = _empty(type(self), self.default_factory)
+        made._assign(self)
+        return made
+
+    def __or__(self, other: Any) -> Any:
+        if not isinstance(other, dict):
+            return NotImplemented
+        if type(self) is not type(other) and not is_exactly(other, dict):
+            refuse("| of two kinds of dict cannot be compiled; use update()")
+        return self.copy().__ior__(other)
+
+    def __ior__(self, items: Any) -> Any:
+        self._assign(items)
+        return self
+
+    def _entries(self, backwards: bool) -> Iterator[int]:
+        self._survey()
+        return self._unchanging(self.changes, backwards)
+
+    def _unchanging(self, changes: int, backwards: bool) -> Iterator[int]:
+        step = 0
+        while self.changes == changes:
+            if step == self.used:
+                return
+            at = self.used - 1 - step if backwards else step
+            step += 1
+            if self.marks[at] == FILLED:
+                yield at
+        give_up("a dict's keys change while it is looped over")
+
+    def __iter__(self) -> Any:
+        return iter(self.keys())
+
+    def __reversed__(self) -> Any:
+        return reversed(self.keys())
+
+    def keys(self) -> Any:
+        return make(_KEYS, self)
+
+    def values(self) -> Any:
+        return make(_VALUES, self)
+
+    def items(self) -> Any:
+        return make(_ITEMS, self)
+
+    def _equals(self, other: Any) -> Any:
+        if not isinstance(other, dict):
+            return NotImplemented
+        if isinstance(self, collections.OrderedDict) and isinstance(other, collections.OrderedDict):
+            return list(self.items()) == list(other.items())
+        return len(self) == len(other) and all(item in other.items() for item in self.items())
+
+    def _compare(self, other: Any, test: Any) -> Any:
+        return NotImplemented
+
+
+@implements(collections.defaultdict)
+class DefaultDict(Dict):
+    def _missing(self, key: Any) -> Any:
+        if self.default_factory is None:
+            raise KeyError
+        value = self.default_factory()
+        if not is_frozen(self):
+            self._put(key, value)
+            return value
+        if has_flag(self, _SURVEYED):
+            give_up("reading adds a key to a constant defaultdict; use get()")
+        return frozen(value)
+
+
+@implements(collections.Counter)
+class Counter(Dict):
+    def _missing(self, key: Any) -> Any:
+        return 0
+
+    def __delitem__(self, key: Any) -> None:
+        self.pop(key, None)
+
+    def _count(self, items: Any, change: Any) -> None:
+        if isinstance(items, dict):
+            for key, count in items.items():
+                self[key] = change(self[key], count)
+        elif items is not None:
+            for key in items:
+                self[key] = change(self[key], 1)
+
+    def update(self, items: Any = (), /) -> None:
+        if isinstance(items, dict) and not self.length:
+            self._assign(items)
+        else:
+            self._count(items, operator.add)
+
+    def subtract(self, items: Any = (), /) -> None:
+        self._count(items, operator.sub)
+
+    def total(self) -> Any:
+        return sum(self.values())
+
+    def elements(self) -> Iterator[Any]:
+        return (key for key, count in self.items() for _ in range(count))
+
+    def most_common(self, n: Any = None) -> Any:
+        ranked = sorted(self.items(), key=lambda item: item[1], reverse=True)
+        return ranked if n is None else ranked[: max(n, 0)]
+
+    def _combined(self, other: Any, combine: Any, with_theirs: bool) -> Any:
+        if not isinstance(other, collections.Counter):
+            return NotImplemented
+        made = counter()
+        for key, count in self.items():
+            if (result := combine(count, other[key])) > 0:
+                made[key] = result
+        for key, count in other.items():
+            if with_theirs and key not in self and (result := combine(0, count)) > 0:
+                made[key] = result
+        return made
+
+    def __add__(self, other: Any) -> Any:
+        return self._combined(other, operator.add, True)
+
+    def __sub__(self, other: Any) -> Any:
+        return self._combined(other, operator.sub, True)
+
+    def __or__(self, other: Any) -> Any:
+        if not isinstance(other, collections.Counter):
+            refuse("| of two kinds of dict cannot be compiled; use update()")
+        return self._combined(other, max, True)
+
+    def __and__(self, other: Any) -> Any:
+        return self._combined(other, lambda ours, theirs: min(theirs, ours), False)
+
+    def __pos__(self) -> Any:
+        return self._combined(counter(), lambda count, _: count, False)
+
+    def __neg__(self) -> Any:
+        return counter() - self
+
+    def _positive_only(self) -> Any:
+        for key in [key for key, count in self.items() if not count > 0]:
+            del self[key]
+        return self
+
+    def __iadd__(self, other: Any) -> Any:
+        self._count(dict(other.items()), operator.add)
+        return self._positive_only()
+
+    def __isub__(self, other: Any) -> Any:
+        self._count(dict(other.items()), operator.sub)
+        return self._positive_only()
+
+    def __ior__(self, other: Any) -> Any:
+        for key, count in other.items():
+            if count > self[key]:
+                self[key] = count
+        return self._positive_only()
+
+    def __iand__(self, other: Any) -> Any:
+        for key, count in self.items():
+            if other[key] < count:
+                self[key] = other[key]
+        return self._positive_only()
+
+    def _holds_for_all(self, other: Any, test: Any) -> bool:
+        return all(test(self[key], other[key]) for keys in (self, other) for key in keys)
+
+    def _equals(self, other: Any) -> Any:
+        if not isinstance(other, collections.Counter):
+            return Dict._equals(self, other)
+        return self._holds_for_all(other, operator.eq)
+
+    def _compare(self, other: Any, test: Any) -> Any:
+        if not isinstance(other, collections.Counter):
+            return NotImplemented
+        weak = operator.le if test(0, 1) else operator.ge
+        return self._holds_for_all(other, weak) and (test(0, 0) or not self._equals(other))
+
+
+class _View:
+    source: Any
+
+    def _at(self, at: int) -> Any:
+        raise NotImplementedError
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self._at(at) for at in self.source._entries(False))
+
+    def __reversed__(self) -> Iterator[Any]:
+        return (self._at(at) for at in self.source._entries(True))
+
+
+@implements(_VALUES)
+class Values(_View):
+    def _at(self, at: int) -> Any:
+        return self.source.value_store[at]
+
+
+class _SetView(_View, Compared):
+    def _as_set(self) -> Any:
+        return set(self.source if is_exactly(self, _KEYS) and is_exactly(self.source, dict) else self)
+
+    def __or__(self, other: Any) -> Any:
+        made = self._as_set()
+        made.update(other)
+        return made
+
+    def __sub__(self, other: Any) -> Any:
+        made = self._as_set()
+        made.difference_update(other)
+        return made
+
+    def __xor__(self, other: Any) -> Any:
+        if is_exactly(self, _ITEMS):
+            refuse("^ of a dict's items cannot be compiled; make them a set first")
+        made = self._as_set()
+        made.symmetric_difference_update(other)
+        return made
+
+    def __and__(self: Any, other: Any) -> Any:
+        if is_exactly(other, set) and len(self) <= len(other):
+            return other.intersection(self)
+        if is_exactly(other, _KEYS, _ITEMS) and len(other) > len(self):
+            return {key for key in self if key in other}
+        return {key for key in other if key in self}
+
+    __rand__ = __and__
+
+    def __ror__(self, other: Any) -> Any:
+        made = set(other)
+        made.update(self)
+        return made
+
+    def __rsub__(self, other: Any) -> Any:
+        made = set(other)
+        made.difference_update(self)
+        return made
+
+    def isdisjoint(self: Any, other: Any) -> bool:
+        return not any(key in self for key in other)
+
+    def _equals(self, other: Any) -> Any:
+        return self._compare(other, operator.eq)
+
+    def _compare(self: Any, other: Any, test: Any) -> Any:
+        if not is_exactly(other, set, frozenset, _KEYS, _ITEMS):
+            return NotImplemented
+        if not test(len(self), len(other)):
+            return False
+        return all(it in self for it in other) if test(1, 0) else all(it in other for it in self)
+
+
+@implements(_KEYS)
+class Keys(_SetView):
+    def _at(self, at: int) -> Any:
+        return self.source.key_store[at]
+
+    def __contains__(self, key: Any) -> bool:
+        return key in self.source
+
+
+@implements(_ITEMS)
+class Entries(_SetView):
+    def _at(self, at: int) -> Any:
+        return self.source.key_store[at], self.source.value_store[at]
+
+    def __contains__(self, item: Any) -> Any:
+        if not isinstance(item, tuple) or len(item) != 2:
+            return False
+        found = self.source.get(item[0], UNBOUND)
+        return found is not UNBOUND and same(found, item[1])

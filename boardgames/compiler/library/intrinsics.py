@@ -1,0 +1,95 @@
+"""The operations that the library is built from. `infer.intrinsics` gives them their meaning."""
+
+from typing import Any, NoReturn
+
+from boardgames.compiler.classes import UNBOUND as UNBOUND
+
+
+class Intrinsic:
+    def __init__(self, name: str) -> None:
+        self.__name__ = name
+
+    def __call__(self, *arguments: Any) -> Any:
+        raise NotImplementedError(f"{self.__name__} exists only in compiled code")
+
+
+def give_up(reason: str) -> NoReturn:
+    """Leaves the call to Python, if this line is reached."""
+    raise NotImplementedError
+
+
+def refuse(advice: str) -> NoReturn:
+    """Keeps the program from being compiled, unless this line is dead for the types at hand."""
+    raise NotImplementedError
+
+
+# Control
+poll = Intrinsic("poll")
+yield_fields = Intrinsic("yield_fields")
+yield_attributes = Intrinsic("yield_attributes")
+yield_next = Intrinsic("yield_next")
+as_iterator = Intrinsic("as_iterator")
+call_special = Intrinsic("call_special")
+
+# Questions about types
+is_known = Intrinsic("is_known")
+is_fixed = Intrinsic("is_fixed")
+is_exactly = Intrinsic("is_exactly")
+is_character = Intrinsic("is_character")
+is_immutable = Intrinsic("is_immutable")
+holds_memory = Intrinsic("holds_memory")
+sorts_plainly = Intrinsic("sorts_plainly")
+
+# Numbers and comparisons
+unbounded_add = Intrinsic("unbounded_add")
+unbounded_sub = Intrinsic("unbounded_sub")
+unbounded_mul = Intrinsic("unbounded_mul")
+assume = Intrinsic("assume")
+plain = Intrinsic("plain")
+float_function = Intrinsic("float_function")
+truncate = Intrinsic("truncate")
+same = Intrinsic("same")
+is_in = Intrinsic("is_in")
+
+# Records
+pack = Intrinsic("pack")
+make = Intrinsic("make")
+field_at = Intrinsic("field_at")
+pick = Intrinsic("pick")
+map_fields = Intrinsic("map_fields")
+
+# Sequences and text
+length_of = Intrinsic("length_of")
+position = Intrinsic("position")
+item_at = Intrinsic("item_at")
+view = Intrinsic("view")
+character = Intrinsic("character")
+codes = Intrinsic("codes")
+
+# Objects and buffers
+new = Intrinsic("new")
+share = Intrinsic("share")
+touch = Intrinsic("touch")
+freeze = Intrinsic("freeze")
+is_frozen = Intrinsic("is_frozen")
+address = Intrinsic("address")
+duplicate = Intrinsic("duplicate")
+has_flag = Intrinsic("has_flag")
+raise_flag = Intrinsic("raise_flag")
+keep_order = Intrinsic("keep_order")
+buffer = Intrinsic("buffer")
+buffer_like = Intrinsic("buffer_like")
+clear = Intrinsic("clear")
+copy_into = Intrinsic("copy_into")
+
+# Memory
+release = Intrinsic("release")
+swap_memory = Intrinsic("swap_memory")
+lasting_slot = Intrinsic("lasting_slot")
+has_lasting_room = Intrinsic("has_lasting_room")
+
+# The entry
+root_state = Intrinsic("root_state")
+admit_state = Intrinsic("admit_state")
+root_arguments = Intrinsic("root_arguments")
+deliver = Intrinsic("deliver")

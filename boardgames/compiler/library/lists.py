@@ -1,0 +1,233 @@
+"""Lists."""
+
+import operator
+from collections.abc import Iterator
+from typing import Any
+
+from boardgames.compiler.library.intrinsics import (
+    buffer_like,
+    copy_into,
+    is_exactly,
+    length_of,
+    new,
+    position,
+    same,
+    touch,
+    view,
+)
+from boardgames.compiler.library.registry import Items, implements, replaces
+from boardgames.compiler.library.sorting import sort_items
+from boardgames.compiler.library.tuples import (
+    Compared,
+    compare_items,
+    counting,
+    equal_items,
+    fill_repeating,
+    index_among,
+    is_count,
+    slice_range,
+    sliced,
+    snapshot,
+)
+
+_FIRST_ROOM = 16
+
+
+def empty_list(room: int) -> Any:
+    made = new(list)
+    made.length, made.room = 0, room
+    made.store = buffer_like(made.store, room)
+    return made
+
+
+def list_of(items: Any, least_room: int = 0) -> Any:
+    made = empty_list(max(length_of(items), least_room))
+    copy_into(made.store, 0, items)
+    made.length = length_of(items)
+    return made
+
+
+@replaces(list)
+def list_(items: Any = ()) -> Any:
+    if is_exactly(items, list, tuple):
+        return list_of(snapshot(items), 0 if len(items) else _FIRST_ROOM)
+    made = empty_list(_FIRST_ROOM)
+    for item in items:
+        made.append(item)
+    return made
+
+
+@implements(list)
+class List(Compared):
+    length: int
+    room: int
+    store: Items
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __iter__(self) -> Iterator[Any]:
+        at = 0
+        while at < self.length:
+            yield self.store[at]
+            at += 1
+
+    def __reversed__(self) -> Iterator[Any]:
+        return self._backwards(self.length)
+
+    def _backwards(self, end: int) -> Iterator[Any]:
+        while 0 < end <= self.length:
+            end -= 1
+            yield self.store[end]
+
+    def __contains__(self, wanted: Any) -> bool:
+        for item in self:  # noqa: SIM110
+            if same(item, wanted):
+                return True
+        return False
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, slice):
+            return list_of(sliced(snapshot(self), key))
+        return self.store[position(key, self.length)]
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        touch(self)
+        if not isinstance(key, slice):
+            self.store[position(key, self.length)] = value
+            return
+        indexes, items = slice_range(key, self.length), tuple(value)
+        if indexes.step == 1:
+            start = min(indexes.start, self.length)
+            self._splice(start, min(max(indexes.stop, start), self.length), items)
+        elif len(indexes) != len(items):
+            raise ValueError("the slice and the items differ in length")
+        else:
+            for at, index in enumerate(indexes):
+                self.store[position(index, self.length)] = items[at]
+
+    def __delitem__(self, key: Any) -> None:
+        touch(self)
+        if not isinstance(key, slice):
+            at = position(key, self.length)
+            self._splice(at, at + 1, ())
+            return
+        indexes, kept = slice_range(key, self.length), 0
+        for at in counting(self.length):
+            if at not in indexes:
+                self.store[kept] = self.store[at]
+                kept += 1
+        self.length = kept
+
+    def _reserve(self, length: int) -> None:
+        if length > self.room:
+            room = max(length, 3 * self.room + _FIRST_ROOM)
+            store = buffer_like(self.store, room)
+            copy_into(store, 0, snapshot(self))
+            self.store, self.room = store, room
+
+    def _splice(self, start: int, stop: int, items: Any) -> None:
+        after = self.length - stop
+        end = start + length_of(items)
+        self._reserve(end + after)
+        copy_into(self.store, end, view(tuple, self.store, stop, after))
+        copy_into(self.store, start, items)
+        self.length = end + after
+
+    def append(self, item: Any) -> None:
+        touch(self)
+        length = self.length
+        self._reserve(length + 1)
+        self.store[length] = item
+        self.length = length + 1
+
+    def extend(self, items: Any) -> None:
+        touch(self)
+        if is_exactly(items, list, tuple):
+            added, length = snapshot(items), self.length
+            self._reserve(length + length_of(added))
+            copy_into(self.store, length, added)
+            self.length = length + length_of(added)
+        else:
+            for item in items:
+                self.append(item)
+
+    def insert(self, index: int, item: Any) -> None:
+        touch(self)
+        at = slice_range(slice(operator.index(index), None), self.length).start
+        self._splice(at, at, (item,))
+
+    def pop(self, index: int = -1) -> Any:
+        touch(self)
+        at = position(index, self.length)
+        item = self.store[at]
+        if index != -1:
+            copy_into(self.store, at, view(tuple, self.store, at + 1, self.length - at - 1))
+        self.length -= 1
+        return item
+
+    def remove(self, wanted: Any) -> None:
+        self.pop(self.index(wanted))
+
+    def clear(self) -> None:
+        touch(self)
+        self.length = 0
+
+    def copy(self) -> Any:
+        return list_of(snapshot(self))
+
+    def reverse(self) -> None:
+        touch(self)
+        store, last = self.store, self.length - 1
+        for at in counting(self.length // 2):
+            store[at], store[last - at] = store[last - at], store[at]
+
+    def sort(self, *, key: Any = None, reverse: bool = False) -> None:
+        touch(self)
+        length, self.length = self.length, 0  # as a key function sees it in Python
+        try:
+            sort_items(self.store, length, key, bool(reverse))
+        finally:
+            self.length = length
+
+    def count(self, wanted: Any) -> Any:
+        return snapshot(self).count(wanted)
+
+    def index(self, wanted: Any, start: int = 0, stop: Any = None) -> int:
+        return index_among(snapshot(self), wanted, start, stop)
+
+    def __add__(self, other: Any) -> Any:
+        if not isinstance(other, list):
+            return NotImplemented
+        made = list_of(snapshot(self), self.length + len(other))
+        made.extend(other)
+        return made
+
+    def __iadd__(self, items: Any) -> Any:
+        self.extend(items)
+        return self
+
+    def __mul__(self, times: Any) -> Any:
+        if not is_count(times):
+            return NotImplemented
+        count = operator.index(times)
+        made = empty_list(self.length * max(count, 0))
+        fill_repeating(made.store, snapshot(self), count)
+        made.length = made.room
+        return made
+
+    __rmul__ = __mul__
+
+    def __imul__(self, times: Any) -> Any:
+        self[:] = self * times
+        return self
+
+    def _equals(self, other: Any) -> Any:
+        if not isinstance(other, list):
+            return NotImplemented
+        return equal_items(snapshot(self), snapshot(other))
+
+    def _compare(self, other: Any, test: Any) -> Any:
+        if not isinstance(other, list):
+            return NotImplemented
+        return compare_items(snapshot(self), snapshot(other), test)

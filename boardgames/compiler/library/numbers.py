@@ -1,0 +1,238 @@
+"""Functions and methods of numbers, and `math`."""
+
+import math
+import operator
+from typing import Any
+
+from boardgames.compiler.library.intrinsics import (
+    call_special,
+    float_function,
+    give_up,
+    is_exactly,
+    plain,
+    poll,
+    refuse,
+    truncate,
+    unbounded_mul,
+)
+from boardgames.compiler.library.registry import REPLACEMENTS, implements, replaces
+from boardgames.compiler.library.strings import parse_int
+from boardgames.compiler.library.tuples import each_part
+from boardgames.compiler.primitives import outlined
+
+
+@replaces(int)
+def int_(value: Any = 0, /, base: Any = None) -> Any:
+    if isinstance(value, str):
+        return parse_int(value, 10 if base is None else base)
+    if base is not None:
+        raise TypeError("int() of a number in a base")
+    number = plain(value)
+    if is_exactly(number, float):
+        return truncate(number)
+    if not isinstance(number, int) and hasattr(number, "__int__"):
+        return call_special(number, "__int__")
+    return operator.index(number)
+
+
+@replaces(float)
+def float_(value: Any = 0.0, /) -> Any:
+    if isinstance(value, str):
+        refuse("float() of text cannot be compiled; keep the number itself")
+    number = plain(value)
+    if is_exactly(number, float):
+        return number
+    return float_function("", number) if isinstance(number, int) else call_special(number, "__float__")
+
+
+def _to_whole(rounding: str, value: Any, method: str) -> Any:
+    number = plain(value)
+    if is_exactly(number, float):
+        return truncate(float_function(rounding, number))
+    return operator.index(number) if isinstance(number, int) else call_special(number, method)
+
+
+@replaces(round)
+def round_(number: Any, ndigits: Any = None) -> Any:
+    if ndigits is not None:
+        refuse("round() to some digits cannot be compiled; scale the number, and round that")
+    return _to_whole("roundeven", number, "__round__")
+
+
+@replaces(math.floor)
+def floor(number: Any) -> Any:
+    return _to_whole("floor", number, "__floor__")
+
+
+@replaces(math.ceil)
+def ceil(number: Any) -> Any:
+    return _to_whole("ceil", number, "__ceil__")
+
+
+@replaces(math.trunc)
+def trunc(number: Any) -> Any:
+    return _to_whole("", number, "__trunc__")
+
+
+def magnitude(number: int) -> int:
+    return -number if number < 0 else number
+
+
+@replaces(divmod)
+def divmod_(left: Any, right: Any) -> Any:
+    if not (isinstance(plain(left), int | float) and isinstance(plain(right), int | float)):
+        refuse("divmod() can be compiled only for numbers")
+    return left // right, left % right
+
+
+def float_divmod(left: Any, right: Any) -> Any:
+    dividend, divisor = float(left), float(right)
+    if divisor == 0:
+        raise ZeroDivisionError("division by zero")
+    rest = float_function("fmod", dividend, divisor)
+    exact = (dividend - rest) / divisor
+    if rest == 0:
+        rest = math.copysign(0.0, divisor)
+    elif (rest < 0) != (divisor < 0):
+        rest, exact = rest + divisor, exact - 1
+    if exact == 0:
+        return math.copysign(0.0, dividend / divisor), rest
+    whole = float_function("floor", exact)
+    return whole + 1 if exact - whole > 0.5 else whole, rest
+
+
+@replaces(math.pow)
+def float_power(base: Any, exponent: Any) -> Any:
+    return float_function("pow", base, exponent)
+
+
+def power_below_one(base: int, exponent: int) -> Any:
+    return float_power(base, exponent) if exponent else 1
+
+
+def whole_power(base: int, exponent: int) -> int:
+    result = 1
+    for _ in range(exponent):
+        result *= base
+    return result
+
+
+@replaces(pow)
+def pow_(base: Any, exp: Any, mod: Any = None) -> Any:
+    if mod is None:
+        return base**exp
+    if exp < 0 or mod == 0 or not is_exactly(base, int, bool):
+        give_up("this pow() with a modulus")
+    result = 1 % mod
+    for bit in reversed(range(exp.bit_length())):
+        result = unbounded_mul(result, result) % mod
+        if exp >> bit & 1:
+            result = unbounded_mul(result, base) % mod
+    return result
+
+
+def _of_floats(name: str) -> Any:
+    def function(number: Any, /) -> Any:
+        return float_function(name, number)
+
+    return function
+
+
+for _name in ("sqrt", "exp", "log2", "log10", "log1p", "tanh", "sin", "cos", "tan", "atan", "fabs"):
+    REPLACEMENTS[getattr(math, _name)] = _of_floats(_name)
+
+
+@replaces(math.log)
+def log(number: Any, base: Any = None, /) -> Any:
+    natural = float_function("log", number)
+    return natural if base is None else natural / float_function("log", base)
+
+
+@replaces(math.copysign)
+def copysign(size: Any, sign: Any, /) -> Any:
+    return float_function("copysign", size, sign)
+
+
+@replaces(math.isfinite)
+def isfinite(number: Any, /) -> bool:
+    return abs(float(number)) < math.inf
+
+
+@replaces(math.isinf)
+def isinf(number: Any, /) -> bool:
+    return abs(float(number)) == math.inf
+
+
+@replaces(math.isnan)
+def isnan(number: Any, /) -> bool:
+    return float(number) != float(number)
+
+
+@replaces(math.gcd)
+def gcd(*numbers: int) -> int:
+    found = 0
+    for number in each_part(numbers):
+        found = _greatest_divisor(found, abs(operator.index(number)))
+    return found
+
+
+@outlined
+def _greatest_divisor(one: int, other: int) -> int:
+    while other:
+        one, other = other, one % other
+    return one
+
+
+@replaces(math.isqrt)
+def isqrt(number: int, /) -> int:
+    if number < 0:
+        raise ValueError("isqrt() of a negative number")
+    root = int(math.sqrt(operator.index(number)))
+    return root - (root * root > number) + ((root + 1) * (root + 1) <= number)
+
+
+@replaces(math.factorial)
+def factorial(number: int, /) -> int:
+    if number < 0:
+        raise ValueError("factorial() of a negative number")
+    return math.prod(range(2, number + 1))
+
+
+@replaces(math.comb)
+def comb(n: int, k: int, /) -> int:
+    if n < 0 or k < 0:
+        raise ValueError("comb() of a negative number")
+    ways = 1
+    for taken in range(min(k, n - k)):
+        ways = ways * (n - taken) // (taken + 1)
+        poll()
+    return ways if k <= n else 0
+
+
+@implements(int, bool)
+class Int:
+    def bit_count(self: Any) -> int:
+        return int.bit_count(self)
+
+    def bit_length(self: Any) -> int:
+        return int.bit_length(self)
+
+    def __bool__(self) -> bool:
+        return self != 0
+
+    def __index__(self: Any) -> int:
+        return operator.index(self)
+
+
+@implements(float)
+class Float:
+    def is_integer(self: Any) -> Any:
+        return math.isfinite(self) and float_function("floor", self) == self
+
+
+@implements("numpy.generic")
+class NumpyNumber:
+    def item(self) -> Any:
+        return plain(self)
+
+    tolist = item

@@ -1,0 +1,427 @@
+"""Strings. Their methods work on code points, and leave the case and class of non-ASCII to Python."""
+
+import enum
+import operator
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from boardgames.compiler.library.intrinsics import (
+    buffer,
+    call_special,
+    character,
+    codes,
+    copy_into,
+    give_up,
+    is_character,
+    is_exactly,
+    is_known,
+    item_at,
+    length_of,
+    plain,
+    position,
+    refuse,
+    view,
+)
+from boardgames.compiler.library.registry import implements, replaces
+from boardgames.compiler.library.tuples import (
+    Compared,
+    compare_items,
+    counting,
+    each_item,
+    each_part,
+    equal_items,
+    fill_repeating,
+    is_count,
+    slice_range,
+    sliced,
+    snapshot,
+)
+from boardgames.compiler.primitives import of_class, outlined, tabulated
+
+_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_PLAIN_TEXT = "only ints and strings can be made into text here; keep text to notation and views"
+
+
+def text_of(points: Any) -> Any:
+    """A copy of some code points, as a string."""
+    store = buffer(length_of(points), True)
+    copy_into(store, 0, points)
+    return view(str, store, 0, length_of(points))
+
+
+def _part(text: Any, start: int, stop: int) -> Any:
+    return view(str, plain(text), start, stop - start)
+
+
+def _points(text: Any) -> Any:
+    if not isinstance(text, str):
+        raise TypeError("a string is needed")
+    return codes(text)
+
+
+def _ascii(point: int) -> int:
+    if point > 127:
+        give_up("the case or class of a character outside ASCII")
+    return point
+
+
+def _is_space(point: int) -> bool:
+    return 9 <= _ascii(point) <= 13 or 28 <= point <= 32
+
+
+def _is_upper(point: int) -> bool:
+    return 65 <= _ascii(point) <= 90
+
+
+def _is_lower(point: int) -> bool:
+    return 97 <= _ascii(point) <= 122
+
+
+def _occurs_at(points: Any, wanted: Any, start: int) -> bool:
+    for at in counting(length_of(wanted)):  # noqa: SIM110
+        if item_at(points, start + at) != item_at(wanted, at):
+            return False
+    return True
+
+
+def _window(points: Any, start: Any, stop: Any) -> Any:
+    """Unlike a slice's, a start past the end stays there, so that not even nothing is found."""
+    indexes = slice_range(slice(start, stop), length_of(points))
+    return (start if start is not None and start > length_of(points) else indexes.start), indexes.stop
+
+
+@outlined
+def _find(points: Any, wanted: Any, start: int, stop: int) -> int:
+    for at in range(start, stop - length_of(wanted) + 1):
+        if _occurs_at(points, wanted, at):
+            return at
+    return -1
+
+
+def _occurrences(points: Any, wanted: Any, start: int, stop: int) -> Iterator[int]:
+    while start + length_of(wanted) <= stop:
+        if _occurs_at(points, wanted, start):
+            yield start
+            start += max(length_of(wanted), 1)
+        else:
+            start += 1
+
+
+def _stripped(text: Any, unwanted: Any, left: bool, right: bool) -> Any:
+    points = codes(text)
+
+    def goes(at: int) -> bool:
+        point = item_at(points, at)
+        return _is_space(point) if unwanted is None else point in _points(unwanted)
+
+    start, stop = 0, length_of(points)
+    while left and start < stop and goes(start):
+        start += 1
+    while right and start < stop and goes(stop - 1):
+        stop -= 1
+    return _part(text, start, stop)
+
+
+def _recased(text: Any, lower: bool, upper: bool) -> Any:
+    points = codes(text)
+    store = buffer(length_of(points), True)
+    for at in counting(length_of(points)):
+        point = item_at(points, at)
+        flips = (lower and _is_upper(point)) or (upper and _is_lower(point))
+        store[at] = (point ^ 32) & 127 if flips else point
+    return view(str, store, 0, length_of(points))
+
+
+@outlined
+def _joined(separator: Any, pieces: Any) -> Any:
+    length = 0
+    for piece in each_part(pieces):
+        length += length_of(_points(piece)) + length_of(separator)
+    store, at = buffer(length, True), 0
+    for piece in each_part(pieces):
+        copy_into(store, at, _points(piece))
+        at += length_of(_points(piece))
+        if length_of(separator):
+            copy_into(store, at, separator)
+            at += length_of(separator)
+    return view(str, store, 0, max(length - length_of(separator), 0))
+
+
+@implements(str)
+class Str(Compared):
+    def __len__(self) -> Any:
+        return length_of(codes(self))
+
+    def __iter__(self) -> Iterator[Any]:
+        for point in each_item(codes(self)):
+            yield character(point)
+
+    def __getitem__(self, key: Any) -> Any:
+        points = codes(self)
+        if not isinstance(key, slice):
+            return character(item_at(points, position(key, length_of(points))))
+        if key.step is not None:
+            return text_of(sliced(points, key))
+        indexes = slice_range(key, length_of(points))
+        return _part(self, indexes.start, max(indexes.start, indexes.stop))
+
+    def __contains__(self, wanted: Any) -> bool:
+        if is_character(wanted):
+            return ord(wanted) in codes(self)
+        return self.find(wanted) >= 0
+
+    def __add__(self, other: Any) -> Any:
+        return _joined((), (self, plain(other))) if isinstance(other, str) else NotImplemented
+
+    def __mul__(self, times: Any) -> Any:
+        if not is_count(times):
+            return NotImplemented
+        length = len(self) * max(operator.index(times), 0)
+        store = buffer(length, True)
+        fill_repeating(store, codes(self), operator.index(times))
+        return view(str, store, 0, length)
+
+    __rmul__ = __mul__
+
+    def _equals(self, other: Any) -> Any:
+        return equal_items(codes(self), codes(other)) if isinstance(other, str) else NotImplemented
+
+    def _compare(self, other: Any, test: Any) -> Any:
+        if not isinstance(other, str):
+            return NotImplemented
+        return compare_items(codes(self), codes(other), test)
+
+    def join(self, pieces: Any) -> Any:
+        return _joined(codes(self), snapshot(pieces))
+
+    def find(self, wanted: Any, start: Any = None, stop: Any = None) -> int:
+        points = codes(self)
+        return _find(points, _points(wanted), *_window(points, start, stop))
+
+    def rfind(self, wanted: Any, start: Any = None, stop: Any = None) -> int:
+        points, sought = codes(self), _points(wanted)
+        first, end = _window(points, start, stop)
+        places = range(end - length_of(sought), first - 1, -1)
+        return next((at for at in places if _occurs_at(points, sought, at)), -1)
+
+    def index(self, wanted: Any, start: Any = None, stop: Any = None) -> int:
+        return _found(self.find(wanted, start, stop))
+
+    def rindex(self, wanted: Any, start: Any = None, stop: Any = None) -> int:
+        return _found(self.rfind(wanted, start, stop))
+
+    def count(self, wanted: Any, start: Any = None, stop: Any = None) -> int:
+        points = codes(self)
+        return sum(1 for _ in _occurrences(points, _points(wanted), *_window(points, start, stop)))
+
+    def replace(self, old: Any, new: Any, count: int = -1, /) -> Any:
+        pieces, start = [], 0
+        for at in _occurrences(codes(self), _points(old), 0, len(self)):
+            if len(pieces) == count:
+                break
+            pieces.append(_part(self, start, at))
+            start = at + len(old)
+        pieces.append(_part(self, start, len(self)))
+        return _joined(_points(new), snapshot(pieces))
+
+    def startswith(self, prefix: Any, start: Any = None, stop: Any = None) -> bool:
+        return self._has_affix(prefix, start, stop, False)
+
+    def endswith(self, suffix: Any, start: Any = None, stop: Any = None) -> bool:
+        return self._has_affix(suffix, start, stop, True)
+
+    def _has_affix(self, affixes: Any, start: Any, stop: Any, at_end: bool) -> bool:
+        points = codes(self)
+        first, end = _window(points, start, stop)
+        for affix in each_part(affixes if isinstance(affixes, tuple) else (affixes,)):
+            last = end - length_of(_points(affix))
+            if first <= last and _occurs_at(points, _points(affix), last if at_end else first):
+                return True
+        return False
+
+    def removeprefix(self, prefix: Any) -> Any:
+        return self[len(prefix) :] if self.startswith(plain(prefix)) else self
+
+    def removesuffix(self, suffix: Any) -> Any:
+        return self[: len(self) - len(suffix)] if self.endswith(plain(suffix)) else self
+
+    def split(self, sep: Any = None, maxsplit: int = -1) -> Any:
+        if sep is None:
+            return self._words(maxsplit)
+        if not length_of(_points(sep)):
+            raise ValueError("an empty separator")
+        pieces, start = [], 0
+        for at in _occurrences(codes(self), _points(sep), 0, len(self)):
+            if len(pieces) == maxsplit:
+                break
+            pieces.append(_part(self, start, at))
+            start = at + len(sep)
+        pieces.append(_part(self, start, len(self)))
+        return pieces
+
+    def _words(self, most_splits: int) -> Any:
+        points, words, start = codes(self), [], 0
+        for at in counting(len(self)):
+            if _is_space(item_at(points, at)):
+                if start < at:
+                    words.append(_part(self, start, at))
+                start = at + 1
+            elif len(words) == most_splits:
+                break
+        if start < len(self):
+            words.append(_part(self, start, len(self)))
+        return words
+
+    def partition(self, separator: Any) -> Any:
+        pieces = self.split(plain(separator), 1)
+        return (pieces[0], plain(separator), pieces[1]) if len(pieces) > 1 else (self, "", "")
+
+    def strip(self, chars: Any = None) -> Any:
+        return _stripped(self, chars, True, True)
+
+    def lstrip(self, chars: Any = None) -> Any:
+        return _stripped(self, chars, True, False)
+
+    def rstrip(self, chars: Any = None) -> Any:
+        return _stripped(self, chars, False, True)
+
+    def ljust(self: Any, width: int, filler: Any = " ") -> Any:
+        return self + chr(ord(filler)) * (width - len(self))
+
+    def rjust(self: Any, width: int, filler: Any = " ") -> Any:
+        return chr(ord(filler)) * (width - len(self)) + self
+
+    def zfill(self, width: int) -> Any:
+        signs = int(self.startswith(("+", "-")))
+        return self[:signs] + self[signs:].rjust(width - signs, "0")
+
+    def lower(self) -> Any:
+        return _recased(self, True, False)
+
+    def upper(self) -> Any:
+        return _recased(self, False, True)
+
+    def swapcase(self) -> Any:
+        return _recased(self, True, True)
+
+    def isupper(self) -> bool:
+        return any(map(_is_upper, codes(self))) and not any(map(_is_lower, codes(self)))
+
+    def islower(self) -> bool:
+        return any(map(_is_lower, codes(self))) and not any(map(_is_upper, codes(self)))
+
+    def isalpha(self) -> bool:
+        return len(self) > 0 and all(_is_lower(it) or _is_upper(it) for it in codes(self))
+
+    def isdigit(self) -> bool:
+        return len(self) > 0 and all(48 <= _ascii(it) <= 57 for it in codes(self))
+
+    isdecimal = isnumeric = isdigit
+
+    def isalnum(self) -> bool:
+        return len(self) > 0 and all(it.isalpha() or it.isdigit() for it in self)
+
+    def isspace(self) -> bool:
+        return len(self) > 0 and all(map(_is_space, codes(self)))
+
+
+def _found(at: int) -> int:
+    if at < 0:
+        raise ValueError("the text is not there")
+    return at
+
+
+@replaces(ord)
+def ord_(text: Any) -> Any:
+    points = _points(text)
+    if length_of(points) != 1:
+        raise TypeError("ord() of more or less than one character")
+    return item_at(points, 0)
+
+
+@replaces(chr)
+def chr_(number: Any) -> Any:
+    point = operator.index(number)
+    if not -(1 << 31) <= point < 1 << 31:
+        give_up("chr() of a huge number")
+    if not 0 <= point <= 0x10FFFF:
+        raise ValueError("chr() out of range")
+    return character(point)
+
+
+@outlined
+def _digits(number: int, base: int, prefix: str) -> Any:
+    rest = abs(number)
+    end = at = rest.bit_length() + 1
+    store = buffer(end, True)
+    while rest or at == end:
+        at -= 1
+        store[at] = ord(_DIGITS[rest % base])
+        rest //= base
+    digits = view(str, store, at, end - at)
+    return digits if number >= 0 and not prefix else "".join(("-" * (number < 0), prefix, digits))
+
+
+@outlined
+def parse_int(text: Any, base: int) -> int:
+    if not 2 <= base <= len(_DIGITS) or "_" in text:
+        give_up("this int() of text")
+    digits = text.strip().lower()
+    sign = -1 if digits.startswith("-") else 1
+    digits = digits[digits.startswith(("+", "-")) :]
+    if base != 10 and digits.startswith(("0b", "0o", "0x")):
+        give_up("int() of text with a prefix")
+    if not digits:
+        raise ValueError("int() of no digits")
+    number = 0
+    for digit in digits:
+        number = number * base + _DIGITS.index(digit, 0, base)
+    return sign * number
+
+
+@replaces(bin)
+def bin_(number: int) -> Any:
+    return _digits(operator.index(number), 2, "0b")
+
+
+@replaces(hex)
+def hex_(number: int) -> Any:
+    return _digits(operator.index(number), 16, "0x")
+
+
+@replaces(str)
+def str_(value: Any = "") -> Any:
+    if is_exactly(value, str):
+        return value
+    if is_exactly(value, int):
+        return _digits(value, 10, "")
+    if is_exactly(value, bool):
+        return "True" if value else "False"
+    if value is None or isinstance(value, enum.Enum):
+        return tabulated(str, value)
+    if not of_class(_has_own_text, value):
+        refuse(_PLAIN_TEXT)
+    return call_special(value, "__str__")
+
+
+def _has_own_text(cls: type) -> bool:
+    return hasattr(cls.__str__, "__code__") and cls.__format__ is object.__format__
+
+
+@replaces(format)
+def format_(value: Any, spec: str = "") -> Any:
+    if not is_known(spec):
+        refuse("a format must be known while compiling; use rjust() or zfill()")
+    if not spec:
+        return tabulated(format, value) if isinstance(value, enum.Enum) else str(value)
+    layout = tabulated(_int_format, spec)
+    if layout is None or not is_exactly(value, int):
+        refuse("only a width and a base, as in 02d or 064b, can be compiled as a format")
+    zeros, width, base = layout
+    return _digits(value, base, "").zfill(width) if zeros else _digits(value, base, "").rjust(width)
+
+
+def _int_format(spec: str) -> Any:
+    found = re.fullmatch(r"(0?)([0-9]*)([bdox]?)", spec)
+    return found and (bool(found[1]), int(found[2] or 0), {"b": 2, "o": 8, "x": 16}.get(found[3], 10))

@@ -1,0 +1,92 @@
+"""What the lowering of Python's syntax calls."""
+
+import collections
+import itertools
+from typing import Any
+
+from boardgames.compiler.library.intrinsics import (
+    UNBOUND,
+    buffer,
+    give_up,
+    is_exactly,
+    is_fixed,
+    length_of,
+    refuse,
+)
+from boardgames.compiler.library.lists import list_of
+from boardgames.compiler.primitives import of_class
+
+_MATCHED_WHOLE = (bool, int, float, str, bytes, list, tuple, dict, set, frozenset)
+
+
+def new_cell(value: Any) -> Any:
+    cell = buffer(1)
+    cell[0] = value
+    return cell
+
+
+def read_cell(cell: Any) -> Any:
+    value = cell[0]
+    if value is UNBOUND:
+        give_up("a variable of the enclosing function has no value")
+    return value
+
+
+def write_cell(value: Any, cell: Any) -> None:
+    cell[0] = value
+
+
+def list_display(items: Any) -> Any:
+    return list_of(items, 8)
+
+
+def unpack(value: Any, count: int) -> Any:
+    if is_fixed(value) or is_exactly(value, tuple, list, str):
+        items = tuple(value)
+    else:
+        items = tuple(itertools.islice(value, count + 1))
+    if length_of(items) != count:
+        raise ValueError("the wrong number of values to unpack")
+    return items
+
+
+def unpack_around(value: Any, before: int, after: int) -> Any:
+    items = tuple(value)
+    end = len(items) - after
+    if end < before:
+        raise ValueError("too few values to unpack")
+    return (*_exactly(items, 0, before), list(items[before:end]), *_exactly(items, end, after))
+
+
+def _exactly(items: Any, start: int, count: int) -> Any:
+    return (items[start], *_exactly(items, start + 1, count - 1)) if count else ()
+
+
+def joined(pieces: Any) -> str:
+    return "".join(pieces)
+
+
+def spread_mapping(target: Any, source: Any) -> None:
+    if not isinstance(source, dict):
+        refuse("** can be compiled only before a dict")
+    target.update(source)
+
+
+def matches_sequence(subject: Any) -> bool:
+    if isinstance(subject, tuple | list | range | collections.deque):
+        return True
+    if of_class(_is_own_sequence, subject):
+        refuse("a pattern cannot take this sequence apart; match on a tuple of it")
+    return False
+
+
+def _is_own_sequence(cls: type) -> bool:
+    return issubclass(cls, collections.abc.Sequence) and not issubclass(cls, str | bytes)
+
+
+def matched_argument(subject: Any, cls: Any, at: int) -> Any:
+    if hasattr(cls, "__match_args__"):
+        return getattr(subject, cls.__match_args__[at])
+    if at or not isinstance(subject, _MATCHED_WHOLE):
+        give_up("this class takes no such pattern")
+    return subject

@@ -1,0 +1,355 @@
+"""Lowers expressions."""
+
+import ast
+import functools
+import itertools
+import operator
+import types
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any
+
+from boardgames.compiler.library import intrinsics, syntax
+from boardgames.compiler.lower import tree
+from boardgames.compiler.lower.scopes import Comprehension, Scope, Scopes, Variable
+from boardgames.compiler.lower.source import nested_code
+from boardgames.compiler.lower.tree import Assign, Constant, If, Local, Node, Steps
+
+# fmt: off
+OPERATORS: dict[type, str] = {
+    ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.FloorDiv: "floordiv",
+    ast.Mod: "mod", ast.Pow: "pow", ast.LShift: "lshift", ast.RShift: "rshift", ast.BitOr: "or",
+    ast.BitAnd: "and", ast.BitXor: "xor", ast.MatMult: "matmul", ast.USub: "neg", ast.UAdd: "pos",
+    ast.Invert: "invert", ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.LtE: "le",
+    ast.Gt: "gt", ast.GtE: "ge",
+}
+# fmt: on
+_UNBOUNDED: dict[type, Callable[..., Any]] = {
+    ast.Add: intrinsics.unbounded_add,
+    ast.Sub: intrinsics.unbounded_sub,
+    ast.Mult: intrinsics.unbounded_mul,
+}
+_LITERAL_PARTS = (ast.Constant, ast.Tuple, ast.UnaryOp, ast.BinOp, ast.operator, ast.unaryop)
+NOTHING = functools.partial(Constant, None)
+
+
+def call(function: Callable[..., Any], *arguments: Node) -> Node:
+    return tree.Call(Constant(function), list(arguments))
+
+
+def method(owner: Node, name: str, *arguments: Node) -> Node:
+    return tree.Call(tree.Attribute(owner, name), list(arguments))
+
+
+def negation(test: Node) -> Node:
+    return If(test, Constant(False), Constant(True))
+
+
+def all_of(tests: list[Node]) -> Node:
+    if len(tests) < 2:
+        return tests[0] if tests else Constant(True)
+    return If(tests[0], all_of(tests[1:]), Constant(False))
+
+
+def any_of(tests: list[Node]) -> Node:
+    return If(tests[0], Constant(True), any_of(tests[1:])) if tests[1:] else tests[0]
+
+
+class Expressions(ABC):
+    def __init__(self, host: types.FunctionType, owner: str, scopes: Scopes, scope: Scope) -> None:
+        self.host = host
+        self.owner = owner
+        self.scopes = scopes
+        self.scope = scope
+        self._temporaries = itertools.count()
+
+    @abstractmethod
+    def closure(self, node: ast.FunctionDef | ast.Lambda | ast.GeneratorExp) -> Node:
+        """The value of an inner function."""
+
+    def temporary(self) -> str:
+        return f"${next(self._temporaries)}"
+
+    def keep(self, value: Node, steps: list[Node]) -> Callable[[], Node]:
+        """Evaluates `value` now, for use later or more than once."""
+        name = self.temporary()
+        steps.append(Assign(name, value))
+        return lambda: Local(name)
+
+    def mangled(self, name: str) -> str:
+        private = name.startswith("__") and not name.endswith("__") and self.owner.strip("_")
+        return f"_{self.owner.lstrip('_')}{name}" if private else name
+
+    def load(self, name: str) -> Node:
+        variable = self.scope.find(name)
+        if variable is None:
+            return tree.Global(self.mangled(name))
+        value = Local(variable.name)
+        return call(syntax.read_cell, value) if variable.in_cell else value
+
+    def store(self, name: str, value: Node) -> Node:
+        variable = self.scope.find(name)
+        if variable is None:
+            advice = f"{name} belongs to no call of this function; keep what changes in the state"
+            return Steps([value, tree.Refused(advice)])
+        if variable.in_cell:
+            return call(syntax.write_cell, value, Local(variable.name))
+        return Assign(variable.name, value)
+
+    def new_cells(self, given: tuple[str, ...] = ()) -> list[Node]:
+        def first(it: Variable) -> Node:
+            return Local(it.name) if it.name in given else Constant(intrinsics.UNBOUND)
+
+        shared = [it for it in self.scope.variables.values() if it.in_cell]
+        return [Assign(it.name, call(syntax.new_cell, first(it))) for it in shared]
+
+    def assign(self, target: ast.expr, value: Node) -> Node:
+        steps: list[Node] = []
+        match target:
+            case ast.Name(name):
+                return self.store(name, value)
+            case ast.Attribute(owner, name):
+                kept = self.keep(value, steps)
+                steps.append(call(setattr, self.value(owner), Constant(self.mangled(name)), kept()))
+            case ast.Subscript(owner, index):
+                kept = self.keep(value, steps)
+                steps.append(call(operator.setitem, self.value(owner), self.value(index), kept()))
+            case ast.Tuple(targets) | ast.List(targets):
+                star = next((at for at, it in enumerate(targets) if type(it) is ast.Starred), None)
+                parts = call(syntax.unpack, value, Constant(len(targets)))
+                if star is not None:
+                    counts = Constant(star), Constant(len(targets) - star - 1)
+                    parts = call(syntax.unpack_around, value, *counts)
+                kept = self.keep(parts, steps)
+                for at, part in enumerate(targets):
+                    item = call(intrinsics.field_at, kept(), Constant(at))
+                    steps.append(self.assign(part.value if type(part) is ast.Starred else part, item))
+        return Steps(steps)
+
+    def test(self, node: ast.expr) -> Node:
+        """The expression where only its truth matters."""
+        match node:
+            case ast.BoolOp(op, values):
+                lowered = (all_of if type(op) is ast.And else any_of)(list(map(self.test, values)))
+            case ast.Compare():
+                lowered = self._comparisons(node, all_of)
+            case _:
+                return self.value(node)
+        lowered.line = node.lineno
+        return lowered
+
+    def value(self, node: ast.expr | None, reduced: bool = False) -> Node:
+        """A `reduced` value goes into `%`, `&` or `wrap`, so it may be large on purpose."""
+        if node is None:
+            return NOTHING()
+        lowered = self._value(node, reduced)
+        lowered.line = node.lineno
+        return lowered
+
+    def _value(self, node: ast.expr, reduced: bool) -> Node:
+        match node:
+            case ast.Constant(value):
+                return Constant(value)
+            case ast.Name(name):
+                return self.load(name)
+            case ast.NamedExpr(target, value):
+                steps: list[Node] = []
+                kept = self.keep(self.value(value), steps)
+                return Steps([*steps, self.store(target.id, kept()), kept()])
+            case ast.Attribute(owner, name):
+                return tree.Attribute(self.value(owner), self.mangled(name))
+            case ast.UnaryOp(ast.Not(), operand):
+                return negation(self.test(operand))
+            case ast.UnaryOp(op, operand):
+                return call(getattr(operator, OPERATORS[type(op)]), self.value(operand))
+            case ast.BinOp(left, op, right):
+                function = getattr(operator, f"__{OPERATORS[type(op)]}__")
+                function = _UNBOUNDED.get(type(op), function) if reduced else function
+                reduced |= isinstance(op, ast.Mod | ast.BitAnd)
+                return call(function, self.value(left, reduced), self.value(right, reduced))
+            case ast.BoolOp(op, values):
+                return self._short_circuit(type(op) is ast.And, list(map(self.value, values)))
+            case ast.Compare():
+                return self._comparisons(node, functools.partial(self._short_circuit, True))
+            case ast.IfExp(test, body, orelse):
+                return If(self.test(test), self.value(body), self.value(orelse))
+            case ast.Subscript(owner, index):
+                return call(operator.getitem, self._table(owner), self.value(index))
+            case ast.Slice(start, stop, step):
+                return call(slice, *map(self.value, (start, stop, step)))
+            case ast.Tuple(items):
+                return self._tuple(items)
+            case ast.List(items):
+                return call(syntax.list_display, self._tuple(items))
+            case ast.Set():
+                return self._set(node)
+            case ast.Dict():
+                return self._dict(node)
+            case ast.Call(ast.Name("wrap") as callee, [ast.BinOp() as number], []):
+                return tree.Call(self.value(callee), [self.value(number, reduced=True)])
+            case ast.Call():
+                return self._call(node)
+            case ast.JoinedStr(pieces):
+                return call(syntax.joined, call(intrinsics.pack, *map(self.value, pieces)))
+            case ast.FormattedValue(value, conversion, spec) if conversion in (-1, ord("s")):
+                shown = self.value(value) if conversion == -1 else call(str, self.value(value))
+                return call(format, shown, self.value(spec) if spec else Constant(""))
+            case ast.Lambda():
+                return self.closure(node)
+            case ast.GeneratorExp():
+                source = call(iter, self.iterable(node.generators[0].iter))
+                return tree.Call(self.closure(node), [source])
+            case ast.ListComp() | ast.SetComp() | ast.DictComp():
+                return self._collect(node)
+            case ast.Yield() | ast.YieldFrom():
+                return tree.Refused("the value of a yield cannot be used; put it on its own line")
+        return tree.Refused("this expression cannot be compiled; work it out in a constant")
+
+    def _short_circuit(self, conjunction: bool, values: list[Node]) -> Node:
+        if len(values) == 1:
+            return values[0]
+        steps: list[Node] = []
+        first, rest = self.keep(values[0], steps), self._short_circuit(conjunction, values[1:])
+        arms = (rest, first()) if conjunction else (first(), rest)
+        return Steps([*steps, If(first(), *arms)])
+
+    def _comparisons(self, node: ast.Compare, combine: Callable[[list[Node]], Node]) -> Node:
+        tests = []
+        left = self.value(node.left)
+        for op, operand in zip(node.ops, node.comparators, strict=True):
+            if operand is node.comparators[-1]:
+                searched = isinstance(op, ast.In | ast.NotIn)
+                right = self._searched(operand) if searched else self.value(operand)
+                tests.append(_comparison(op, left, right))
+            else:
+                name = self.temporary()
+                right = Steps([Assign(name, self.value(operand)), Local(name)])
+                tests.append(_comparison(op, left, right))
+                left = Local(name)
+        return combine(tests)
+
+    def _searched(self, node: ast.expr) -> Node:
+        if isinstance(node, ast.List):
+            return self._tuple(node.elts)
+        return self.iterable(node)
+
+    def iterable(self, node: ast.expr) -> Node:
+        folded = self._folded_set(node) if isinstance(node, ast.Set) else None
+        return self.value(node) if folded is None else Constant(folded)
+
+    def _folded_set(self, node: ast.Set) -> frozenset[Any] | None:
+        """The frozenset that CPython keeps for a display of literals. Its order is what counts."""
+        parts = [it for item in node.elts for it in ast.walk(item)]
+        if not all(isinstance(it, (*_LITERAL_PARTS, ast.Load)) for it in parts):
+            return None
+        try:
+            wanted = sorted(map(repr, eval(compile(ast.Expression(node), "", "eval"))))
+        except (ArithmeticError, TypeError, ValueError):
+            return None
+        kept = (it for code in nested_code(self.host.__code__) for it in code.co_consts)
+        return next(
+            (it for it in kept if type(it) is frozenset and sorted(map(repr, it)) == wanted), None
+        )
+
+    def _tuple(self, items: list[ast.expr]) -> Node:
+        pieces = []
+        for starred, run in itertools.groupby(items, lambda it: isinstance(it, ast.Starred)):
+            if starred:
+                pieces += [call(tuple, self.value(it.value)) for it in run]  # type: ignore[attr-defined]
+            else:
+                pieces.append(call(intrinsics.pack, *map(self.value, run)))
+        return functools.reduce(functools.partial(call, operator.add), pieces or [Constant(())])
+
+    def _set(self, node: ast.Set) -> Node:
+        if len(node.elts) > 2 and (folded := self._folded_set(node)) is not None:
+            return call(set, Constant(folded))
+        if not any(isinstance(it, ast.Starred) for it in node.elts):
+            return call(set, self._tuple(node.elts))
+        steps: list[Node] = []
+        made = self.keep(call(set), steps)
+        for it in node.elts:
+            if isinstance(it, ast.Starred):
+                steps.append(method(made(), "update", self.value(it.value)))
+            else:
+                steps.append(method(made(), "add", self.value(it)))
+        return Steps([*steps, made()])
+
+    def _dict(self, node: ast.Dict) -> Node:
+        steps: list[Node] = []
+        made = self.keep(call(dict), steps)
+        for key, value in zip(node.keys, node.values, strict=True):
+            if key is None:
+                steps.append(call(syntax.spread_mapping, made(), self.value(value)))
+            else:
+                steps.append(call(operator.setitem, made(), self.value(key), self.value(value)))
+        return Steps([*steps, made()])
+
+    def _table(self, node: ast.expr) -> Node:
+        """An expression that is only looked into. A literal dict need not be built each time."""
+        if isinstance(node, ast.Dict):
+            try:
+                table = ast.literal_eval(node)
+                hash(tuple(table.values()))
+            except (ValueError, TypeError):
+                return self.value(node)
+            return Constant(table)
+        return self.value(node)
+
+    def _call(self, node: ast.Call) -> Node:
+        match node:
+            case ast.Call(ast.Name("super"), [], []) if not self.scope.find("super"):
+                first = next(iter(self.scope.function.variables), "self")
+                return call(super, tree.Global("__class__"), self.load(first))
+            case ast.Call(ast.Attribute(owner, "get")):
+                callee: Node = tree.Attribute(self._table(owner), "get")
+            case _:
+                callee = self.value(node.func)
+        arguments, labels = [], []
+        for it in node.args:
+            argument = self.value(it.value if isinstance(it, ast.Starred) else it)
+            # Python reads a lone `*` only after the keywords.
+            at_once = isinstance(it, ast.Starred) and len(node.args) > 1
+            arguments.append(call(tuple, argument) if at_once else argument)
+            labels.append("*" if isinstance(it, ast.Starred) else "")
+        for keyword in node.keywords:
+            arguments.append(self.value(keyword.value))
+            labels.append(keyword.arg or "**")
+        return tree.Call(callee, arguments, tuple(labels) if any(labels) else ())
+
+    def _collect(self, node: ast.ListComp | ast.SetComp | ast.DictComp) -> Node:
+        steps: list[Node] = []
+        source = self.keep(self.iterable(node.generators[0].iter), steps)
+        outer, self.scope = self.scope, self.scopes.of[node]
+        steps += self.new_cells()
+        if isinstance(node, ast.DictComp):
+            made = self.keep(call(dict), steps)
+            add = call(operator.setitem, made(), self.value(node.key), self.value(node.value))
+        else:
+            cls, name = (list, "append") if isinstance(node, ast.ListComp) else (set, "add")
+            made = self.keep(call(cls), steps)
+            add = method(made(), name, self.value(node.elt))
+        steps.append(self.nested_loops(node, source(), add))
+        self.scope = outer
+        return Steps([*steps, made()])
+
+    def nested_loops(self, node: Comprehension, source: Node, innermost: Node) -> Node:
+        for part in reversed(node.generators):
+            if part.ifs:
+                innermost = If(all_of(list(map(self.test, part.ifs))), innermost, NOTHING())
+            iterable = source if part is node.generators[0] else self.iterable(part.iter)
+            innermost = self.loop(part.target, iterable, innermost)
+            innermost.line = part.iter.lineno
+        return innermost
+
+    def loop(self, target: ast.expr, iterable: Node, body: Node) -> Node:
+        item = self.temporary()
+        return tree.For(item, iterable, Steps([self.assign(target, Local(item)), body, NOTHING()]))
+
+
+def _comparison(op: ast.cmpop, left: Node, right: Node) -> Node:
+    if isinstance(op, ast.Is | ast.IsNot):
+        return call(operator.is_ if isinstance(op, ast.Is) else operator.is_not, left, right)
+    if isinstance(op, ast.In | ast.NotIn):
+        found = call(intrinsics.is_in, left, right)
+        return found if isinstance(op, ast.In) else negation(found)
+    return call(getattr(operator, OPERATORS[type(op)]), left, right)

@@ -1,0 +1,247 @@
+"""Resolves a function's names, and decides which variables closures must share through a cell.
+
+A closure may take a variable's value instead if the variable cannot change while the closure can
+still run: it is never assigned afterwards, or the closure is used up on the spot.
+"""
+
+import ast
+import collections
+import itertools
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+_CONSUMERS = (
+    *(all, any, dict, frozenset, list, max, min, next, set, sorted, sum, tuple),
+    *(collections.Counter, collections.deque),
+)
+_ADAPTERS = (enumerate, zip, itertools.chain, itertools.islice, itertools.pairwise)
+_ADAPTERS_WITH_FUNCTION = (filter, map, itertools.takewhile, itertools.dropwhile, itertools.starmap)
+Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+
+
+class _Moment(NamedTuple):
+    order: int
+    loops: frozenset[ast.AST]
+
+
+@dataclass(eq=False)
+class Variable:
+    name: str
+    """Unique within the outermost function."""
+    function: "Scope"
+    stores: list[_Moment] = field(default_factory=list)
+    captures: list[_Moment] = field(default_factory=list)
+    stored_by_closure: bool = False
+
+    @property
+    def in_cell(self) -> bool:
+        return self.stored_by_closure or any(
+            store.order > capture.order or store.loops & capture.loops
+            for store in self.stores
+            for capture in self.captures
+        )
+
+
+class Scope:
+    def __init__(self, parent: "Scope | None", made: _Moment, inline: bool, consumed: bool) -> None:
+        self.parent = parent
+        self.made = made
+        self.consumed = consumed
+        self.function: Scope = parent.function if inline and parent else self
+        self.is_comprehension = False
+        self.variables: dict[str, Variable] = {}
+        self.declared: dict[str, type[ast.stmt]] = {}
+        self.captured: dict[Variable, None] = {}
+        self.yields = False
+
+    def find(self, name: str) -> Variable | None:
+        if name in self.variables or self.declared.get(name) is ast.Global:
+            return self.variables.get(name)
+        return self.parent and self.parent.find(name)
+
+
+class Scopes(ast.NodeVisitor):
+    """`look_up` gives the value of a global name."""
+
+    def __init__(self, root: ast.FunctionDef | ast.Lambda, look_up: Callable[[str], Any]) -> None:
+        self.of: dict[ast.AST, Scope] = {}
+        self._look_up = look_up
+        self._clock = itertools.count()
+        self._taken: collections.Counter[str] = collections.Counter()
+        self._loops: frozenset[ast.AST] = frozenset()
+        self._consumed: set[ast.AST] = set()
+        self._uses: list[tuple[Scope, str, _Moment | None]] = []
+        self._scope = Scope(None, self._now(), inline=False, consumed=False)
+        self._function(root)
+        for scope, name, stored in self._uses:
+            self._resolve(scope, name, stored)
+
+    def _now(self) -> _Moment:
+        return _Moment(next(self._clock), self._loops)
+
+    def _resolve(self, scope: Scope, name: str, stored: _Moment | None) -> None:
+        variable = scope.find(name)
+        if variable is None:
+            return
+        closures = []
+        while scope.function is not variable.function:
+            closures.append(scope.function)
+            scope.function.captured[variable] = None
+            assert scope.function.parent is not None
+            scope = scope.function.parent
+        if stored:
+            variable.stores.append(stored)
+            variable.stored_by_closure |= bool(closures)
+        if not all(closure.consumed for closure in closures):
+            variable.captures.append(closures[-1].made)
+
+    def _bind(self, name: str, owner: Scope | None = None) -> None:
+        owner = owner or self._scope
+        if name not in owner.variables and name not in owner.declared:
+            self._taken[name] += 1
+            unique = name if self._taken[name] == 1 else f"{name}.{self._taken[name]}"
+            owner.variables[name] = Variable(unique, owner.function)
+        self._uses.append((self._scope, name, self._now()))
+
+    def _visit_all(self, nodes: Iterable[ast.AST | None]) -> None:
+        for node in nodes:
+            if node is not None:
+                self.visit(node)
+
+    def _open(self, node: ast.AST, inline: bool) -> Scope:
+        outer = self._scope
+        self._scope = self.of[node] = Scope(outer, self._now(), inline, node in self._consumed)
+        return outer
+
+    def _function(self, node: ast.FunctionDef | ast.Lambda) -> None:
+        outer, loops = self._open(node, inline=False), self._loops
+        self._loops = frozenset()
+        given = node.args
+        for it in (*given.posonlyargs, *given.args, *given.kwonlyargs, given.vararg, given.kwarg):
+            if it is not None:
+                self._bind(it.arg)
+        self._visit_all(node.body if isinstance(node.body, list) else [node.body])
+        self._scope, self._loops = outer, loops
+
+    def visit_Lambda(self, node: ast.FunctionDef | ast.Lambda) -> None:
+        self._visit_all([*node.args.defaults, *node.args.kw_defaults])
+        self._function(node)
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> None:
+        self._visit_all(node.decorator_list)
+        self.visit_Lambda(node)
+        self._bind(node.name)
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> None:
+        self._bind(node.name)
+
+    def _comprehension(self, node: Comprehension) -> None:
+        lazy = isinstance(node, ast.GeneratorExp)
+        if (not lazy or node in self._consumed) and not _assigns(node):
+            for part in node.generators:
+                self._consume(part.iter)
+        self.visit(node.generators[0].iter)
+        outer, loops = self._open(node, inline=not lazy), self._loops
+        self._scope.is_comprehension, self._scope.yields = True, lazy
+        self._loops = (frozenset() if lazy else loops) | {node}
+        for at, part in enumerate(node.generators):
+            self._visit_all([part.iter if at else None, part.target, *part.ifs])
+        self._visit_all([node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt])
+        self._scope, self._loops = outer, loops
+
+    visit_ListComp = visit_SetComp = visit_DictComp = visit_GeneratorExp = _comprehension
+
+    def _global_callee(self, node: ast.Call) -> Any:
+        named = isinstance(node.func, ast.Name) and not self._scope.find(node.func.id)
+        return self._look_up(ast.unparse(node.func)) if named else None
+
+    def _consume(self, node: ast.expr) -> None:
+        """Notes that an iterable is read, and dropped, before anything else happens."""
+        if isinstance(node, ast.GeneratorExp):
+            self._consumed.add(node)
+        elif isinstance(node, ast.Call):
+            callee, iterables = self._global_callee(node), node.args
+            if any(callee is it for it in _ADAPTERS_WITH_FUNCTION) and iterables:
+                if isinstance(iterables[0], ast.Lambda):
+                    self._consumed.add(iterables[0])
+            elif not any(callee is it for it in _ADAPTERS):
+                return
+            for iterable in iterables:
+                self._consume(iterable)
+
+    def visit_Call(self, node: ast.Call) -> None:
+        callee = self._global_callee(node)
+        joins = isinstance(node.func, ast.Attribute) and isinstance(node.func.value, ast.Constant)
+        if (joins or any(callee is it for it in _CONSUMERS)) and node.args and not _assigns(node):
+            self._consume(node.args[0])
+            if callee in (sorted, min, max):
+                self._consumed.update(it.value for it in node.keywords if it.arg == "key")
+        self.generic_visit(node)
+
+    def visit_Name(self, node: ast.Name) -> None:
+        if isinstance(node.ctx, ast.Load):
+            self._uses.append((self._scope, node.id, None))
+        else:
+            self._bind(node.id)
+
+    def visit_NamedExpr(self, node: ast.NamedExpr) -> None:
+        self.visit(node.value)
+        owner = self._scope
+        while owner.is_comprehension and owner.parent:
+            owner = owner.parent
+        self._bind(node.target.id, owner)
+
+    def visit_Assign(self, node: ast.Assign) -> None:
+        self._visit_all([node.value, *node.targets])
+
+    def visit_AnnAssign(self, node: ast.AnnAssign | ast.AugAssign) -> None:
+        self._visit_all([node.value, node.target])
+
+    visit_AugAssign = visit_AnnAssign
+
+    def visit_IfExp(self, node: ast.IfExp) -> None:
+        self._visit_all([node.test, node.body, node.orelse])
+
+    def visit_Dict(self, node: ast.Dict) -> None:
+        self._visit_all(itertools.chain(*zip(node.keys, node.values, strict=True)))
+
+    def _loop(self, node: ast.For | ast.While, head: ast.expr) -> None:
+        loops, self._loops = self._loops, self._loops | {node}
+        self._visit_all([head, *node.body])
+        self._loops = loops
+        self._visit_all(node.orelse)
+
+    def visit_For(self, node: ast.For) -> None:
+        self.visit(node.iter)
+        self._loop(node, node.target)
+
+    def visit_While(self, node: ast.While) -> None:
+        self._loop(node, node.test)
+
+    def visit_Yield(self, node: ast.Yield | ast.YieldFrom) -> None:
+        self._scope.function.yields = True
+        if isinstance(node, ast.YieldFrom):
+            self._consume(node.value)
+        self.generic_visit(node)
+
+    visit_YieldFrom = visit_Yield
+
+    def visit_Global(self, node: ast.Global | ast.Nonlocal) -> None:
+        self._scope.declared.update(dict.fromkeys(node.names, type(node)))
+
+    visit_Nonlocal = visit_Global
+
+    def visit_alias(self, node: ast.alias) -> None:
+        self._bind(node.asname or node.name.partition(".")[0])
+
+    def visit_MatchAs(self, node: ast.MatchAs | ast.MatchStar | ast.ExceptHandler) -> None:
+        if node.name:
+            self._bind(node.name)
+        self.generic_visit(node)
+
+    visit_MatchStar = visit_ExceptHandler = visit_MatchAs
+
+
+def _assigns(node: ast.AST) -> bool:
+    return any(isinstance(it, ast.NamedExpr) for it in ast.walk(node))

@@ -1,0 +1,203 @@
+"""The one door through which the compiler looks at Python's objects.
+
+Each look is recorded, and what it showed goes into a hash. To make the same looks again, in any
+process, tells whether cached code still holds, without the compiler and with nothing left out.
+"""
+
+import collections
+import contextlib
+import dataclasses
+import enum
+import hashlib
+import inspect
+import io
+import pickle
+import re
+import types
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from boardgames.compiler import classes
+from boardgames.compiler.classes import UNBOUND, instance_fields, is_foreign, record_items
+from boardgames.compiler.obstacle import Obstacle
+from boardgames.compiler.set_layout import layout_of
+
+_SCALARS = frozenset({int, bool, float, complex, str, bytes, range, types.NoneType})
+
+
+def global_value(function: types.FunctionType, name: str) -> Any:
+    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+    if name in cells:
+        return cells[name].cell_contents
+    return collections.ChainMap(function.__globals__, function.__builtins__)[name]
+
+
+def class_member(cls: type, name: str) -> tuple[type, Any]:
+    """The class that supplies an attribute, and the attribute as that class holds it."""
+    return next((base, vars(base)[name]) for base in cls.__mro__ if name in vars(base))
+
+
+def enum_members(cls: Any) -> tuple[Any, ...]:
+    if issubclass(cls, enum.Flag):
+        every = sum(member.value for member in cls)
+        return tuple(cls(bits) for bits in range(min(every + 1, 256)) if bits & every == bits)
+    return tuple(cls)
+
+
+def result_of(function: Callable[..., Any], *arguments: Any) -> Any:
+    return function(*arguments)
+
+
+def is_compilers_own(thing: Any) -> bool:
+    return classes.module_of(thing).startswith(__name__.rpartition(".")[0])
+
+
+class Observations:
+    def __init__(self, roots: Iterable[object]) -> None:
+        self.steps: list[bytes] = []
+        self.repeatable = True
+        self.texts: set[str] = set()
+        self._objects: list[object] = []
+        self._index: dict[int, int] = {}
+        self._answers: dict[tuple[object, ...], tuple[Any, tuple[Any, ...]]] = {}
+        self._hash = hashlib.sha256()
+        for root in roots:
+            self._describe(root)
+            if not isinstance(root, type | tuple | enum.Enum) and not is_foreign(type(root)):
+                # Two evaluators of one class should not take turns in one entry of the cache.
+                self._describe([it for it in instance_fields(root).values() if type(it) in _SCALARS])
+
+    @property
+    def digest(self) -> str:
+        return self._hash.hexdigest()[:40]
+
+    def look(self, question: Callable[..., Any], *subjects: Any) -> Any:
+        """`question(*subjects)`, or UNBOUND if that raises."""
+        about = [ascii(it) if type(it) in _SCALARS else id(it) for it in subjects]
+        key = (question, id(subjects[0]) in self._index, *about)
+        if key not in self._answers:
+            answer = _attempt(question, subjects)
+            self._answers[key] = answer, subjects
+            if not self._is_fixed(question, subjects):
+                self.steps.append(self.dumps((question, subjects)))
+                self._describe(answer)
+        return self._answers[key][0]
+
+    def repeat(self, steps: Iterable[bytes]) -> None:
+        for step in steps:
+            self._describe(_attempt(*self.loads(step)))
+
+    def _is_fixed(self, question: Callable[..., Any], subjects: tuple[Any, ...]) -> bool:
+        """Whether the versions of Python and of the compiler settle the answer."""
+        first = subjects[0]
+        if question is result_of or id(first) in self._index:
+            return question is not result_of and isinstance(first, type) and is_foreign(first)
+        definition = first if inspect.ismodule(first) or callable(first) else type(first)
+        return is_foreign(definition) or is_compilers_own(definition)
+
+    def dumps(self, value: object) -> bytes:
+        """A pickle that refers to the objects seen so far by their numbers."""
+        stream = io.BytesIO()
+        try:
+            _Pickler(stream, self._index).dump(value)
+        except (pickle.PicklingError, AttributeError, TypeError):
+            self.repeatable = False
+        return stream.getvalue()
+
+    def loads(self, data: bytes) -> Any:
+        return _Unpickler(io.BytesIO(data), self._objects).load()
+
+    def _write(self, *parts: object) -> None:
+        self._hash.update(ascii(parts).encode())
+
+    def _describe(self, value: Any) -> Any:
+        if type(value) in _SCALARS:
+            self._write(hex(value) if type(value) is int else value)
+            if type(value) is str:
+                self.texts.add(value)
+        elif id(value) in self._index:
+            self._write("again", self._index[id(value)])
+        else:
+            self._index[id(value)] = len(self._objects)
+            self._objects.append(value)
+            for part in self._parts(value):
+                self._describe(part)
+        return value
+
+    def _parts(self, value: Any) -> Iterable[object]:
+        """All that the compiler may take from a value without another look."""
+        cls = type(value)
+        if isinstance(value, type):
+            own = () if is_foreign(value) else value.__mro__[1:]
+            return [value.__module__, value.__qualname__, *own]
+        if isinstance(value, enum.Enum):
+            return [cls, value.name, value.value]
+        if isinstance(value, set | frozenset):
+            if any(map(classes.hash_varies, value)):
+                return [cls, len(value), *sorted(value, key=_without_addresses)]
+            with contextlib.suppress(Obstacle):
+                self._write(layout_of(value))
+            return [cls, *value]
+        if isinstance(value, dict):
+            factory = getattr(value, "default_factory", None)
+            return [cls, len(value), factory, *value.keys(), *value.values()]
+        if isinstance(value, tuple | list | collections.deque):
+            items = record_items(value) if isinstance(value, tuple) else value
+            return [cls, len(items), getattr(value, "maxlen", None), *items]
+        if isinstance(value, types.CodeType):
+            self._write(value.co_code, value.co_linetable, value.co_exceptiontable)
+            self._write(value.co_names, value.co_varnames, value.co_freevars, value.co_flags)
+            self._write(value.co_argcount, value.co_posonlyargcount, value.co_kwonlyargcount)
+            return [value.co_filename, value.co_firstlineno, *value.co_consts]
+        if inspect.isfunction(value) and not is_foreign(value) and not is_compilers_own(value):
+            return [value.__code__, value.__defaults__, value.__kwdefaults__]
+        if inspect.ismethod(value):
+            return [value.__func__, value.__self__]
+        if inspect.isbuiltin(value) and not inspect.ismodule(value.__self__):
+            return [value.__name__, value.__self__]
+        if inspect.isfunction(value) or inspect.isbuiltin(value) or inspect.ismodule(value):
+            return [classes.module_of(value), value.__name__]
+        if isinstance(value, types.UnionType):
+            return value.__args__
+        if classes.is_array(cls):
+            return [cls, str(value.dtype), value.tolist()]
+        if dataclasses.is_dataclass(value):
+            return [cls, *(getattr(value, it.name, UNBOUND) for it in dataclasses.fields(value))]
+        return [cls, _without_addresses(value)] if is_foreign(cls) else [cls]
+
+
+def _attempt(question: Callable[..., Any], subjects: tuple[Any, ...]) -> Any:
+    try:
+        return question(*subjects)
+    except Exception:  # if a search gets there, Python will raise it again
+        return UNBOUND
+
+
+def _without_addresses(value: object) -> str:
+    if isinstance(value, frozenset | set):
+        return str(sorted(map(_without_addresses, value)))
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", repr(value))
+
+
+class _Pickler(pickle.Pickler):
+    def __init__(self, stream: io.BytesIO, index: dict[int, int]) -> None:
+        super().__init__(stream)
+        self._index = index
+
+    def persistent_id(self, value: Any) -> int | None:
+        return self._index.get(id(value))
+
+    def reducer_override(self, value: Any) -> Any:
+        definition = value if isinstance(value, type) or inspect.isroutine(value) else type(value)
+        if not (is_foreign(definition) or classes.module_of(definition).startswith("boardgames.")):
+            raise pickle.PicklingError("a copy would not follow changes to the original")
+        return NotImplemented
+
+
+class _Unpickler(pickle.Unpickler):
+    def __init__(self, stream: io.BytesIO, objects: list[object]) -> None:
+        super().__init__(stream)
+        self._objects = objects
+
+    def persistent_load(self, number: int) -> object:
+        return self._objects[number]

@@ -1,0 +1,1 @@
+"""The third pass: what LLVM cannot see for itself, done on the low-level IR."""

@@ -1,0 +1,110 @@
+"""Runs a function compiled and as Python, and tells exactly whether the results are the same."""
+
+import collections
+import dataclasses
+import enum
+import importlib.util
+import sys
+from typing import NamedTuple
+
+from boardgames import Game
+from boardgames.compiler import primitives
+from boardgames.compiler.kernel import specialise
+from boardgames.compiler.primitives import digest, float_bits, mix, of_class, outlined, parts, wrap
+from boardgames.search.work import Work, new_work
+
+
+class Still(NamedTuple):
+    player: int = 0
+
+
+@dataclasses.dataclass(frozen=True)
+class Starting(Game):
+    state: object = dataclasses.field(default_factory=Still)
+    name = "probe"
+
+    def start(self):
+        return self.state
+
+
+def class_word(cls):
+    return digest(0, cls.__name__)
+
+
+@outlined
+def exact_digest(seed, value):
+    """Unlike `digest`, it tells True from 1, a list from a tuple, and a dict's order."""
+    seed = mix(seed ^ of_class(class_word, value))
+    if isinstance(value, float):
+        return mix(seed ^ float_bits(value))
+    if isinstance(value, set | frozenset):
+        total = 0
+        for item in parts(value):
+            total = wrap(total + exact_digest(seed, item))
+        return mix(total ^ seed)
+    if isinstance(value, tuple | list | collections.deque | dict):
+        for item in parts(value.items() if isinstance(value, dict) else value):
+            seed = exact_digest(seed, item)
+        return mix(seed)
+    if value is None or isinstance(value, int | str | enum.Enum | range) or hasattr(value, "tolist"):
+        return digest(seed, value)
+    for _, field in primitives.attributes(value):
+        seed = exact_digest(seed, field)
+    return seed
+
+
+# As part of the compiler's library it is translated for each type apart. As an author's recursive
+# function it would merge all containers' types, and so change the code under test.
+exact_digest.__module__ = primitives.__name__
+
+
+def with_state(state, function, work: Work, a, b):
+    return exact_digest(0, function(state, a, b))
+
+
+def without_state(state, function, work: Work, a, b):
+    return exact_digest(0, function(a, b))
+
+
+class Comparison(NamedTuple):
+    differences: list
+    refusal: str | None
+    """Why it did not compile."""
+    faults: list
+    """Why it left calls to Python that raise no exception there."""
+
+
+def compare(function, inputs, game=None):
+    """`function` takes the game's start if a game is given, and then two ints."""
+    probe = with_state if game else without_state
+    game = game or Starting()
+    kernel = specialise(probe, game, function)
+    found = Comparison([], kernel.obstacle, [])
+    for a, b in inputs if kernel.compiled else ():
+        try:
+            expected = probe(game.start(), function, None, a, b)
+        except Exception as error:
+            expected = type(error)
+        try:
+            actual = kernel(game.start(), new_work(), a, b)
+        except Exception as error:
+            actual = type(error)
+        if actual != expected:
+            found.differences.append((a, b))
+        if not kernel.compiled:
+            if isinstance(expected, int):
+                found.faults.append(kernel.obstacle)
+            kernel = specialise(probe, game, function)
+    return found
+
+
+def load_module(path, name=None):
+    spec = importlib.util.spec_from_file_location(name or f"loaded_{path.stem}", path)
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def game_in(path):
+    classes = [it for it in vars(load_module(path)).values() if isinstance(it, type)]
+    return next(it for it in classes if issubclass(it, Game) and it is not Game)()
