@@ -10,7 +10,15 @@ from typing import NamedTuple
 from boardgames import Game
 from boardgames.compiler import primitives
 from boardgames.compiler.kernel import specialise
-from boardgames.compiler.primitives import digest, float_bits, mix, of_class, outlined, parts, wrap
+from boardgames.compiler.primitives import (
+    digest,
+    float_bits,
+    kept_apart,
+    mix,
+    of_class,
+    parts,
+    wrap,
+)
 from boardgames.search.work import Work, new_work
 
 
@@ -31,7 +39,7 @@ def class_word(cls):
     return digest(0, cls.__name__)
 
 
-@outlined
+@kept_apart
 def exact_digest(seed, value):
     """Unlike `digest`, it tells True from 1, a list from a tuple, and a dict's order."""
     seed = mix(seed ^ of_class(class_word, value))
@@ -46,7 +54,11 @@ def exact_digest(seed, value):
         for item in parts(value.items() if isinstance(value, dict) else value):
             seed = exact_digest(seed, item)
         return mix(seed)
-    if value is None or isinstance(value, int | str | enum.Enum | range) or hasattr(value, "tolist"):
+    if (
+        value is None
+        or isinstance(value, int | str | enum.Enum | range)
+        or hasattr(value, "tolist")
+    ):
         return digest(seed, value)
     for _, field in primitives.attributes(value):
         seed = exact_digest(seed, field)

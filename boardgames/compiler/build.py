@@ -1,5 +1,6 @@
 """From a kernel's function to machine code: the passes, in order."""
 
+import contextlib
 import enum
 import functools
 import importlib
@@ -7,22 +8,24 @@ import inspect
 import logging
 import pkgutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from boardgames.compiler import emit, ir, library
+from boardgames.compiler import ir, library
+from boardgames.compiler.emit.functions import Body
+from boardgames.compiler.emit.module import Module, object_file
 from boardgames.compiler.image import Image, NeedsThisProcess, Shape
 from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer.attributes import class_of
-from boardgames.compiler.infer.intrinsics import kinds_within
 from boardgames.compiler.infer.lattice import Lattice
 from boardgames.compiler.infer.program import Program, Restart, reachable
-from boardgames.compiler.infer.samples import Samples, bit_set_width
+from boardgames.compiler.infer.samples import Samples, measure_widths
 from boardgames.compiler.infer.sequences import TOO_LARGE
 from boardgames.compiler.infer.shapes import Shapes
 from boardgames.compiler.infer.translator import translate
 from boardgames.compiler.infer.version import Version
 from boardgames.compiler.library import entry
+from boardgames.compiler.library.functions import remembered
 from boardgames.compiler.library.hashes import PROCESS_HASHES
 from boardgames.compiler.native import ProcessHashes, Product
 from boardgames.compiler.observations import Observations
@@ -54,6 +57,7 @@ def build(
         program, root = _infer(function, game, constants, samples, seen)
         versions = list(reachable(root))
         found = [it for version in versions for it in version.obstacles]
+        found += _order_kept_by_a_cache(program, versions)
         if found or root.failure:
             return [_placed(it, samples[0]) for it in found or filter(None, [root.failure])]
         functions = _optimise(program, root)
@@ -66,6 +70,7 @@ def build(
         reason = str(error).strip().partition("\n")[0] or type(error).__name__
         return [Obstacle(f"the compiler cannot handle this game: {reason}")]
     finally:
+        k.forget_recent()
         if sys.getrecursionlimit() == _FRAMES_NEEDED:
             sys.setrecursionlimit(limit)
 
@@ -79,7 +84,7 @@ def _infer(
 ) -> tuple[Program, Version]:
     parameters = list(inspect.signature(function, eval_str=True).parameters.values())
     work, *integers = parameters[1 + len(constants) :]
-    width = functools.cache(lambda: bit_set_width(game, samples[0]))
+    width = functools.cache(lambda: measure_widths(game, samples[0]))
     marked: dict[type, list[object]] = {}
     while True:
         types = Lattice(seen, width, marked)
@@ -92,7 +97,10 @@ def _infer(
         given = k.record(tuple, [k.known(function), k.record(tuple, list(map(k.known, constants)))])
         explorer, root = (
             program.version(code, k.Record(code, inputs), frozenset())
-            for code, inputs in ((program.code(entry.explore), ()), (program.code(entry.enter), given.kind.items))
+            for code, inputs in (
+                (program.code(entry.explore), ()),
+                (program.code(entry.enter), given.kind.items),
+            )
         )
         try:
             program.settle(explorer)
@@ -105,16 +113,29 @@ def _infer(
 def _placed(obstacle: Obstacle, state: object) -> Obstacle:
     """What the search itself cannot do with a state is put down to the state's class."""
     if obstacle.place is None:
-        try:
-            obstacle.place = Place(inspect.getfile(type(state)), inspect.getsourcelines(type(state))[1])
-        except (OSError, TypeError):
-            pass
+        with contextlib.suppress(OSError, TypeError):
+            cls = type(state)
+            obstacle.place = Place(inspect.getfile(cls), inspect.getsourcelines(cls)[1])
     return obstacle
+
+
+def _order_kept_by_a_cache(program: Program, versions: list[Version]) -> Iterator[Obstacle]:
+    """Equal sets may differ in order, and Python's cache answers for whichever it met first."""
+    for version in versions:
+        holds_items = ir.POINTER in version.function.results
+        if version.code.host is remembered and holds_items:
+            given = program.types.within([version.inputs.kind])
+            sites = {it.site.root for it in given if isinstance(it, k.Object)}
+            for inner in reachable(version):
+                for items, where in inner.ordered_sets:
+                    if items.site.root in sites:
+                        advice = "a cached result rests on the order of this set; use sorted(...)"
+                        yield Obstacle(advice, where.place)
 
 
 def _optimise(program: Program, root: Version) -> list[ir.Function]:
     def sites_within(kinds: list[k.Kind]) -> set[object]:
-        reached = list(kinds_within(program.types, kinds))
+        reached = list(program.types.within(kinds))
         sites: set[object] = {it.site.root for it in reached if isinstance(it, k.Object | k.Buffer)}
         return sites | {arena.ANY_SITE for it in reached if isinstance(it, k.Frame)}
 
@@ -139,7 +160,7 @@ def _notes(program: Program, versions: list[Version]) -> list[str]:
         where.place
         for version in versions
         for items, where in version.ordered_sets
-        for cls in map(class_of, kinds_within(program.types, [items]))
+        for cls in map(class_of, program.types.within([items]))
         if issubclass(cls, str | enum.Enum) and not issubclass(cls, int)
     }
     advice = (
@@ -150,10 +171,16 @@ def _notes(program: Program, versions: list[Version]) -> list[str]:
 
 
 def _emit(
-    program: Program, root: Version, functions: list[ir.Function], seen: Observations, notes: list[str]
+    program: Program,
+    root: Version,
+    functions: list[ir.Function],
+    seen: Observations,
+    notes: list[str],
 ) -> Product:
     shapes, image = Shapes(program.types), Image(portable=True)
-    operands = (operand for it in functions for step in it.instructions() for operand in step.operands)
+    operands = (
+        operand for it in functions for step in it.instructions() for operand in step.operands
+    )
     data = [it for it in operands if isinstance(it, ir.Data)]
     if any(it.value is PROCESS_HASHES for it in data):
         texts = sorted(it for it in seen.texts if 1 < len(it) <= _LONGEST_HASHED_TEXT)
@@ -177,9 +204,10 @@ def _emit(
         table, number = placed[key]
         table[it] = number
     out_of_memory = program.causes.setdefault(Cause(TOO_LARGE, None, ""), len(program.causes))
-    assembly = emit.Module(baked, numbered, out_of_memory).assembly(functions, root.function, image)
+    module = Module(baked, numbered, out_of_memory)
+    assembly = module.assembly([Body(module, it).text() for it in functions], root.function, image)
     return Product(
-        code=emit.object_file(assembly),
+        code=object_file(assembly),
         state=shapes.of(program.state.kind),
         objects=[(value, shape, at) for (_, shape), (value, at) in image.objects.items()],
         late=late,
@@ -190,8 +218,10 @@ def _emit(
 
 
 def _needs_this_process(program: Program, data: ir.Data, shape: Shape) -> bool:
-    within = kinds_within(program.types, [data.kind])
-    if any(isinstance(it, k.Object) and issubclass(it.cls, set | frozenset | dict) for it in within):
+    within = program.types.within([data.kind])
+    if any(
+        isinstance(it, k.Object) and issubclass(it.cls, set | frozenset | dict) for it in within
+    ):
         try:
             Image(portable=True).target(shape, data.value)
         except NeedsThisProcess:

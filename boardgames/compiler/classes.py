@@ -33,13 +33,18 @@ class Field(NamedTuple):
 
 
 def module_of(thing: Any) -> str:
-    name = thing.__name__ if inspect.ismodule(thing) else getattr(thing, "__module__", None)
+    name = thing.__name__ if type(thing) is types.ModuleType else getattr(thing, "__module__", None)
     return name if isinstance(name, str) else ""
 
 
 def is_foreign(thing: Any) -> bool:
     """Whether a class, function or module is Python's or numpy's, and so taken as it is."""
-    package = module_of(thing).partition(".")[0]
+    return is_foreign_module(module_of(thing))
+
+
+@functools.cache
+def is_foreign_module(name: str) -> bool:
+    package = name.partition(".")[0]
     # An author's file may bear the name of a standard module, such as `queue.py`.
     file = getattr(sys.modules.get(package), "__file__", None) or sys.base_prefix
     return package == "numpy" or (package in _FOREIGN_PACKAGES and file.startswith(sys.base_prefix))
@@ -63,7 +68,9 @@ def is_setting(cls: type) -> bool:
 
 def is_generated(function: Any) -> bool:
     """Whether `dataclasses` wrote this method."""
-    return inspect.isfunction(function) and function.__code__.co_filename == "<string>"
+    return inspect.isfunction(function) and function.__code__.co_qualname.startswith(
+        "__create_fn__"
+    )
 
 
 def is_value_class(cls: type) -> bool:
@@ -150,7 +157,9 @@ def hash_varies(value: object) -> bool:
     """Whether each Python process may hash this in its own way, as it does text."""
     if isinstance(value, int | float | range) or is_numpy_scalar(type(value)):
         return False
-    if isinstance(value, frozenset) or (isinstance(value, tuple) and not has_own_equality(type(value))):
+    if isinstance(value, frozenset) or (
+        isinstance(value, tuple) and not has_own_equality(type(value))
+    ):
         return any(map(hash_varies, value))
     if is_generated(type(value).__hash__):
         return any(map(hash_varies, record_items(value)))

@@ -39,7 +39,9 @@ class NeedsThisProcess(Exception):
 class Image:
     """`placed` has the addresses of objects in other images, by `id` and shape."""
 
-    def __init__(self, placed: Mapping[tuple[int, Shape], int] = {}, portable: bool = False) -> None:
+    def __init__(
+        self, placed: Mapping[tuple[int, Shape], int] = {}, portable: bool = False
+    ) -> None:
         self.data = bytearray()
         self.pointers: list[int] = []
         """Where `data` holds offsets into itself."""
@@ -209,7 +211,7 @@ def _interchangeable(value: Any, constant: Any) -> bool:
     if type(value) is tuple:
         return len(value) == len(constant) and all(map(_interchangeable, value, constant))
     if classes.is_setting(type(value)):
-        if type(value).__eq__ is not object.__eq__:
+        if type(value).__eq__ is not object.__eq__:  # type: ignore[comparison-overlap]
             return bool(value == constant)
         ours, theirs = instance_fields(value), instance_fields(constant)
         return _interchangeable(tuple(ours.items()), tuple(theirs.items()))

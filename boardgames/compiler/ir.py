@@ -39,7 +39,7 @@ class Access(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Instruction:
-    """`type` is that of the operands. `emit` has the list of operations.
+    """`type` is that of the operands. `emit.functions` has the list of operations.
 
     A block ends in `jump`, `branch`, `return`, `suspend` or `fail`.
     """
@@ -73,6 +73,7 @@ class Function:
     resumable: bool = False
     """A generator's body. Its parameters lie in a frame, and each call runs to a `suspend`."""
     in_library: bool = False
+    kept_apart: bool = False
     blocks: list[Block] = field(default_factory=list)
     results: tuple[str, ...] = ()
     loops: list[Loop] = field(default_factory=list)

@@ -150,10 +150,8 @@ def _machine_code(request: Request) -> "NativeCode":
     key = seen.digest
     entry = None if PRINT_IR in os.environ else _recent.get(key) or cache.load(key)
     if entry is not None:
-        steps, digest, product = pickle.loads(entry)
-        with contextlib.suppress(LookupError):  # the looks lead elsewhere than they did
-            seen.repeat(steps)
-        if seen.digest == digest:
+        steps, product = pickle.loads(entry)
+        if seen.repeat(steps):
             found = seen.loads(product)
             if isinstance(found, list):
                 raise Refusal(Obstacle(*it) for it in found)
@@ -165,7 +163,7 @@ def _machine_code(request: Request) -> "NativeCode":
     _log.info("Compiling a search for %s; it is cached for next time.", describe_game(request.game))
     made = build(*request, seen, os.environ.get(PRINT_IR))
     stored = [(str(it), it.place) for it in made] if isinstance(made, list) else made
-    entry = pickle.dumps((seen.steps, seen.digest, seen.dumps(stored)))
+    entry = pickle.dumps((seen.steps, seen.dumps(stored)))
     if seen.repeatable:
         _recent[key] = entry
         # A refusal may rest on source that is mended without a change to the bytecode.

@@ -1,4 +1,4 @@
-"""Loading and calling machine code. This needs LLVM but not the compiler, so a warm start is quick."""
+"""Loading and calling machine code. A warm start needs this, and not the compiler's passes."""
 
 import ctypes
 import functools
@@ -14,7 +14,7 @@ from boardgames.compiler.image import Image, Shape
 from boardgames.compiler.obstacle import Aborted, Cause, Fault
 
 ENTRY, CONSTANTS, LATE_CONSTANTS = "boardgames_entry", "boardgames_data", "boardgames_late"
-"""The symbols of an object file. The first is `int entry(Context *)`, which is 0 if all went well."""
+"""An object file's symbols. The first is `int entry(Context *)`, which is 0 if all went well."""
 ARENA_BYTES = 256 << 20
 LASTING_BYTES = 128 << 20
 LASTING_SLOTS = 512
@@ -22,7 +22,7 @@ _MAX_INTEGERS = 8
 
 
 class Context(ctypes.Structure):
-    """What one running call shares with Python. Its containers lie from the arena's start to `top`."""
+    """What one running call shares with Python. The arena is in use up to `top`."""
 
     _fields_ = (
         *((name, ctypes.c_int64) for name in ("top", "end", "lasting_top", "lasting_end")),

@@ -4,6 +4,7 @@ Each look is recorded, and what it showed goes into a hash. To make the same loo
 process, tells whether cached code still holds, without the compiler and with nothing left out.
 """
 
+import builtins
 import collections
 import contextlib
 import dataclasses
@@ -29,7 +30,7 @@ def global_value(function: types.FunctionType, name: str) -> Any:
     cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
     if name in cells:
         return cells[name].cell_contents
-    return collections.ChainMap(function.__globals__, function.__builtins__)[name]
+    return collections.ChainMap(function.__globals__, vars(builtins))[name]
 
 
 def class_member(cls: type, name: str) -> tuple[type, Any]:
@@ -49,12 +50,13 @@ def result_of(function: Callable[..., Any], *arguments: Any) -> Any:
 
 
 def is_compilers_own(thing: Any) -> bool:
-    return classes.module_of(thing).startswith(__name__.rpartition(".")[0])
+    return classes.module_of(thing).startswith(str(__package__))
 
 
 class Observations:
     def __init__(self, roots: Iterable[object]) -> None:
-        self.steps: list[bytes] = []
+        self.steps: list[tuple[bytes, bytes]] = []
+        """Each look, and the hash after it."""
         self.repeatable = True
         self.texts: set[str] = set()
         self._objects: list[object] = []
@@ -65,7 +67,9 @@ class Observations:
             self._describe(root)
             if not isinstance(root, type | tuple | enum.Enum) and not is_foreign(type(root)):
                 # Two evaluators of one class should not take turns in one entry of the cache.
-                self._describe([it for it in instance_fields(root).values() if type(it) in _SCALARS])
+                self._describe(
+                    [it for it in instance_fields(root).values() if type(it) in _SCALARS]
+                )
 
     @property
     def digest(self) -> str:
@@ -73,19 +77,27 @@ class Observations:
 
     def look(self, question: Callable[..., Any], *subjects: Any) -> Any:
         """`question(*subjects)`, or UNBOUND if that raises."""
-        about = [ascii(it) if type(it) in _SCALARS else id(it) for it in subjects]
+        about = [
+            it if type(it) is str else (repr(it),) if type(it) in _SCALARS else id(it)
+            for it in subjects
+        ]
         key = (question, id(subjects[0]) in self._index, *about)
         if key not in self._answers:
             answer = _attempt(question, subjects)
             self._answers[key] = answer, subjects
             if not self._is_fixed(question, subjects):
-                self.steps.append(self.dumps((question, subjects)))
+                step = self.dumps((question, subjects))
                 self._describe(answer)
+                self.steps.append((step, self._hash.digest()))
         return self._answers[key][0]
 
-    def repeat(self, steps: Iterable[bytes]) -> None:
-        for step in steps:
+    def repeat(self, steps: Iterable[tuple[bytes, bytes]]) -> bool:
+        """Whether each look shows what it showed then."""
+        for step, then in steps:
             self._describe(_attempt(*self.loads(step)))
+            if self._hash.digest() != then:
+                return False
+        return True
 
     def _is_fixed(self, question: Callable[..., Any], subjects: tuple[Any, ...]) -> bool:
         """Whether the versions of Python and of the compiler settle the answer."""

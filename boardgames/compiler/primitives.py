@@ -26,6 +26,7 @@ _Value = TypeVar("_Value")
 STACK_BYTES = 16 << 20
 """Compiled code must be called on a thread with a stack of this size."""
 OUTLINED: set[Callable[..., Any]] = set()
+KEPT_APART: set[Callable[..., Any]] = set()
 
 _NONE_WORD = 0x6A09E667F3BCC908
 _TEXT_WORD = 0x3C6EF372FE94F82B
@@ -46,6 +47,12 @@ def outlined(function: _Function) -> _Function:
     """Marks one of the compiler's own functions as too long to be copied into each caller."""
     OUTLINED.add(function)
     return function
+
+
+def kept_apart(function: _Function) -> _Function:
+    """Like `outlined`, for one so long or so rarely run that not even LLVM should copy it."""
+    KEPT_APART.add(function)
+    return outlined(function)
 
 
 def wrap(value: int) -> int:

@@ -1,5 +1,6 @@
 """The contract that compiled rules give what the same rules give as plain Python."""
 
+import logging
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -27,9 +28,11 @@ _METHODS = (
 )
 _METHODS_OF_FINISHED_GAMES = 2
 _ADVICE = (
-    "gives another answer when compiled. Most often an int has outgrown 63 bits and needs to be a "
-    "Bitboard; docs/subset.md lists the other ways in which compiled code differs"
+    "gives another answer when compiled. Either it rests on something that changes, such as a "
+    "property of the game, or this is a fault in boardgames; --no-compile avoids it"
 )
+
+_log = logging.getLogger(__name__)
 
 
 def probe_rules(state: State[Any], work: Work, method: int) -> int:
@@ -68,18 +71,19 @@ def probe_evaluator(state: State[Any], evaluator: Evaluator[Any], work: Work, pl
 
 
 def check_compiled(sample: Sample, evaluators: Sequence[Evaluator[Any]]) -> list[str]:
-    """Returns the obstacles that keep the state, or else evaluators, from running compiled."""
+    """Returns all the obstacles that keep the state or the evaluators from running compiled."""
 
     def methods(state: Any) -> Sequence[str]:
         return _METHODS if state.outcome() is None else _METHODS[:_METHODS_OF_FINISHED_GAMES]
 
-    if obstacle := _compare(sample, probe_rules, (), methods):
-        return [obstacle]
-    found = []
+    notes: list[str] = []
+    found = _compare(sample, probe_rules, (), methods, notes)
     for evaluator in evaluators:
         for_each_player = partial(_if_unfinished, [f"{type(evaluator).__name__}.evaluate"] * 2)
-        found.append(_compare(sample, probe_evaluator, (evaluator,), for_each_player))
-    return [obstacle for obstacle in found if obstacle]
+        found += _compare(sample, probe_evaluator, (evaluator,), for_each_player, notes)
+    for note in dict.fromkeys(notes):
+        _log.warning("%s", note)
+    return list(dict.fromkeys(found))
 
 
 def _if_unfinished(names: Sequence[str], state: Any) -> Sequence[str]:
@@ -91,13 +95,15 @@ def _compare(
     probe: Callable[..., int],
     constants: tuple[object, ...],
     questions: Callable[[Any], Sequence[str]],
-) -> str | None:
-    """Put each question, by its index, to the probe both ways. Returns any obstacle."""
+    notes: list[str],
+) -> list[str]:
+    """Put each question, by its index, to the probe both ways. Returns any obstacles."""
     work = new_work()
     with sample.start.checking("compiled"):
         kernel = specialise(probe, sample.game, *constants)
     if not kernel.compiled:
-        return kernel.obstacle
+        return list(kernel.obstacles)
+    notes += kernel.notes
     for position in sample.positions:
         state = position.state
         with position.checking("compiled"):
@@ -105,5 +111,5 @@ def _compare(
                 same = kernel(state, work, index) == probe(state, *constants, work, index)
                 require(same, f"{name}() {_ADVICE}")
                 if not kernel.compiled:  # it met something here that only Python can do
-                    return f"{kernel.obstacle}\nin {name}(), {where(position.history())}"
-    return None
+                    return [f"{kernel.obstacle}\nin {name}(), {where(position.history())}"]
+    return []

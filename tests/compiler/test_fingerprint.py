@@ -1,7 +1,6 @@
 """Whatever can change compiled code must change its key in the cache."""
 
 import pytest
-
 from boardgames.compiler.fingerprint import fingerprint
 
 SOURCE = """

@@ -1,4 +1,4 @@
-"""Compares many random programs: `cd tests; python -m random_programs FIRST_SEED COUNT`."""
+"""Compares many random programs: `cd tests; python -m random_programs FIRST_SEED COUNT [small]`."""
 
 import collections
 import logging
@@ -9,15 +9,17 @@ from pathlib import Path
 
 from random_programs.trial import trials
 
+PER_FILE = 4
 
-def main(first, count):
+
+def main(first, count, small):
     logging.disable()
     totals = collections.Counter()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["BOARDGAMES_CACHE_DIR"] = folder
-        for start in range(first, first + count, 20):
-            seeds = range(start, min(start + 20, first + count))
-            for seed, found in trials(seeds, Path(folder)):
+        for start in range(first, first + count, PER_FILE):
+            seeds = range(start, min(start + PER_FILE, first + count))
+            for seed, found in trials(seeds, Path(folder), small):
                 totals.update(["programs", *(it for it in found._fields if getattr(found, it))])
                 if any(found):
                     reasons = [found.refusal, *dict.fromkeys(found.faults)]
@@ -27,4 +29,4 @@ def main(first, count):
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    sys.exit(main(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3:] == ["small"]))

@@ -225,24 +225,24 @@ class Writer:
         items = [self.choose(form).replace("@", name) for name, form in shown if form]
         return f"return ({', '.join(items)})"
 
-    def program(self):
+    def program(self, small):
         texts, scope = [], Scope()
-        for _ in range(self.pick((0, 1, 1, 2))):
+        for _ in range(self.pick((0, 0, 1) if small else (0, 1, 1, 2))):
             # Helpers do not see each other, which keeps the number of calls small.
             text, declared = self.statement(FUNCTIONS, Scope())
             texts.append(text)
             scope = scope.plus(declared)
         scope = scope.plus([Variable("a", "int"), Variable("b", "int")])
         body = []
-        for _ in range(self.pick((2, 2, 3))):
+        for _ in range(1 if small else self.pick((2, 2, 3))):
             text, declared = self.statement([DECLARATIONS[self.pick(KINDS)]], scope)
             body.append(text)
             scope = scope.plus(declared)
-        text, scope = self.statements(scope, self.pick(range(3, 8)))
+        text, scope = self.statements(scope, self.pick((1, 2) if small else range(3, 8)))
         main = indent("\n".join([*body, text, self.result(scope)]), "    ")
         return "\n\n\n".join([*texts, f"def main{self.suffix}(a, b):\n{main}\n"])
 
 
-def program(seed):
+def program(seed, small=False):
     """Top-level definitions whose names end in `_{seed}`, among them `main_{seed}(a, b)`."""
-    return Writer(seed).program()
+    return Writer(seed).program(small)

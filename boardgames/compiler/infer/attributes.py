@@ -25,6 +25,7 @@ UNCHANGEABLE = (
     "a constant, a state or a cached result is changed here; change a copy, and for a memo "
     "use functools.cache"
 )
+_ADVICE = {(str, "format"): "use an f-string", (str, "__mod__"): "use an f-string"}
 
 
 def class_of(kind: Kind) -> Any:
@@ -83,19 +84,26 @@ def special_method(b: Builder, receiver: Value, name: str, after: Any = None) ->
     None if there is nothing, or only what `object` does. `after` is the class that `super` skips.
     """
     cls = class_of(receiver.kind)
-    found = b.look(class_member, cls, name) if after is None else b.look(_inherited, cls, after, name)
+    found = (
+        b.look(class_member, cls, name) if after is None else b.look(_inherited, cls, after, name)
+    )
     if found is UNBOUND or found[0] is object or found[1] is None:
         return None
     owner, member = found
-    if classes.is_generated(member) or (classes.is_named_tuple(owner) and name in records.OF_TUPLES):
+    if classes.is_generated(member) or (
+        classes.is_named_tuple(owner) and name in records.OF_TUPLES
+    ):
         owner, member = type(None), records.GENERATED.get(name)
     elif classes.is_foreign(owner):
         # A subclass of list, say, is not held as a list is.
-        held_alike = cls is owner or classes.is_foreign(cls) or issubclass(cls, tuple | enum.Enum | type)
+        held_alike = (
+            cls is owner or classes.is_foreign(cls) or issubclass(cls, tuple | enum.Enum | type)
+        )
         standing_in = [getattr(implementation(it), name, None) for it in (cls, *owner.__mro__)]
         member = next(filter(inspect.isfunction, standing_in), None) if held_alike else None
     if member is None:
-        raise Obstacle(f"{cls.__name__}.{name} cannot be compiled; write it out with a loop")
+        advice = _ADVICE.get((cls, name), "write it out with what docs/subset.md lists")
+        raise Obstacle(f"{cls.__name__}.{name} cannot be compiled; {advice}")
     return known(member)
 
 
@@ -129,12 +137,13 @@ def method_value(b: Builder, function: Value, receiver: Value) -> Value:
     return b.pack(types.MethodType, [function, receiver_for(b, function, receiver)])
 
 
-def attribute(b: Builder, owner: Value, name: str, missing: Callable[[], Value] | None = None) -> Value:
+def attribute(
+    b: Builder, owner: Value, name: str, missing: Callable[[], Value] | None = None
+) -> Value:
     def look_up(member: Value) -> Value:
         def absent() -> Value:
-            if missing:
-                return missing()
-            b.fail(f"AttributeError: {describe(member.kind)} has no attribute {name}")
+            message = f"AttributeError: {describe(member.kind)} has no attribute {name}"
+            return missing() if missing else b.fail(message)
 
         return b.narrow(_attribute(b, member, name, absent))
 
@@ -173,7 +182,9 @@ def _attribute(b: Builder, owner: Value, name: str, absent: Callable[[], Value])
         return absent()
 
     if isinstance(kind, k.Struct) and (shared := _struct_field(kind, name)):
-        return b.load(shared[0], owner.parts[0], "flags" if shared[0] is k.BOOL else name, shared[1])
+        return b.load(
+            shared[0], owner.parts[0], "flags" if shared[0] is k.BOOL else name, shared[1]
+        )
     if isinstance(kind, Record) and b.types.is_value_class(cls):
         names = [it.name for it in b.look(classes.declared_fields, cls)]
         if name in names:
@@ -232,7 +243,7 @@ def _from_super(b: Builder, proxy: Value, name: str) -> Value:
 
 def _place(b: Builder, kind: Object, name: str) -> tuple[Kind, int]:
     offset = 0
-    for other, held in b.types.fields(kind).items():
+    for other, held in b.types.fields(kind, name).items():
         if other == name:
             return held, offset
         offset += held.size
@@ -250,7 +261,8 @@ def field(b: Builder, owner: Value, name: str) -> Value:
 
 
 def set_field(b: Builder, owner: Value, name: str, value: Value) -> None:
-    assert isinstance(kind := owner.kind, Object)
+    kind = owner.kind
+    assert isinstance(kind, Object)
     hint = implemented_fields(kind.cls).get(name, Any)
     if hint is int:
         value = integers.assume(b, value, k.LENGTH.low, k.LENGTH.high)
@@ -319,7 +331,9 @@ def as_int(b: Builder, value: Value) -> Value:
     return value if type(value.kind) is k.Int else b.split(value, convert)
 
 
-def set_attribute(b: Builder, owner: Value, name: str, value: Value, plainly: bool = False) -> Value:
+def set_attribute(
+    b: Builder, owner: Value, name: str, value: Value, plainly: bool = False
+) -> Value:
     """`plainly` is `object.__setattr__`."""
     kind, cls = owner.kind, class_of(owner.kind)
     if isinstance(kind, k.Struct) and (shared := _struct_field(kind, name)):
@@ -338,7 +352,9 @@ def set_attribute(b: Builder, owner: Value, name: str, value: Value, plainly: bo
         if found is not UNBOUND and isinstance(found[1], property):
             return b.call(known(b.look(attribute_named, "fset", found[1])), [owner, value], {})
         if found is not UNBOUND and isinstance(found[1], functools.cached_property):
-            raise Obstacle(f"{name} is a cached_property, which cannot be set; use a plain attribute")
+            raise Obstacle(
+                f"{name} is a cached_property, which cannot be set; use a plain attribute"
+            )
         if found is UNBOUND and b.look(class_member, cls, "__dict__") is UNBOUND:
             b.fail(f"AttributeError: {name} is not among the slots of {cls.__name__}")
         touch(b, owner)

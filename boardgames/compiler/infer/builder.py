@@ -105,7 +105,9 @@ class Builder(Flow, ABC):
                     if issubclass(cls, StopIteration):
                         break
                 elif handler.cleans_up or issubclass(cls, handler.classes):
-                    label = handler.labels.setdefault(cls, Label(like.scopes, like.scope, like.live))
+                    label = handler.labels.setdefault(
+                        cls, Label(like.scopes, like.scope, like.live)
+                    )
                     self.leave(label, Value(k.Raised(cls)))
         self.fail(message)
 

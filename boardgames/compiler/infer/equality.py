@@ -9,6 +9,7 @@ from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer.attributes import class_of, describe
 from boardgames.compiler.infer.builder import Builder
 from boardgames.compiler.infer.kinds import Const, Int, Kind, Record, Union, Value, known
+from boardgames.compiler.infer.lattice import CONSTANT
 from boardgames.compiler.infer.program import Restart
 from boardgames.compiler.ir import FLAG, POINTER, WORD
 
@@ -70,7 +71,9 @@ def compare(b: Builder, op: str, left: Value, right: Value) -> Value:
         kind = b.types.join(left.kind, right.kind)
         if _is_plain(b, kind):
             return oriented(_parts_equal(b, left, right, kind))
-    return operators.binary(b, op, left, right, otherwise=lambda x, y: oriented(_by_default(b, x, y)))
+    return operators.binary(
+        b, op, left, right, otherwise=lambda x, y: oriented(_by_default(b, x, y))
+    )
 
 
 def _by_default(b: Builder, left: Value, right: Value) -> Value:
@@ -97,10 +100,18 @@ def _members_identical(b: Builder, left: Value, right: Value) -> Value:
     undecided = f"whether two equal values of {describe(left.kind)} are one object; use == here"
     if family != b.types.family(right.kind):
         copied = cls is class_of(right.kind) and not classes.is_foreign(cls)
-        if copied and any(b.types.has_flag(it.kind.site, "?constant") for it in (left, right) if isinstance(it.kind, k.Object)):
+        if copied and any(
+            b.types.has_flag(it.kind.site, CONSTANT)
+            for it in (left, right)
+            if isinstance(it.kind, k.Object)
+        ):
             b.fail(f"only Python knows {undecided}")
         return k.FALSE
-    if isinstance(left.kind, Const) and isinstance(right.kind, Const) and cls not in (str, float, tuple, range, bytes):
+    if (
+        isinstance(left.kind, Const)
+        and isinstance(right.kind, Const)
+        and cls not in (str, float, tuple, range, bytes)
+    ):
         return known(left.kind is right.kind)
     ours, theirs = b.types.general(left.kind), b.types.general(right.kind)
     if isinstance(ours, k.OneOf) or ours is k.BOOL:
@@ -113,14 +124,21 @@ def _members_identical(b: Builder, left: Value, right: Value) -> Value:
         for one, other in ((left, right), (right, left)):
             if isinstance(one.kind, Const):
                 return _is_constant(b, other, one.kind.value)
-    if not isinstance(ours, Int | k.Atom | k.Seq) and not issubclass(cls, tuple) and not b.types.is_value_class(cls):
+    if (
+        not isinstance(ours, Int | k.Atom | k.Seq)
+        and not issubclass(cls, tuple)
+        and not b.types.is_value_class(cls)
+    ):
         b.fail(f"only Python knows {undecided}")
 
     def if_equal() -> Value:
         if isinstance(ours, Int):
             b.fit(left, Int(*_SHARED_INTS), f"only Python knows {undecided}")
         elif {ours, theirs} <= {k.CHAR, k.SYMBOL} and left.kind is not Const("") is not right.kind:
-            b.check(b.compare("ult", WORD, *b.at_run_time(left).parts, 256), f"only Python knows {undecided}")
+            b.check(
+                b.compare("ult", WORD, b.at_run_time(left).parts[0], 256),
+                f"only Python knows {undecided}",
+            )
         elif Const("") not in (left.kind, right.kind):
             b.fail(f"only Python knows {undecided}")
         return k.TRUE

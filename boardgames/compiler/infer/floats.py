@@ -41,7 +41,9 @@ def compare(b: Builder, op: str, left: Value, right: Value) -> Value:
 def arithmetic(b: Builder, op: str, left: Value, right: Value) -> Value:
     """`add`, `sub`, `mul` or `truediv`."""
     if op == "truediv":
-        nonzero = (integers.compare if isinstance(right.kind, Int) else compare)(b, "ne", right, known(0))
+        nonzero = (integers.compare if isinstance(right.kind, Int) else compare)(
+            b, "ne", right, known(0)
+        )
         b.require(nonzero, ZeroDivisionError, "division by zero")
     exact = isinstance(left.kind, Int) and isinstance(right.kind, Int)
     operands = operand(b, left, exact), operand(b, right, exact)

@@ -53,24 +53,25 @@ class Flow(Writer):
         raise Dead
 
     def attempt(self, label: Label, path: Callable[[], Value]) -> None:
-        with contextlib.suppress(Dead):
+        try:
             self.arrive(label, path())
+        except Dead:
+            return
 
     def land(self, label: Label) -> Value:
         """Goes on where the label's paths meet."""
         edges = label.edges
         if not edges:
             raise Dead
+        if len(edges) == 1:
+            self.block, self.variables, self.facts, value = edges[0]
+            return value
         names = {
             name: None
             for edge in edges
             for name in edge.variables
             if (name[1] in label.live if name[0] is label.scope else name[0] in label.scopes)
         }
-        if len(edges) == 1:
-            self.block, variables, self.facts, value = edges[0]
-            self.variables = {name: variables[name] for name in names}
-            return value
         rows = [[edge.variables.get(name, NO_VALUE) for edge in edges] for name in names]
         *values, value = self._meet(edges, [*rows, [edge.value for edge in edges]])
         self.variables = dict(zip(names, values, strict=True))
@@ -78,13 +79,16 @@ class Flow(Writer):
 
     def _meet(self, edges: list[Edge], rows: list[list[Value]]) -> list[Value]:
         met = [row[0] for row in rows]
-        differing = [at for at, row in enumerate(rows) if any(it is not row[0] for it in row)]
+        differing = [at for at, row in enumerate(rows) if row.count(row[0]) < len(row)]
         columns: dict[int, list[Value]] = {}
         for number, edge in enumerate(edges):
             self.block, self.facts = edge.block, edge.facts
             with contextlib.suppress(Dead):
                 columns[number] = [self.narrow(rows[at][number]) for at in differing]
-        kinds = [self.types.join_all(it.kind for it in row) for row in zip(*columns.values(), strict=True)]
+        kinds = [
+            self.types.join_all(it.kind for it in row)
+            for row in zip(*columns.values(), strict=True)
+        ]
         ends = []
         for number, column in columns.items():
             self.block, self.facts = edges[number].block, edges[number].facts
@@ -97,7 +101,9 @@ class Flow(Writer):
         passed: list[tuple[Operand, ...]] = []
         for index, (at, kind) in enumerate(zip(differing, kinds, strict=True)):
             parts = []
-            for slot, *options in zip(kind.slots, *(end[1][index].parts for end in ends), strict=True):
+            for slot, *options in zip(
+                kind.slots, *(end[1][index].parts for end in ends), strict=True
+            ):
                 if any(it is not options[0] for it in options):
                     parameters.append(Register(slot.type))
                     passed.append(tuple(options))
@@ -105,7 +111,8 @@ class Flow(Writer):
                 parts.append(options[0])
             met[at] = Value(kind, tuple(parts))
         target = self.new_block(*parameters)
-        for number, (self.block, _, _) in enumerate(ends):
+        for number, end in enumerate(ends):
+            self.block = end[0]
             self.jump(target, *(options[number] for options in passed))
         self.block, self.facts = target, _common([end[2] for end in ends])
         return met
@@ -116,15 +123,18 @@ class Flow(Writer):
             return self.arrive(yes if flag.kind.value else no)
         condition = flag.parts[0] if flag.parts else 0
         variables, facts = self.variables, self.facts
-        for way, (self.block, label) in enumerate(zip(self.two_ways(condition), (yes, no), strict=True)):
+        for way, block in enumerate(self.two_ways(condition)):
+            self.block = block
             self.variables, self.facts = dict(variables), dict(facts)
             for subject, *shown in self.implied.get(condition, ()):
                 if isinstance(subject, Register) and (fact := shown[way]) is not None:
                     self.facts[subject] = _both(facts.get(subject), fact)
-            self.arrive(label)
+            self.arrive(no if way else yes)
         return None
 
-    def choose(self, flag: Value, then: Callable[[], Value], otherwise: Callable[[], Value]) -> Value:
+    def choose(
+        self, flag: Value, then: Callable[[], Value], otherwise: Callable[[], Value]
+    ) -> Value:
         if isinstance(flag.kind, Const):
             return then() if flag.kind.value else otherwise()
         yes, no, done = self.label(), self.label(), self.label()
@@ -326,7 +336,12 @@ def _same_structure(source: Any, target: Any, same: Callable[[Kind, Kind], bool]
 def _both(old: Fact | None, new: Fact) -> Fact:
     if isinstance(old, frozenset) and isinstance(new, frozenset):
         return old & new
-    if isinstance(old, Int) and isinstance(new, Int) and old.low <= new.high and new.low <= old.high:
+    if (
+        isinstance(old, Int)
+        and isinstance(new, Int)
+        and old.low <= new.high
+        and new.low <= old.high
+    ):
         return Int(max(old.low, new.low), min(old.high, new.high))
     return new
 
@@ -337,7 +352,11 @@ def _common(paths: list[dict[Operand, Fact]]) -> dict[Operand, Fact]:
         for facts in paths[1:]:
             other = facts.get(subject)
             if isinstance(fact, Int) and isinstance(other, Int):
-                fact = fact if fact is other else Int(min(fact.low, other.low), max(fact.high, other.high))
+                fact = (
+                    fact
+                    if fact is other
+                    else Int(min(fact.low, other.low), max(fact.high, other.high))
+                )
             elif isinstance(fact, frozenset) and isinstance(other, frozenset):
                 fact |= other
             else:

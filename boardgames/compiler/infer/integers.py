@@ -53,6 +53,8 @@ def ring(b: Builder, op: str, left: Value, right: Value, unbounded: bool = False
         return _exact(b, op, kind, left, right)
     if kind.low >= MAX_WORD or kind.high <= MIN_WORD or min(_distance(x), _distance(y)) >> 60:
         return _exact(b, op, kind, left, right)
+    if op == "mul" and b.where is not None and b.types.widths().outgrows_words:
+        return _exact(b, op, kind, left, right)
     result, fits = Register(WORD), Register(FLAG)
     operands = b.word(left), b.word(right)
     b.block.instructions.append(Instruction("checked", WORD, operands, (result, fits), op))
@@ -97,7 +99,7 @@ def _count(b: Builder, count: Value) -> Value:
 def shift_left(b: Builder, value: Value, count: Value) -> Value:
     count, x = _count(b, count), span(value)
     if span(count).high > _LONGEST_SHIFT and count.parts:
-        bits = b.types.bits()
+        bits = b.types.widths().bit_sets
         longest = 62 if bits < 62 else bits // 64 * 64 + 63
         count = b.fit(count, Int(span(count).low, max(longest, span(count).low)))
     if span(count).high > 64 * MAX_WORDS:
@@ -109,7 +111,9 @@ def shift_left(b: Builder, value: Value, count: Value) -> Value:
 def shift_right(b: Builder, value: Value, count: Value) -> Value:
     count, x = b.fit(count := _count(b, count), _word_part(span(count))), span(value)
     width = 64 * x.words
-    corners = [p >> min(q, width) for p in (x.low, x.high) for q in (span(count).low, span(count).high)]
+    corners = [
+        p >> min(q, width) for p in (x.low, x.high) for q in (span(count).low, span(count).high)
+    ]
     kind = Int(min(corners), max(corners))
     if not kind.slots:
         return Value(kind)
@@ -142,7 +146,9 @@ def wrap(b: Builder, value: Value, bits: int = 64, signed: bool = True) -> Value
         return known((span(value).low - kind.low) % (1 << bits) + kind.low)
     word = b.word(value)
     if bits < 64:
-        word = b.op("ashr" if signed else "lshr", WORD, b.op("shl", WORD, word, 64 - bits), 64 - bits)
+        word = b.op(
+            "ashr" if signed else "lshr", WORD, b.op("shl", WORD, word, 64 - bits), 64 - bits
+        )
     return Value(kind, (word,))
 
 
@@ -168,7 +174,9 @@ def divide(b: Builder, left: Value, right: Value, remainder: bool) -> Value:
     held = held if natural and held.words == 1 else _hull(held, Int(-1, 0))
     dividend, divisor = b.word(left, held.type), b.word(right, held.type)
     if natural and held.words == 1:
-        return _recast(b, b.op("urem" if remainder else "udiv", WORD, dividend, divisor), held, kind)
+        return _recast(
+            b, b.op("urem" if remainder else "udiv", WORD, dividend, divisor), held, kind
+        )
     if x.low == -(1 << 64 * held.words - 1) and y.low <= -1 <= y.high:
         b.check(b.compare("ne", held.type, dividend, x.low), OVERFLOW)
     quotient = b.op("sdiv", held.type, dividend, divisor)
@@ -223,7 +231,9 @@ def count_bits(b: Builder, value: Value, length: bool) -> Value:
         return known(x.low.bit_length() if length else x.low.bit_count())
     size = value.parts[0]
     if x.low < 0:
-        size = b.op("select", x.type, b.compare("slt", x.type, size, 0), b.op("sub", x.type, 0, size), size)
+        size = b.op(
+            "select", x.type, b.compare("slt", x.type, size, 0), b.op("sub", x.type, 0, size), size
+        )
     count = b.op("ctlz" if length else "ctpop", x.type, size)
     if length:
         count = b.op("sub", x.type, 64 * x.words, count)

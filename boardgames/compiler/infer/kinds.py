@@ -1,10 +1,11 @@
-"""The types of values. Equal kinds are the same object, and each is a flat row of machine scalars."""
+"""The types of values. Equal kinds are one object, and each is a flat row of machine scalars."""
 
+import functools
 import weakref
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from boardgames.compiler.ir import DOUBLE, FLAG, POINTER, WORD, Operand
+from boardgames.compiler.ir import DOUBLE, FLAG, POINTER, WORD, Operand, Register
 from boardgames.compiler.lower.tree import Code
 
 MIN_WORD, MAX_WORD = -(1 << 63), (1 << 63) - 1
@@ -17,19 +18,29 @@ class Slot(NamedTuple):
     size: int
 
 
+_alive: "weakref.WeakValueDictionary[Any, Any]" = weakref.WeakValueDictionary()
+_recent: dict[Any, Any] = {}
+"""The same, but quicker, until the end of a compilation."""
+_BY_VALUE = (str, float, bytes, range)
+
+
+def forget_recent() -> None:
+    _recent.clear()
+
+
 class _Interned(type):
-    _made: "weakref.WeakValueDictionary[Any, Any]" = weakref.WeakValueDictionary()
-
     def __call__(cls, *arguments: Any) -> Any:
-        key = (cls, _constant_key(arguments[0])) if cls.__name__ == "Const" else (cls, *arguments)
-        kind = cls._made.get(key)
+        key: Any = (cls, arguments)
+        if cls.__name__ == "Const":
+            value = arguments[0]
+            key = (type(value), repr(value)) if type(value) in _BY_VALUE else id(value)
+        kind = _recent.get(key)
         if kind is None:
-            kind = cls._made[key] = super().__call__(*arguments)
+            kind = _alive.get(key)
+            if kind is None:
+                kind = _alive[key] = super().__call__(*arguments)
+            _recent[key] = kind
         return kind
-
-
-def _constant_key(value: object) -> object:
-    return (type(value), repr(value)) if type(value) in (str, float, bytes, range) else id(value)
 
 
 class Kind(metaclass=_Interned):
@@ -38,7 +49,7 @@ class Kind(metaclass=_Interned):
     """The kinds directly within, not counting those behind a site."""
     depth = 0
 
-    @property
+    @functools.cached_property
     def size(self) -> int:
         return sum(slot.size for slot in self.slots)
 
@@ -260,6 +271,11 @@ def known(value: object) -> Value:
 def record(cls: Any, items: "list[Value] | tuple[Value, ...]") -> Value:
     parts = tuple(part for item in items for part in item.parts)
     return Value(Record(cls, tuple(item.kind for item in items)), parts)
+
+
+def registers(values: list[Value]) -> tuple[Register, ...]:
+    """The parts of fresh values."""
+    return tuple(part for it in values for part in it.parts if isinstance(part, Register))
 
 
 def is_known(kind: Kind) -> bool:

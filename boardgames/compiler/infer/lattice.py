@@ -3,14 +3,14 @@
 import collections
 import enum
 import functools
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
 
 from boardgames.compiler import classes
 from boardgames.compiler.classes import UNBOUND
 from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer.kinds import Cell, Const, Int, Kind, Object, Record, Seq, Site, Union
-from boardgames.compiler.library.registry import Counts, Items, Marks, implemented_fields
+from boardgames.compiler.library.registry import Items, Marks, implemented_fields
 from boardgames.compiler.observations import Observations, enum_members, is_compilers_own
 from boardgames.compiler.obstacle import Obstacle
 
@@ -30,14 +30,20 @@ _CONTAINERS = (list, collections.deque, set, frozenset, dict, collections.defaul
 _CONTAINERS += (collections.Counter, collections.OrderedDict)  # type: ignore[assignment]
 
 
+class Widths(NamedTuple):
+    bit_sets: int
+    outgrows_words: bool
+    """Whether states hold ints so large that a product had better not be kept to a word."""
+
+
 class Lattice:
-    """`bits` gives the width of the game's bit sets. `marked` has the records that `is` meets."""
+    """`widths` is slow, and so asked only when needed. `marked` has the records that `is` meets."""
 
     def __init__(
-        self, seen: Observations, bits: Callable[[], int], marked: dict[type, list[object]]
+        self, seen: Observations, widths: Callable[[], Widths], marked: dict[type, list[object]]
     ) -> None:
         self.look = seen.look
-        self.bits = functools.cache(bits)
+        self.widths = widths
         self.marked = marked
         self.reader: Any = None
         """What is being translated. It is marked `dirty` when a cell that it has read grows."""
@@ -108,25 +114,42 @@ class Lattice:
         """The instances of an author's class all share one site."""
         return Object(cls, self._class_sites[cls])
 
-    def fields(self, kind: Object) -> dict[str, Kind]:
-        """What an object holds, in the order of its memory."""
+    def fields(self, kind: Object, until: str = "") -> dict[str, Kind]:
+        """What an object holds, in the order of its memory, as far as the field `until`."""
         site = kind.site.root
         found: dict[str, Kind] = {FROZEN: k.BOOL}
         declared = implemented_fields(kind.cls)
         for name, hint in declared.items():
-            if hint is Marks or hint is Counts:
-                self.grow(self.cell(site, name), Int(0, 127) if hint is Marks else k.LENGTH)
+            if until in found:
+                break
             if hint is int or hint is Any:
                 found[name] = k.LENGTH if hint is int else self.read(self.cell(site, name))
-            else:
-                assert hint in (Items, Marks, Counts)
-                found[name] = k.Buffer(site, name)
+                continue
+            found[name] = k.Buffer(site, name)
+            if hint is not Items and name not in site.cells:
+                self.grow(self.cell(site, name), Int(0, 127) if hint is Marks else k.LENGTH)
         if not declared:
             self.read(site.names)
             for name, cell in site.cells.items():
                 if not name.startswith("?"):
                     found[name] = self.join(Const(UNBOUND), self.read(cell))
         return found
+
+    def within(self, roots: Iterable[Kind]) -> Iterator[Kind]:
+        """The kinds, and all that their values can reach."""
+        found = list(dict.fromkeys(roots))
+        listed = set(found)
+        for kind in found:
+            yield kind
+            inner = list(kind.items)
+            if isinstance(kind, Object):
+                inner = list(self.fields(kind).values())
+            elif isinstance(kind, k.Buffer):
+                inner = [self.read(self.cell(kind.site, kind.name))]
+            elif isinstance(kind, k.Box):
+                inner = [self.class_record(kind.cls)]
+            found += (it for it in dict.fromkeys(inner) if it not in listed)
+            listed.update(inner)
 
     def instances(self, cls: type) -> list[object]:
         self.read(self._class_cells[cls])
@@ -238,11 +261,12 @@ class Lattice:
             factory = [getattr(value, "default_factory", None)]
             held = {"key_store": value, "value_store": value.values(), "default_factory": factory}
         self.raise_flag(site, CONSTANT)
-        for name in held.keys() & implemented_fields(type(value)).keys():
+        for name in held.keys() & implemented_fields(value.__class__).keys():
             self.grow(self.cell(site, name), self.join_all(map(inner, held[name])), exact=True)
 
     def join_all(self, kinds: Iterable[Kind]) -> Kind:
-        return functools.reduce(self.join, kinds, k.NEVER)
+        nothing: Kind = k.NEVER
+        return functools.reduce(self.join, kinds, nothing)
 
     def join(self, one: Kind, other: Kind) -> Kind:
         if one is other or other is k.NEVER:
@@ -284,7 +308,9 @@ class Lattice:
         if isinstance(new, Union):
             before = {self.tag(member): member for member in k.members(old)}
             pairs = zip(new.tags, new.items, strict=True)
-            return Union(new.tags, tuple(self._widen(before.get(t, it), it, growths) for t, it in pairs))
+            return Union(
+                new.tags, tuple(self._widen(before.get(t, it), it, growths) for t, it in pairs)
+            )
         if type(old) is not type(new):
             return new
         if isinstance(old, Int) and isinstance(new, Int):
@@ -299,7 +325,7 @@ class Lattice:
         words = new.words
         creeps = words <= old.words + 1 or growths > SETTLED + 2
         if words > max(old.words, 2) and creeps:
-            words = max(old.words, min(words, self.bits() // 64 + 2))
+            words = max(old.words, min(words, self.widths().bit_sets // 64 + 2))
         top = 1 << 64 * words - (new.low < 0 or new.in_word)
         small = growths <= SETTLED + 2
         low, high = max(new.low, -top), min(new.high, top - 1)

@@ -111,13 +111,18 @@ def _power(b: Builder, base: Value, exponent: Value) -> Value:
         table = b.program.folded.setdefault((pow, x, n), powers)
         return sequences.item_at(b, known(table), exponent)
     if not n.slots and n.low <= 4:
-        return functools.reduce(functools.partial(integers.ring, b, "mul"), [base] * n.low, known(1))
+        return functools.reduce(
+            functools.partial(integers.ring, b, "mul"), [base] * n.low, known(1)
+        )
     return b.apply(numbers.whole_power, base, exponent)
 
 
 def _numpy(b: Builder, op: str, *operands: Value) -> Value:
     """Works on the plain numbers, in the class that numpy gives its result."""
-    samples = [next(it for it in class_of(v.kind).__mro__ if not issubclass(it, enum.Enum))(1) for v in operands]
+    samples = [
+        next(it for it in class_of(v.kind).__mro__ if not issubclass(it, enum.Enum))(1)
+        for v in operands
+    ]
     try:
         with warnings.catch_warnings(action="ignore"):
             cls = type(getattr(operator, f"__{op}__")(*samples))
@@ -190,7 +195,9 @@ def _try_method(b: Builder, name: str, receiver: Value, other: Value) -> Value:
         if name != "__ne__":
             return Value(_NOT_IMPLEMENTED)
         equal = _try_method(b, "__eq__", receiver, other)
-        return b.split(equal, lambda it: it if it.kind is _NOT_IMPLEMENTED else negation(b, truth(b, it)))
+        return b.split(
+            equal, lambda it: it if it.kind is _NOT_IMPLEMENTED else negation(b, truth(b, it))
+        )
     return b.call(method, [receiver_for(b, method, receiver), other], {})
 
 
@@ -228,11 +235,14 @@ def binary(
         attempts = [
             functools.partial(_try_method, b, method, receiver, other)
             for method, receiver, other in ((name, x, y), (reflected, y, x))
-            if not _is_number(b, receiver, method) and (op in COMPARISONS or method is name or ours is not theirs)
+            if not _is_number(b, receiver, method)
+            and (op in COMPARISONS or method is name or ours is not theirs)
         ]
         # A subclass goes first, and so does any method before the `+` or `*` of a sequence.
         repeats = op in ("add", "mul") and issubclass(ours, tuple | list | str)
-        if not classes.is_foreign(theirs) and (repeats or (ours is not theirs and issubclass(theirs, ours))):
+        if not classes.is_foreign(theirs) and (
+            repeats or (ours is not theirs and issubclass(theirs, ours))
+        ):
             own = b.look(class_member, theirs, reflected)
             if op in COMPARISONS or (own is not classes.UNBOUND and not issubclass(ours, own[0])):
                 attempts.reverse()
@@ -244,7 +254,17 @@ def binary(
 
 
 def _is_class(value: Value) -> bool:
-    return isinstance(value.kind, Const) and isinstance(value.kind.value, type | types.UnionType | None)
+    return isinstance(value.kind, Const) and isinstance(
+        value.kind.value, type | types.UnionType | None
+    )
+
+
+def _is_annotation(value: Value) -> bool:
+    if not isinstance(value.kind, Const):
+        return False
+    named = value.kind.value
+    generic = isinstance(named, type) and hasattr(named, "__class_getitem__")
+    return generic or classes.module_of(type(named)) == "typing"
 
 
 def get_item(b: Builder, owner: Value, index: Value) -> Value:
@@ -253,6 +273,8 @@ def get_item(b: Builder, owner: Value, index: Value) -> Value:
         return b.load(k.INT, word, "shared")
     if isinstance(owner.kind, k.Buffer):
         return sequences.item_at(b, owner, index)
+    if _is_annotation(owner):
+        return owner  # as in `cast(list[int], items)`
     if type(index.kind) is Int and class_of(owner.kind) is tuple:
         return sequences.item_at(b, owner, sequences.position(b, index, sequences.length(b, owner)))
     return call_special(b, owner, "__getitem__", index)

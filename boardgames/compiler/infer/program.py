@@ -14,6 +14,7 @@ from boardgames.compiler.lower.statements import lower
 from boardgames.compiler.lower.tree import Code, Origin
 from boardgames.compiler.observations import global_value, is_compilers_own
 from boardgames.compiler.obstacle import Cause, Obstacle
+from boardgames.compiler.primitives import KEPT_APART
 
 _MAX_VERSIONS = 2000
 """Of one function."""
@@ -45,10 +46,12 @@ class Program:
         self._files: dict[str, SourceFile] = {}
         self._versions: dict[Any, Version] = {}
         self._counts: collections.Counter[object] = collections.Counter()
-        self._signatures: dict[Code, Cell] = collections.defaultdict(lambda: Cell(growths=_ROUNDS_UP))
+        self._signatures: dict[Code, Cell] = collections.defaultdict(
+            lambda: Cell(growths=_ROUNDS_UP)
+        )
         self._recursive: set[Code] = set()
 
-    def code(self, function: types.FunctionType) -> Code:
+    def code(self, function: Any) -> Code:
         own = is_compilers_own(function)
         codes, files = (_library, _library_files) if own else (self._codes, self._files)
         if function not in codes:
@@ -56,7 +59,7 @@ class Program:
             framework = Origin.FRAMEWORK if package == "boardgames" else Origin.AUTHOR
             name = function.__code__.co_filename
             if name not in files:
-                files[name] = SourceFile(function, trusted=package == "boardgames")
+                files[name] = SourceFile(function, trusted=own)
             codes[function] = lower(
                 function,
                 files[name].definition(function.__code__),
@@ -98,6 +101,7 @@ class Program:
                 raise Obstacle("the types here never settle; build a list instead of a generator")
             name = f"{code.name}.{len(self._versions)}"
             function = ir.Function(name, code.generator, code.origin is Origin.LIBRARY)
+            function.kept_apart = code.host in KEPT_APART and not code.captured
             cell = self._signatures[code] if recursive else Cell(inputs)
             self._versions[key] = Version(code, cell, caught, function, caller, where)
             self._versions[key].result.growths = _ROUNDS_UP if recursive else 0

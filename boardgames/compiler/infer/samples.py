@@ -10,10 +10,11 @@ from typing import Any
 from boardgames.compiler import classes
 from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer.kinds import Const, Int, Kind, Record
-from boardgames.compiler.infer.lattice import CONSTANT, Lattice
+from boardgames.compiler.infer.lattice import CONSTANT, Lattice, Widths
 from boardgames.core.game import AnyGame, Game
 
-_PLIES = 600
+_PLIES = 400
+_NEARLY_A_WORD = 56
 
 
 def within(value: Any, seen: set[int] | None = None) -> Iterator[Any]:
@@ -35,20 +36,23 @@ def within(value: Any, seen: set[int] | None = None) -> Iterator[Any]:
             yield from within(item, seen)
 
 
-def bit_set_width(game: AnyGame, start: Any) -> int:
-    """As the game declares it, or else as random games and the number of its cells suggest."""
+def measure_widths(game: AnyGame, start: Any) -> Widths:
+    """As the game declares them, or else as random games and the number of its cells suggest."""
     held = list(within(start))
-    declared = any(classes.bitboard_fields(cls) for cls in set(map(type, held)) if not classes.is_foreign(cls))
-    if declared or type(game).bitboard_bits is not Game.bitboard_bits:
-        return game.bitboard_bits
-    widest = sum(len(it) if isinstance(it, str) else not isinstance(it, tuple) for it in held)
-    chooser, state = random.Random(0), start
+    own_classes = [cls for cls in set(map(type, held)) if not classes.is_foreign(cls)]
+    if (
+        any(map(classes.bitboard_fields, own_classes))
+        or type(game).bitboard_bits is not Game.bitboard_bits
+    ):
+        return Widths(game.bitboard_bits, outgrows_words=False)
+    cells = sum(len(it) if isinstance(it, str) else not isinstance(it, tuple) for it in held)
+    chooser, state, widest = random.Random(0), start, 0
     with contextlib.suppress(Exception):  # a search will meet it again, and report it
         for _ in range(_PLIES):
-            widest = max(widest, *(it.bit_length() for it in within(state) if type(it) is int))
+            widest = max([widest, *(it.bit_length() for it in within(state) if type(it) is int)])
             over = state.outcome() is not None
             state = start if over else state.play(chooser.choice(list(state.moves())))
-    return widest
+    return Widths(max(cells, widest), outgrows_words=widest > _NEARLY_A_WORD)
 
 
 class Samples:
@@ -68,7 +72,9 @@ class Samples:
         if isinstance(constant, Int):
             return types.join(constant, k.INT if self._loose else constant)
         if constant not in self._made:
-            plain_object = types.family(constant) == (k.OneOf, cls) and not isinstance(value, enum.Enum)
+            plain_object = types.family(constant) == (k.OneOf, cls) and not isinstance(
+                value, enum.Enum
+            )
             if plain_object and (classes.is_setting(cls) or id(value) in self._shared):
                 return constant
             self._made[constant] = self._object(value) if plain_object else self._data(value)
@@ -90,5 +96,7 @@ class Samples:
         items = list(kind.items)
         for at in types.bitboard_positions(cls):
             if isinstance(items[at], Int):
-                items[at] = types.join(items[at], Int(0, max((1 << types.bitboard_bits) - 1, k.MAX_WORD)))
+                items[at] = types.join(
+                    items[at], Int(0, max((1 << types.bitboard_bits) - 1, k.MAX_WORD))
+                )
         return types.class_record(cls, Record(cls, tuple(items)))

@@ -7,10 +7,22 @@ from boardgames.compiler.infer import integers
 from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer.builder import Builder
 from boardgames.compiler.infer.kinds import Buffer, Const, Int, Kind, Record, Seq, Value, known
-from boardgames.compiler.ir import WORD
+from boardgames.compiler.infer.lattice import Lattice
+from boardgames.compiler.ir import POINTER, WORD
 
 _MOST_ITEMS = 1 << 28
 TOO_LARGE = "the containers in use take more memory than compiled code has"
+
+
+class Size:
+    """Of a buffer's items. It is asked for at the end, so their growing costs no translation."""
+
+    def __init__(self, types: Lattice, buffer: Any) -> None:
+        self._types = types
+        self._buffer = buffer
+
+    def __str__(self) -> str:
+        return str(self._types.read(self._types.cell(self._buffer.site, self._buffer.name)).size)
 
 
 def is_fixed(kind: Kind) -> bool:
@@ -83,7 +95,11 @@ def position(b: Builder, index: Value, size: Value) -> Value:
 
 def item_kind(b: Builder, memory: Value) -> Kind:
     kind = memory.kind
-    return b.types.read(b.types.cell(kind.site, kind.name)) if isinstance(kind, Buffer) else kind.items[0]
+    return (
+        b.types.read(b.types.cell(kind.site, kind.name))
+        if isinstance(kind, Buffer)
+        else kind.items[0]
+    )
 
 
 def item_at(b: Builder, items: Value, index: Value) -> Value:
@@ -110,7 +126,8 @@ def item_at(b: Builder, items: Value, index: Value) -> Value:
 
 
 def store_at(b: Builder, buffer: Value, index: Value, item: Value) -> Value:
-    assert isinstance(kind := buffer.kind, Buffer)
+    kind = buffer.kind
+    assert isinstance(kind, Buffer)
     item = b.holding(b.types.cell(kind.site, kind.name), item)
     b.store(item, b.address(buffer.parts[0], b.word(index), item.kind.size))
     b.retain(buffer, item.kind)
@@ -127,13 +144,17 @@ def view(b: Builder, cls: Any, memory: Value, start: Value, count: Value) -> Val
 
 def new_buffer(b: Builder, kind: Buffer, count: Value) -> Value:
     count = b.fit(count, Int(min(integers.span(count).low, 0), _MOST_ITEMS), TOO_LARGE)
-    size = b.types.read(b.types.cell(kind.site, kind.name)).size
-    return Value(kind, (b.allocate(b.word(count), size),))
+    return Value(kind, (b.op("allocate", POINTER, b.word(count), detail=Size(b.types, kind)),))
 
 
 def copy_into(b: Builder, buffer: Value, start: Value, items: Value) -> Value:
-    assert isinstance(kind := buffer.kind, Buffer)
-    items = k.record(tuple, fields_of(b, items)) if isinstance(items.kind, Record) else as_sequence(b, items)
+    kind = buffer.kind
+    assert isinstance(kind, Buffer)
+    items = (
+        k.record(tuple, fields_of(b, items))
+        if isinstance(items.kind, Record)
+        else as_sequence(b, items)
+    )
     b.types.grow(b.types.cell(kind.site, kind.name), b.types.join_all(items.kind.items))
     item = item_kind(b, buffer)
     b.copy(items, b.address(buffer.parts[0], b.word(start), item.size), item)

@@ -2,259 +2,83 @@
 
 import contextlib
 import operator
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from boardgames.compiler import ir
-from boardgames.compiler.classes import UNBOUND
-from boardgames.compiler.infer import attributes, calls, intrinsics, operators, sequences
+from boardgames.compiler.infer import attributes, calls, operators, sequences
 from boardgames.compiler.infer import kinds as k
-from boardgames.compiler.infer.builder import Builder, Handler, Spread
+from boardgames.compiler.infer.activations import Activation, Activations, Consumer
+from boardgames.compiler.infer.builder import Handler, Spread
 from boardgames.compiler.infer.flow import NO_VALUE, Label, Variable
 from boardgames.compiler.infer.kinds import Const, Int, Kind, Record, Value, known
 from boardgames.compiler.infer.lattice import SETTLED
+from boardgames.compiler.infer.meanings.control import keywords_in
+from boardgames.compiler.infer.meanings.reflection import classes_in
+from boardgames.compiler.infer.meanings.registry import PEEKING
 from boardgames.compiler.infer.program import Program
-from boardgames.compiler.infer.version import Version, Where
+from boardgames.compiler.infer.version import Version
 from boardgames.compiler.infer.writer import Dead
 from boardgames.compiler.library import iterators
 from boardgames.compiler.lower import tree
 from boardgames.compiler.lower.tree import Code, Node, Origin
 from boardgames.compiler.observations import global_value
 from boardgames.compiler.obstacle import Obstacle
-from boardgames.compiler.primitives import OUTLINED
-
-_MAX_SCOPES = 200
-
-
-@dataclass(eq=False)
-class _Activation:
-    """One call whose body is written into this version."""
-
-    code: Code
-    scope: object
-    caller: "_Activation | None"
-    consumer: "_Consumer | None" = None
-    node: Node | None = None
-    labels: dict[Node, Label] = field(default_factory=dict)
-    handling: type[BaseException] | None = None
-
-
-@dataclass(eq=False)
-class _Consumer:
-    """The loop whose body takes the place of a generator's `yield`."""
-
-    loop: tree.For
-    activation: _Activation
-    handlers: tuple[Handler, ...]
 
 
 def translate(program: Program, version: Version) -> None:
     _Translator(program, version).whole()
 
 
-class _Translator(Builder):
-    def __init__(self, program: Program, version: Version) -> None:
-        super().__init__(program, version)
-        self._at = _Activation(version.code, version, None)
-        self.scopes = (version,)
-        self._methods: dict[type, Callable[[Any], Value]] = {}
-
-    def whole(self) -> None:
-        version, code = self.version, self.version.code
-        failure, version.failure = version.failure, None
-        version.callees, version.obstacles, version.ordered_sets = {}, [], []
-        inputs = self.fresh(self.types.read(version.inputs))
-        self.block.parameters = inputs.parts  # type: ignore[assignment]
-        self.function.shared = inputs.kind.items
-        self._note_line(code.line)
-        self.function.too_deep = self.cause("calls nest too deeply"), self.abort_cause()
-        for at, name in enumerate(code.inputs):
-            self.variables[version, name] = inputs.item(at)
-        done = self.label()
-        escapes = Handler(cleans_up=True, template=done)
-        self.handlers = (escapes,)
-        try:
-            self.attempt(done, lambda: self._evaluate(code.body))
-            done.edges += (edge for label in escapes.labels.values() for edge in label.edges)
-            done.scopes = ()
-            with contextlib.suppress(Dead):
-                self._return(self.land(done))
-        except Obstacle as obstacle:
-            if code.origin is Origin.LIBRARY:
-                version.failure = obstacle
-            else:
-                self._record(obstacle)
-                self.types.grow(version.result, k.UNKNOWN)
-        if (failure is None) != (version.failure is None):
-            self.types.notify(version.result)
-        self.function.results = tuple(slot.type for slot in self.types.read(version.result).slots)
-
-    def _as_result(self, value: Value) -> Value:
-        result = self.version.result
-        self.types.grow(result, value.kind, exact=result.growths < SETTLED + 3)
-        return self.convert(value, self.types.read(result))
-
-    def _return(self, value: Value) -> None:
-        parts = () if self.function.resumable else self._as_result(self.narrow(value)).parts
-        self.block.end = ir.Instruction("return", operands=parts)
-
-    # What `Builder` leaves open
-
-    @property
-    def in_library(self) -> bool:
-        return self._at.code.origin is Origin.LIBRARY
-
-    def site(self) -> k.Site:
-        return self.version.sites[self._at.scope, self._at.node]
-
-    def call(self, callee: Value, arguments: list[Value], keywords: dict[str, Value]) -> Value:
-        return calls.call(self, callee, arguments, keywords)
-
-    def run(self, code: Code, inputs: list[Value]) -> Value:
-        if code.origin is Origin.LIBRARY and (code.host not in OUTLINED or code.captured):
-            return self._take_in(code, inputs)
-        version, operands = self._version(code, inputs, self.caught())
-        if version.failure is not None:
-            raise Obstacle(str(version.failure))
-        result = self.fresh(self.types.read(version.result))
-        self.block.instructions.append(ir.Instruction("call", "", operands, result.parts, version.function))  # type: ignore[arg-type]
-        if result.kind is k.NEVER:
-            self.fail("unreachable")
-        raised = [it for it in k.members(result.kind) if isinstance(it, k.Raised)]
-        for kind in raised:
-            happened = self.has_tag(self.narrow(result), lambda it: it is kind)  # noqa: B023
-            self.choose(happened, lambda: self.throw(kind.cls, kind.cls.__name__), lambda: k.NONE)  # noqa: B023
-        return self.narrow(result)
-
-    def _version(
-        self, code: Code, inputs: list[Value], caught: frozenset[type]
-    ) -> tuple[Version, tuple[ir.Operand, ...]]:
-        inputs = list(map(self.narrow, inputs))
-        if self.program.is_recursive(code, self.version):
-            inputs = list(map(self.paused, inputs))
-        elif code.origin is Origin.FRAMEWORK and code.host.__module__.startswith("boardgames.search"):
-            inputs = [self.convert(it, _rounded(it.kind)) for it in inputs]
-        given = k.record(code, inputs)
-        assert isinstance(given.kind, Record)
-        version = self.program.version(code, given.kind, caught, self.version, self.where)
-        self.version.callees[version] = None
-        self.program.update(version)
-        self.types.read(version.result)
-        return version, self.convert(given, self.types.read(version.inputs)).parts
-
-    def paused(self, value: Value) -> Value:
-        if not any(map(k.is_pending, k.members(value.kind))):
-            return value
-
-        def with_frame(member: Value) -> Value:
-            if not k.is_pending(kind := member.kind):
-                return member
-            code = kind.cls.code  # type: ignore[attr-defined]
-            version, operands = self._version(code, sequences.fields_of(self, member), frozenset())
-            if version.failure is not None:
-                raise Obstacle(str(version.failure))
-            frame = self.op("frame", ir.POINTER, *operands, detail=version.function)
-            return Value(k.Frame(version), (frame,))
-
-        return self.split(value, with_frame)
-
-    def give(self, value: Value) -> None:
-        generator = self._at
-        if (consumer := generator.consumer) is None:
-            parts = self._as_result(self.narrow(value)).parts
-            resumed = self.new_block()
-            self.block.end = ir.Instruction("suspend", operands=parts, targets=(resumed,))
-            self.block = resumed
-            return
-        before = self.handlers, self.where
-        self._at, self.handlers = consumer.activation, consumer.handlers
-        try:
-            self.variables[self._at.scope, consumer.loop.name] = value
-            self._evaluate(consumer.loop.body)
-            self._keep_only(consumer.loop.live)
-        finally:
-            self._at, (self.handlers, self.where) = generator, before
-
-    def _take_in(self, code: Code, inputs: list[Value], consumer: _Consumer | None = None) -> Value:
-        caller, before = self._at, (self.scopes, self.handlers, self.where)
-        if len(self.scopes) > _MAX_SCOPES:
-            raise Obstacle("this value holds itself, or nests too deeply to be compiled")
-        scope = self.version.scopes[caller.scope, caller.node, code]
-        self._at = _Activation(code, scope, caller, consumer)
-        self.scopes += (scope,)
-        self.handlers += (Handler(),) if consumer else ()
-        self.variables.update(zip([(scope, name) for name in code.inputs], inputs, strict=True))
-        try:
-            value = self._evaluate(code.body)
-            self._keep_only(frozenset())
-            return value
-        finally:
-            self._at, (self.scopes, self.handlers, self.where) = caller, before
-
-    def _keep_only(self, live: frozenset[str]) -> None:
-        scope = self._at.scope
-        self.variables = {
-            name: it for name, it in self.variables.items() if name[0] is not scope or name[1] in live
-        }
-
-    # Nodes
-
-    def _note_line(self, line: int) -> None:
-        if line and self._at.code.origin is Origin.AUTHOR:
-            self.where = Where(self._at.code, line)
-
-    def _record(self, obstacle: Obstacle) -> None:
-        place = obstacle.place or (self.where.place if self.where else None)
-        self.version.obstacles.append(Obstacle(str(obstacle), place))
-
-    @contextlib.contextmanager
-    def _going_on(self, node: Node) -> Iterator[None]:
+class _Translator(Activations):
+    def _go_on(self, node: Node, obstacle: Obstacle) -> None:
         """Records an obstacle, and starts a path that exists only to find further ones."""
-        try:
-            yield
-        except Obstacle as obstacle:
-            if self.in_library:
-                raise
-            self._note_line(node.line)
-            self._record(obstacle)
-            self.block = self.new_block()
+        if self.in_library:
+            raise obstacle
+        self._note_line(node.line)
+        self._record(obstacle)
+        self.block = self.new_block()
 
     def _evaluate(self, node: Node) -> Value:
-        if (method := self._methods.get(type(node))) is None:
-            method = self._methods[type(node)] = getattr(self, f"_{type(node).__name__.lower()}")
         if self._at.code.origin is Origin.LIBRARY:
-            return method(node)
+            return _METHODS[type(node)](self, node)
         self._note_line(node.line)
-        with self._going_on(node):
-            return method(node)
+        try:
+            return _METHODS[type(node)](self, node)
+        except Obstacle as obstacle:
+            self._go_on(node, obstacle)
         return k.ANYTHING
 
     def _label(self, live: frozenset[str]) -> Label:
         return Label(self.scopes, self._at.scope, live)
 
     def _constant(self, node: tree.Constant) -> Value:
-        return known(node.value)
+        value: Value = node.translated or known(node.value)
+        node.translated = value
+        return value
 
     def _refused(self, node: tree.Refused) -> Value:
         raise Obstacle(node.advice)
 
     def _global(self, node: tree.Global) -> Value:
-        value = self.look(global_value, self._at.code.host, node.name)
-        if value is UNBOUND and not self.in_library:
+        value: Value = node.translated or known(
+            self.look(global_value, self._at.code.host, node.name)
+        )
+        node.translated = value
+        if value.kind is NO_VALUE.kind and not self.in_library:
             self.fail(f"NameError: {node.name}")
-        return known(value)
+        return value
 
     def _local(self, node: tree.Local, only_its_type: bool = False) -> Value:
         variable = (self._at.scope, node.name)
         value = self.variables.get(variable, NO_VALUE)
-        if not (node.last or only_its_type):
+        if isinstance(value.kind, Record | k.Union) and not (node.last or only_its_type):
             value = self.variables[variable] = self.paused(value)
-        if not self.in_library:
-            value = self.narrow(value)
+        value = self.narrow(value)
+        if NO_VALUE.kind in k.members(value.kind) and not self.in_library:
             message = f"{node.name.partition('.')[0]} has no value"
-            value = attributes.bound(self, value, lambda: self.fail(message))
-        return self.narrow(value)
+            return attributes.bound(self, value, lambda: self.fail(message))
+        return value
 
     def _assign(self, node: tree.Assign) -> Value:
         value = self._evaluate(node.value)
@@ -278,16 +102,20 @@ class _Translator(Builder):
 
     def _call(self, node: tree.Call) -> Value:
         callee = self._evaluate(node.function)
-        peeks = isinstance(callee.kind, Const) and id(callee.kind.value) in intrinsics.PEEKING
+        peeks = isinstance(callee.kind, Const) and id(callee.kind.value) in PEEKING
         values = [
-            self._local(it, only_its_type=True) if peeks and type(it) is tree.Local else self._evaluate(it)
+            self._local(it, only_its_type=True)
+            if peeks and type(it) is tree.Local
+            else self._evaluate(it)
             for it in node.arguments
         ]
         self._note_line(node.line)
         self._at.node = node
         try:
             if node.labels:
-                return self._call_with_labels(callee, list(zip(node.labels, values, strict=True)), [], {})
+                return self._call_with_labels(
+                    callee, list(zip(node.labels, values, strict=True)), [], {}
+                )
             return calls.call(self, callee, values, {})
         except Obstacle:
             if any(k.UNKNOWN in (it.kind, *it.kind.items) for it in values):
@@ -321,42 +149,58 @@ class _Translator(Builder):
             return self.split(self.apply(tuple, value), spread)
         if not label:
             return self._call_with_labels(callee, rest, [*arguments, value], keywords)
-        named = intrinsics.keywords_in(self, value) if label == "**" else {label: value}
+        named = keywords_in(self, value) if label == "**" else {label: value}
         if named.keys() & keywords.keys():
             self.fail("TypeError: a keyword is given twice")
         return self._call_with_labels(callee, rest, arguments, keywords | named)
 
     def _branch(self, node: Node, yes: Label, no: Label) -> None:
         """Ends the path, by the truth of `node`."""
-        with contextlib.suppress(Dead):
-            if isinstance(node, tree.If):
-                then, otherwise = self._label(node.live_then), self._label(node.live_otherwise)
-                self._branch(node.test, then, otherwise)
-                for label, arm in ((then, node.then), (otherwise, node.otherwise)):
+        try:
+            if type(node) is tree.If:
+                for label, arm in self._arms(node):
                     with contextlib.suppress(Dead):
                         self.land(label)
                         self._branch(arm, yes, no)
-            elif isinstance(node, tree.Steps):
+            elif type(node) is tree.Steps:
                 for step in node.steps[:-1]:
                     self._evaluate(step)
                 self._branch(node.steps[-1], yes, no)
             else:
-                value = self._evaluate(node)
-                self._at.node = node
-                with self._going_on(node):
-                    return self.cases(value, lambda it: self.fork(operators.truth(self, it), yes, no))
-                self.fork(k.ANYTHING, yes, no)
-        return None
+                self._test(node, self._evaluate(node), yes, no)
+        except Dead:
+            return
+
+    def _test(self, node: Node, value: Value, yes: Label, no: Label) -> None:
+        if (
+            value.kind is not k.BOOL
+            and value.kind is not k.TRUE.kind
+            and value.kind is not k.FALSE.kind
+        ):
+            self._at.node = node
+            try:
+                return self.cases(value, lambda it: self.fork(operators.truth(self, it), yes, no))
+            except Obstacle as obstacle:
+                self._go_on(node, obstacle)
+                value = k.ANYTHING
+        return self.fork(value, yes, no)
+
+    def _arms(self, node: tree.If) -> list[tuple[Label, Node]]:
+        """Those that can be reached."""
+        then, otherwise = self._label(node.live_then), self._label(node.live_otherwise)
+        self._branch(node.test, then, otherwise)
+        return [it for it in ((then, node.then), (otherwise, node.otherwise)) if it[0].edges]
 
     def _if(self, node: tree.If) -> Value:
-        then, otherwise = self._label(node.live_then), self._label(node.live_otherwise)
+        arms = self._arms(node)
+        if len(arms) == 1:
+            self.land(arms[0][0])
+            return self._evaluate(arms[0][1])
         done = self._label(node.live)
-        self._branch(node.test, then, otherwise)
-        for label, arm in ((then, node.then), (otherwise, node.otherwise)):
-            if label.edges:
-                with contextlib.suppress(Dead):
-                    self.land(label)
-                    self.arrive(done, self._evaluate(arm))
+        for label, arm in arms:
+            with contextlib.suppress(Dead):
+                self.land(label)
+                self.arrive(done, self._evaluate(arm))
         return self.land(done)
 
     def _block(self, node: tree.Block) -> Value:
@@ -382,7 +226,7 @@ class _Translator(Builder):
     def _for(self, node: tree.For) -> Value:
         source = self._evaluate(node.iterable)
         self._before_loop(node)
-        consumer = _Consumer(node, self._at, self.handlers)
+        consumer = Consumer(node, self._at, self.handlers)
 
         def over(iterator: Value) -> Value:
             self._at.node = node
@@ -396,12 +240,14 @@ class _Translator(Builder):
             self._take_in(code, sequences.fields_of(self, iterator), consumer)
             return k.NONE
 
-        with self._going_on(node):
+        try:
             return self.split(self.apply(iter, source), over)
+        except Obstacle as obstacle:
+            self._go_on(node, obstacle)
         return over(k.ANYTHING)
 
     def _is_within(self, code: Code) -> bool:
-        activation: _Activation | None = self._at
+        activation: Activation | None = self._at
         while activation is not None and activation.code is not code:
             activation = activation.caller
         return activation is not None
@@ -418,7 +264,9 @@ class _Translator(Builder):
     def _loop(self, node: tree.Loop) -> NoReturn:
         self._before_loop(node)
         changing = self._changing(node)
-        cells = [self.version.cells.setdefault((self._at.scope, node, it), k.Cell()) for it in changing]
+        cells = [
+            self.version.cells.setdefault((self._at.scope, node, it), k.Cell()) for it in changing
+        ]
 
         def carried() -> list[Value]:
             values = [self.narrow(self.variables.get(it, NO_VALUE)) for it in changing]
@@ -431,7 +279,7 @@ class _Translator(Builder):
                 cell.kind, cell.growths = _first_guess(first.kind), SETTLED + 3
         entering = carried()
         at_top = [self.fresh(it.kind) for it in entering]
-        header = self.new_block(*(part for it in at_top for part in it.parts))  # type: ignore[misc]
+        header = self.new_block(*k.registers(at_top))
         self.jump(header, *(part for it in entering for part in it.parts))
         self.block, first_block = header, len(self.function.blocks) - 1
         self.variables.update(zip(changing, at_top, strict=True))
@@ -447,15 +295,23 @@ class _Translator(Builder):
         if not self.caught():
             self.fail(node.text)
         exception = self._evaluate(node.exception)
-        cls = self._at.handling if exception.kind is k.NONE.kind else getattr(exception.kind, "value", None)
-        plain = isinstance(cls, type) and issubclass(cls, BaseException) and not self.look(_has_code, cls)
+        cls = (
+            self._at.handling
+            if exception.kind is k.NONE.kind
+            else getattr(exception.kind, "value", None)
+        )
+        plain = (
+            isinstance(cls, type)
+            and issubclass(cls, BaseException)
+            and not self.look(_has_code, cls)
+        )
         if not (plain and cls and issubclass(cls, tuple(self.caught()))):
             self.fail(node.text)
         self._evaluate(node.arguments)
         self.throw(cls, node.text)
 
     def _try(self, node: tree.Try) -> Value:
-        wanted = [intrinsics.classes_in(self, self._evaluate(it)) for it in node.classes]
+        wanted = [classes_in(self, self._evaluate(it)) for it in node.classes]
         cleans_up = wanted == [(type(None),)]
         caught = () if cleans_up else tuple(cls for classes in wanted for cls in classes)
         handler = Handler(caught, cleans_up, self._label(node.live_handlers))
@@ -465,7 +321,9 @@ class _Translator(Builder):
             self.attempt(done, lambda: self._evaluate(node.body))
             self.handlers = outer
             for cls, label in handler.labels.items():
-                number = next(at for at, it in enumerate(wanted) if cleans_up or issubclass(cls, it))
+                number = next(
+                    at for at, it in enumerate(wanted) if cleans_up or issubclass(cls, it)
+                )
                 self._at.handling = cls
                 with contextlib.suppress(Dead):
                     self.land(label)
@@ -473,6 +331,13 @@ class _Translator(Builder):
         finally:
             self.handlers, self._at.handling = outer, handling
         return self.land(done)
+
+
+_METHODS: dict[type, Callable[[_Translator, Any], Value]] = {
+    cls: getattr(_Translator, f"_{cls.__name__.lower()}")
+    for cls in (*Node.__subclasses__(), *tree.Repetition.__subclasses__())
+    if cls is not tree.Repetition
+}
 
 
 def _has_code(cls: type) -> bool:
@@ -487,8 +352,3 @@ def _first_guess(kind: Kind) -> Kind:
     if isinstance(kind, Const) and type(kind.value) in (bool, float):
         return k.BOOL if type(kind.value) is bool else k.FLOAT
     return kind
-
-
-def _rounded(kind: Kind) -> Kind:
-    """The searches gain little from ranges, and would have many more versions."""
-    return k.INT if isinstance(kind, Int) and kind.in_word else kind

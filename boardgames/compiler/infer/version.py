@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from boardgames.compiler import ir
-from boardgames.compiler.infer.kinds import Cell, Kind, Site
+from boardgames.compiler.infer.kinds import Buffer, Cell, Site
 from boardgames.compiler.lower.tree import Code
 from boardgames.compiler.obstacle import Obstacle, Place
 
@@ -46,4 +46,4 @@ class Version:
     obstacles: list[Obstacle] = field(default_factory=list)
     failure: Obstacle | None = None
     """An obstacle in the library, which each caller reports at its own line."""
-    ordered_sets: list[tuple[Kind, Where]] = field(default_factory=list)
+    ordered_sets: list[tuple[Buffer, Where]] = field(default_factory=list)

@@ -9,7 +9,7 @@ from boardgames.compiler.library.intrinsics import buffer_like, give_up, new, po
 from boardgames.compiler.library.iterators import includes
 from boardgames.compiler.library.registry import Items, implements, replaces
 from boardgames.compiler.library.tuples import Compared, counting
-from boardgames.compiler.primitives import outlined
+from boardgames.compiler.primitives import kept_apart
 
 _FIRST_ROOM = 32
 
@@ -44,7 +44,7 @@ class Deque(Compared):
         touch(self)
         self.changes = (self.changes + 1) & 0xFFFFFF
 
-    @outlined
+    @kept_apart
     def _grow(self) -> None:
         store = buffer_like(self.store, 2 * self.room)
         for index in counting(self.length):
@@ -170,4 +170,8 @@ class Deque(Compared):
         return self._compare(other, operator.eq)
 
     def _compare(self, other: Any, test: Any) -> Any:
-        return test(list(self), list(other)) if isinstance(other, collections.deque) else NotImplemented
+        return (
+            test(list(self), list(other))
+            if isinstance(other, collections.deque)
+            else NotImplemented
+        )

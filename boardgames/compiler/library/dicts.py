@@ -1,11 +1,11 @@
-"""Dicts, with `defaultdict` and `Counter`: entries in order, and a hash table of their numbers."""
+"""Dicts and defaultdicts: entries in order, and a hash table of their numbers."""
 
 import collections
-import operator
 from collections.abc import Iterator
 from typing import Any
 
 from boardgames.compiler.hashing import DELETED, FILLED, probes, scattered
+from boardgames.compiler.library.dict_views import ITEMS, KEYS, VALUES
 from boardgames.compiler.library.intrinsics import (
     UNBOUND,
     buffer_like,
@@ -19,20 +19,20 @@ from boardgames.compiler.library.intrinsics import (
     raise_flag,
     refuse,
     same,
+    stored,
     touch,
 )
 from boardgames.compiler.library.records import frozen
 from boardgames.compiler.library.registry import Counts, Items, Marks, implements, replaces
 from boardgames.compiler.library.tuples import Compared, counting
-from boardgames.compiler.primitives import outlined
+from boardgames.compiler.primitives import kept_apart, outlined
 
 _FIRST_ROOM = 8
 _SURVEYED = "?surveyed"
 """Something asks which keys a defaultdict has, so it shows when reading adds one."""
-_KEYS, _VALUES, _ITEMS = type({}.keys()), type({}.values()), type({}.items())
 
 
-def _empty(cls: type, factory: Any = None) -> Any:
+def empty_dict(cls: type, factory: Any = None) -> Any:
     made = new(cls)
     made.default_factory, made.changes = factory, 0
     made._allocate(_FIRST_ROOM)
@@ -41,7 +41,7 @@ def _empty(cls: type, factory: Any = None) -> Any:
 
 @replaces(dict)
 def dict_(items: Any = (), /) -> Any:
-    made = _empty(dict)
+    made = empty_dict(dict)
     made.update(items)
     return made
 
@@ -53,14 +53,7 @@ def fromkeys(keys: Any, value: Any = None, /) -> Any:
 
 @replaces(collections.defaultdict)
 def defaultdict(factory: Any = None, items: Any = (), /) -> Any:
-    made = _empty(collections.defaultdict, factory)
-    made.update(items)
-    return made
-
-
-@replaces(collections.Counter)
-def counter(items: Any = (), /) -> Any:
-    made = _empty(collections.Counter)
+    made = empty_dict(collections.defaultdict, factory)
     made.update(items)
     return made
 
@@ -80,6 +73,7 @@ class Dict(Compared):
     value_store: Items
     default_factory: Any
 
+    @outlined
     def _allocate(self, room: int) -> None:
         self.length, self.used, self.room, self.mask = 0, 0, room, 2 * room - 1
         self.slots, self.marks = buffer_like(self.slots, 2 * room), buffer_like(self.marks, room)
@@ -92,7 +86,7 @@ class Dict(Compared):
             at: int = self.slots[slot] - 1
             if at < 0 or (self.marks[at] == FILLED and same(self.key_store[at], key)):
                 return at
-        give_up("unreachable")
+        return -1
 
     @outlined
     def _entry(self, key: Any) -> int:
@@ -107,7 +101,7 @@ class Dict(Compared):
         self.marks[at], self.key_store[at], self.value_store[at] = FILLED, key, value
         self.used, self.length = at + 1, self.length + 1
 
-    @outlined
+    @kept_apart
     def _make_room(self) -> None:
         marks, keys, values, used = self.marks, self.key_store, self.value_store, self.used
         self._allocate(self.room * 4 if 2 * self.length > self.room else self.room)
@@ -122,8 +116,11 @@ class Dict(Compared):
         touch(self)
         self._put(key, value)
 
-    @outlined
     def _put(self, key: Any, value: Any) -> None:
+        self._enter(stored(self.key_store, key), stored(self.value_store, value))
+
+    @outlined
+    def _enter(self, key: Any, value: Any) -> None:
         code = scattered(key)
         at = self._find(key, code)
         if at >= 0:
@@ -196,7 +193,11 @@ class Dict(Compared):
 
     def _assign(self, items: Any) -> None:
         touch(self)
-        if not isinstance(items, dict) and not isinstance(items, Iterator) and hasattr(items, "keys"):
+        if (
+            not isinstance(items, dict)
+            and not isinstance(items, Iterator)
+            and hasattr(items, "keys")
+        ):
             refuse("only a dict or pairs can be made into a dict")
         for key, value in items.items() if isinstance(items, dict) else items:
             self._put(key, value)
@@ -205,11 +206,11 @@ class Dict(Compared):
         self._assign(items)
 
     def copy(self) -> Any:
-        made = _empty(type(self), self.default_factory)
+        made = empty_dict(type(self), self.default_factory)
         made._assign(self)
         return made
 
-    def __or__(self, other: Any) -> Any:
+    def __or__(self: Any, other: Any) -> Any:
         if not isinstance(other, dict):
             return NotImplemented
         if type(self) is not type(other) and not is_exactly(other, dict):
@@ -242,13 +243,13 @@ class Dict(Compared):
         return reversed(self.keys())
 
     def keys(self) -> Any:
-        return make(_KEYS, self)
+        return make(KEYS, self)
 
     def values(self) -> Any:
-        return make(_VALUES, self)
+        return make(VALUES, self)
 
     def items(self) -> Any:
-        return make(_ITEMS, self)
+        return make(ITEMS, self)
 
     def _equals(self, other: Any) -> Any:
         if not isinstance(other, dict):
@@ -273,207 +274,3 @@ class DefaultDict(Dict):
         if has_flag(self, _SURVEYED):
             give_up("reading adds a key to a constant defaultdict; use get()")
         return frozen(value)
-
-
-@implements(collections.Counter)
-class Counter(Dict):
-    def _missing(self, key: Any) -> Any:
-        return 0
-
-    def __delitem__(self, key: Any) -> None:
-        self.pop(key, None)
-
-    def _count(self, items: Any, change: Any) -> None:
-        if isinstance(items, dict):
-            for key, count in items.items():
-                self[key] = change(self[key], count)
-        elif items is not None:
-            for key in items:
-                self[key] = change(self[key], 1)
-
-    def update(self, items: Any = (), /) -> None:
-        if isinstance(items, dict) and not self.length:
-            self._assign(items)
-        else:
-            self._count(items, operator.add)
-
-    def subtract(self, items: Any = (), /) -> None:
-        self._count(items, operator.sub)
-
-    def total(self) -> Any:
-        return sum(self.values())
-
-    def elements(self) -> Iterator[Any]:
-        return (key for key, count in self.items() for _ in range(count))
-
-    def most_common(self, n: Any = None) -> Any:
-        ranked = sorted(self.items(), key=lambda item: item[1], reverse=True)
-        return ranked if n is None else ranked[: max(n, 0)]
-
-    def _combined(self, other: Any, combine: Any, with_theirs: bool) -> Any:
-        if not isinstance(other, collections.Counter):
-            return NotImplemented
-        made = counter()
-        for key, count in self.items():
-            if (result := combine(count, other[key])) > 0:
-                made[key] = result
-        for key, count in other.items():
-            if with_theirs and key not in self and (result := combine(0, count)) > 0:
-                made[key] = result
-        return made
-
-    def __add__(self, other: Any) -> Any:
-        return self._combined(other, operator.add, True)
-
-    def __sub__(self, other: Any) -> Any:
-        return self._combined(other, operator.sub, True)
-
-    def __or__(self, other: Any) -> Any:
-        if not isinstance(other, collections.Counter):
-            refuse("| of two kinds of dict cannot be compiled; use update()")
-        return self._combined(other, max, True)
-
-    def __and__(self, other: Any) -> Any:
-        return self._combined(other, lambda ours, theirs: min(theirs, ours), False)
-
-    def __pos__(self) -> Any:
-        return self._combined(counter(), lambda count, _: count, False)
-
-    def __neg__(self) -> Any:
-        return counter() - self
-
-    def _positive_only(self) -> Any:
-        for key in [key for key, count in self.items() if not count > 0]:
-            del self[key]
-        return self
-
-    def __iadd__(self, other: Any) -> Any:
-        self._count(dict(other.items()), operator.add)
-        return self._positive_only()
-
-    def __isub__(self, other: Any) -> Any:
-        self._count(dict(other.items()), operator.sub)
-        return self._positive_only()
-
-    def __ior__(self, other: Any) -> Any:
-        for key, count in other.items():
-            if count > self[key]:
-                self[key] = count
-        return self._positive_only()
-
-    def __iand__(self, other: Any) -> Any:
-        for key, count in self.items():
-            if other[key] < count:
-                self[key] = other[key]
-        return self._positive_only()
-
-    def _holds_for_all(self, other: Any, test: Any) -> bool:
-        return all(test(self[key], other[key]) for keys in (self, other) for key in keys)
-
-    def _equals(self, other: Any) -> Any:
-        if not isinstance(other, collections.Counter):
-            return Dict._equals(self, other)
-        return self._holds_for_all(other, operator.eq)
-
-    def _compare(self, other: Any, test: Any) -> Any:
-        if not isinstance(other, collections.Counter):
-            return NotImplemented
-        weak = operator.le if test(0, 1) else operator.ge
-        return self._holds_for_all(other, weak) and (test(0, 0) or not self._equals(other))
-
-
-class _View:
-    source: Any
-
-    def _at(self, at: int) -> Any:
-        raise NotImplementedError
-
-    def __len__(self) -> int:
-        return len(self.source)
-
-    def __iter__(self) -> Iterator[Any]:
-        return (self._at(at) for at in self.source._entries(False))
-
-    def __reversed__(self) -> Iterator[Any]:
-        return (self._at(at) for at in self.source._entries(True))
-
-
-@implements(_VALUES)
-class Values(_View):
-    def _at(self, at: int) -> Any:
-        return self.source.value_store[at]
-
-
-class _SetView(_View, Compared):
-    def _as_set(self) -> Any:
-        return set(self.source if is_exactly(self, _KEYS) and is_exactly(self.source, dict) else self)
-
-    def __or__(self, other: Any) -> Any:
-        made = self._as_set()
-        made.update(other)
-        return made
-
-    def __sub__(self, other: Any) -> Any:
-        made = self._as_set()
-        made.difference_update(other)
-        return made
-
-    def __xor__(self, other: Any) -> Any:
-        if is_exactly(self, _ITEMS):
-            refuse("^ of a dict's items cannot be compiled; make them a set first")
-        made = self._as_set()
-        made.symmetric_difference_update(other)
-        return made
-
-    def __and__(self: Any, other: Any) -> Any:
-        if is_exactly(other, set) and len(self) <= len(other):
-            return other.intersection(self)
-        if is_exactly(other, _KEYS, _ITEMS) and len(other) > len(self):
-            return {key for key in self if key in other}
-        return {key for key in other if key in self}
-
-    __rand__ = __and__
-
-    def __ror__(self, other: Any) -> Any:
-        made = set(other)
-        made.update(self)
-        return made
-
-    def __rsub__(self, other: Any) -> Any:
-        made = set(other)
-        made.difference_update(self)
-        return made
-
-    def isdisjoint(self: Any, other: Any) -> bool:
-        return not any(key in self for key in other)
-
-    def _equals(self, other: Any) -> Any:
-        return self._compare(other, operator.eq)
-
-    def _compare(self: Any, other: Any, test: Any) -> Any:
-        if not is_exactly(other, set, frozenset, _KEYS, _ITEMS):
-            return NotImplemented
-        if not test(len(self), len(other)):
-            return False
-        return all(it in self for it in other) if test(1, 0) else all(it in other for it in self)
-
-
-@implements(_KEYS)
-class Keys(_SetView):
-    def _at(self, at: int) -> Any:
-        return self.source.key_store[at]
-
-    def __contains__(self, key: Any) -> bool:
-        return key in self.source
-
-
-@implements(_ITEMS)
-class Entries(_SetView):
-    def _at(self, at: int) -> Any:
-        return self.source.key_store[at], self.source.value_store[at]
-
-    def __contains__(self, item: Any) -> Any:
-        if not isinstance(item, tuple) or len(item) != 2:
-            return False
-        found = self.source.get(item[0], UNBOUND)
-        return found is not UNBOUND and same(found, item[1])

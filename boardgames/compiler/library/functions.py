@@ -92,11 +92,11 @@ def call_cached(function: Any, /, *arguments: Any, **keywords: Any) -> Any:
     """Calls what `functools.cache` wraps."""
     if keywords or not is_immutable(arguments):
         return frozen(function(*arguments, **keywords))
-    return _remembered(function, arguments)
+    return remembered(function, arguments)
 
 
 @outlined
-def _remembered(function: Any, arguments: Any) -> Any:
+def remembered(function: Any, arguments: Any) -> Any:
     slot = lasting_slot()
     if (memo := slot[0]) is not UNBOUND and (found := memo.get(arguments, UNBOUND)) is not UNBOUND:
         return found

@@ -40,7 +40,11 @@ def hash_(value: Any) -> Any:
         return _of_frozenset(value)
     if value is None or isinstance(value, str):
         found = PROCESS_HASHES.get(plain(value))
-        return give_up("a set of built strings is looped over; use sorted()") if found is None else found
+        return (
+            give_up("a set of built strings is looped over; use sorted()")
+            if found is None
+            else found
+        )
     if isinstance(value, enum.Enum):
         return hash(value.name)
     if not of_class(_hashes_fields, value):
@@ -49,7 +53,11 @@ def hash_(value: Any) -> Any:
 
 
 def _hashes_itself(cls: type) -> bool:
-    return inspect.isfunction(cls.__hash__) and not _hashes_fields(cls) and not is_foreign(cls.__hash__)
+    return (
+        inspect.isfunction(cls.__hash__)
+        and not _hashes_fields(cls)
+        and not is_foreign(cls.__hash__)
+    )
 
 
 def _hashes_fields(cls: type) -> bool:

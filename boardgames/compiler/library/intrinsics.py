@@ -1,4 +1,4 @@
-"""The operations that the library is built from. `infer.intrinsics` gives them their meaning."""
+"""The operations that the library is built from. `infer.meanings` gives them their meaning."""
 
 from typing import Any, NoReturn
 
@@ -27,7 +27,7 @@ def refuse(advice: str) -> NoReturn:
 poll = Intrinsic("poll")
 yield_fields = Intrinsic("yield_fields")
 yield_attributes = Intrinsic("yield_attributes")
-yield_next = Intrinsic("yield_next")
+resume = Intrinsic("resume")
 as_iterator = Intrinsic("as_iterator")
 call_special = Intrinsic("call_special")
 
@@ -44,6 +44,7 @@ sorts_plainly = Intrinsic("sorts_plainly")
 unbounded_add = Intrinsic("unbounded_add")
 unbounded_sub = Intrinsic("unbounded_sub")
 unbounded_mul = Intrinsic("unbounded_mul")
+unbounded_imul = Intrinsic("unbounded_imul")
 assume = Intrinsic("assume")
 plain = Intrinsic("plain")
 float_function = Intrinsic("float_function")
@@ -53,6 +54,7 @@ is_in = Intrinsic("is_in")
 
 # Records
 pack = Intrinsic("pack")
+unpack = Intrinsic("unpack")
 make = Intrinsic("make")
 field_at = Intrinsic("field_at")
 pick = Intrinsic("pick")
@@ -79,6 +81,8 @@ raise_flag = Intrinsic("raise_flag")
 keep_order = Intrinsic("keep_order")
 buffer = Intrinsic("buffer")
 buffer_like = Intrinsic("buffer_like")
+stored = Intrinsic("stored")
+enlarged = Intrinsic("enlarged")
 clear = Intrinsic("clear")
 copy_into = Intrinsic("copy_into")
 

@@ -16,10 +16,10 @@ from boardgames.compiler.library.intrinsics import (
     is_fixed,
     map_fields,
     poll,
+    resume,
     same,
     sorts_plainly,
     yield_attributes,
-    yield_next,
 )
 from boardgames.compiler.library.registry import replaces
 from boardgames.compiler.library.tuples import counting, each_part
@@ -31,10 +31,8 @@ _COMPENSATES_INTS = sys.version_info >= (3, 14)
 
 
 def drawn_from(paused: Any) -> Iterator[Any]:
-    while yield_next(paused):
-        pass
-    return
-    yield
+    while (item := resume(paused)) is not UNBOUND:
+        yield item
 
 
 def calling_next(iterator: Any) -> Iterator[Any]:
@@ -116,7 +114,11 @@ def sum_(items: Any, /, start: Any = 0) -> Any:
             if is_exactly(item, float) or (_COMPENSATES_INTS and is_exactly(item, int, bool)):
                 term = float(item)
                 rounded = total + term
-                lost += (total - rounded) + term if abs(total) >= abs(term) else (term - rounded) + total
+                lost += (
+                    (total - rounded) + term
+                    if abs(total) >= abs(term)
+                    else (term - rounded) + total
+                )
             elif not is_exactly(item, int, bool):
                 total, lost = _corrected(total, lost), 0.0
         total = total + item

@@ -24,7 +24,11 @@ _MOST_NESTED = 4
 
 @replaces(itertools.count)
 def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
-    number = start + 0 if isinstance(start, bool) and is_exactly(step, int, bool) and step == 1 else start
+    number = (
+        start + 0
+        if isinstance(start, bool) and is_exactly(step, int, bool) and step == 1
+        else start
+    )
     while True:
         yield number
         number = number + step
@@ -145,7 +149,7 @@ def _islice(items: Any, wanted: int, stop: Any, step: int) -> Iterator[Any]:
         if taken == wanted:
             yield item
             wanted += step
-        taken += 1
+        taken += 1  # noqa: SIM113
         if taken == stop:
             return
 
@@ -214,7 +218,9 @@ def _pool(items: Any) -> Any:
 def product(*sources: Any, repeat: int = 1) -> Iterator[Any]:
     if repeat <= 0:
         give_up("product() that is repeated no times")
-    pools = (map_fields(_pool, sources) if is_fixed(sources) else tuple(map(tuple, sources))) * repeat
+    pools = (
+        map_fields(_pool, sources) if is_fixed(sources) else tuple(map(tuple, sources))
+    ) * repeat
     if is_fixed(pools) and len(pools) <= _MOST_NESTED:
         return _nested_product(pools)
     return _counted_product(pools)

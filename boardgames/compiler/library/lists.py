@@ -7,6 +7,7 @@ from typing import Any
 from boardgames.compiler.library.intrinsics import (
     buffer_like,
     copy_into,
+    enlarged,
     is_exactly,
     length_of,
     new,
@@ -121,10 +122,8 @@ class List(Compared):
 
     def _reserve(self, length: int) -> None:
         if length > self.room:
-            room = max(length, 3 * self.room + _FIRST_ROOM)
-            store = buffer_like(self.store, room)
-            copy_into(store, 0, snapshot(self))
-            self.store, self.room = store, room
+            self.room = length + 2 * self.room + _FIRST_ROOM
+            self.store = enlarged(self.store, self.length, self.room)
 
     def _splice(self, start: int, stop: int, items: Any) -> None:
         after = self.length - stop

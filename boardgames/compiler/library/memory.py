@@ -20,7 +20,7 @@ from boardgames.compiler.library.intrinsics import (
 from boardgames.compiler.library.registry import replaces
 from boardgames.compiler.library.strings import text_of
 from boardgames.compiler.library.tuples import counting
-from boardgames.compiler.primitives import memory_mark, outlined
+from boardgames.compiler.primitives import kept_apart, memory_mark
 
 _WORTH_MOVING = 128 << 10
 """Bytes. This much stays in the processor's cache."""
@@ -43,7 +43,7 @@ def clone(value: Any) -> Any:
     return _clone(value) if holds_memory(value) else value
 
 
-@outlined
+@kept_apart
 def _clone(value: Any) -> Any:
     if isinstance(value, str):
         return text_of(codes(value))

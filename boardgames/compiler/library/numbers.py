@@ -15,8 +15,8 @@ from boardgames.compiler.library.intrinsics import (
     truncate,
     unbounded_mul,
 )
+from boardgames.compiler.library.numerals import parse_int
 from boardgames.compiler.library.registry import REPLACEMENTS, implements, replaces
-from boardgames.compiler.library.strings import parse_int
 from boardgames.compiler.library.tuples import each_part
 from boardgames.compiler.primitives import outlined
 
@@ -42,7 +42,9 @@ def float_(value: Any = 0.0, /) -> Any:
     number = plain(value)
     if is_exactly(number, float):
         return number
-    return float_function("", number) if isinstance(number, int) else call_special(number, "__float__")
+    return (
+        float_function("", number) if isinstance(number, int) else call_special(number, "__float__")
+    )
 
 
 def _to_whole(rounding: str, value: Any, method: str) -> Any:
@@ -113,7 +115,7 @@ def power_below_one(base: int, exponent: int) -> Any:
 def whole_power(base: int, exponent: int) -> int:
     result = 1
     for _ in range(exponent):
-        result *= base
+        result = unbounded_mul(result, base)
     return result
 
 
@@ -217,7 +219,7 @@ class Int:
     def bit_length(self: Any) -> int:
         return int.bit_length(self)
 
-    def __bool__(self) -> bool:
+    def __bool__(self: Any) -> Any:
         return self != 0
 
     def __index__(self: Any) -> int:

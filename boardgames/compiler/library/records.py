@@ -24,7 +24,13 @@ from boardgames.compiler.library.intrinsics import (
 )
 from boardgames.compiler.library.registry import implements, replaces
 from boardgames.compiler.library.tuples import each_field
-from boardgames.compiler.primitives import attributes, of_class, outlined, parts, tabulated
+from boardgames.compiler.primitives import (
+    attributes,
+    kept_apart,
+    of_class,
+    parts,
+    tabulated,
+)
 
 OF_TUPLES = ("_replace", "_asdict")
 
@@ -47,7 +53,7 @@ def _comparing(test: Any) -> Any:
 
 
 def replaced(self: Any, /, **changes: Any) -> Any:
-    """`_replace`, which `infer.intrinsics` gives its meaning."""
+    """`_replace`, which `infer.meanings` gives its meaning."""
 
 
 def _as_dict(self: Any) -> Any:
@@ -171,7 +177,7 @@ def frozen(value: Any) -> Any:
     return value
 
 
-@outlined
+@kept_apart
 def _freeze_all(value: Any) -> None:
     if isinstance(value, Iterator):
         refuse("a generator cannot be cached, as it is used up; return a tuple")
@@ -190,7 +196,11 @@ def _is_frozen_dataclass(cls: Any) -> bool:
 def _contents(value: Any) -> Any:
     if isinstance(value, dict):
         return value.items()
-    return parts(value) if of_class(is_foreign, value) or isinstance(value, tuple) else attributes(value)
+    return (
+        parts(value)
+        if of_class(is_foreign, value) or isinstance(value, tuple)
+        else attributes(value)
+    )
 
 
 @replaces(copy.copy)
@@ -205,7 +215,11 @@ def shallow_copy(value: Any) -> Any:
 
 
 def _copies_as_itself(value: Any) -> bool:
-    return value is None or isinstance(value, int | float | str | range | enum.Enum) or is_exactly(value, tuple)
+    return (
+        value is None
+        or isinstance(value, int | float | str | range | enum.Enum)
+        or is_exactly(value, tuple)
+    )
 
 
 @replaces(copy.deepcopy)
@@ -213,7 +227,7 @@ def deep_copy(value: Any) -> Any:
     return _copied(value, set())
 
 
-@outlined
+@kept_apart
 def _copied(value: Any, seen: Any) -> Any:
     if is_exactly(value, tuple) and not is_immutable(value):
         return tuple(_copied(item, seen) for item in value)

@@ -20,12 +20,13 @@ from boardgames.compiler.library.intrinsics import (
     new,
     same,
     share,
+    stored,
     touch,
     view,
 )
 from boardgames.compiler.library.registry import Items, Marks, implements, replaces
 from boardgames.compiler.library.tuples import Compared, counting, each_part
-from boardgames.compiler.primitives import outlined
+from boardgames.compiler.primitives import kept_apart, outlined
 
 ORDERED = "?ordered"
 _FIRST_SIZE = 8
@@ -74,6 +75,7 @@ class FrozenSet(Compared):
     marks: Marks
     store: Items
 
+    @outlined
     def _allocate(self, size: int) -> None:
         self.fill, self.mask = 0, size - 1
         self.marks, self.store = buffer_like(self.marks, size), buffer_like(self.store, size)
@@ -106,7 +108,7 @@ class FrozenSet(Compared):
                 marks[at], self.store[at] = mark_of(code), key
                 return
 
-    @outlined
+    @kept_apart
     def _resize(self, least: int) -> None:
         marks, store, old_size = self.marks, self.store, self.mask + 1
         size = max(_FIRST_SIZE, 1 << (least.bit_length() & 31))
@@ -121,8 +123,11 @@ class FrozenSet(Compared):
     def _make_room(self) -> None:
         self._resize(self.length * (2 if self.length > _LARGE else 4))
 
-    @outlined
     def _insert(self, key: Any) -> None:
+        self._enter(stored(self.store, key))
+
+    @outlined
+    def _enter(self, key: Any) -> None:
         code = self._code(key)
         marks, wanted, free = self.marks, mark_of(code), -1
         for at in probes(code, self.mask):
@@ -172,6 +177,7 @@ class FrozenSet(Compared):
             for key in other._members():
                 self._insert(key)
 
+    @outlined
     def _copy_table(self, other: Any) -> None:
         size = other.mask + 1
         self.marks, self.store = buffer_like(self.marks, size), buffer_like(self.store, size)
@@ -246,7 +252,7 @@ class FrozenSet(Compared):
             made._take(other, self, True)
         return made
 
-    @outlined
+    @kept_apart
     def _take(self, source: Any, other: Any, present: bool) -> None:
         for key in source._members():
             if (key in other) == present:
@@ -338,7 +344,11 @@ class FrozenSet(Compared):
             return NotImplemented
         if not test(self.length, other.length):
             return False
-        return self._lies_in(other) if test is operator.lt or test is operator.le else other._lies_in(self)
+        return (
+            self._lies_in(other)
+            if test is operator.lt or test is operator.le
+            else other._lies_in(self)
+        )
 
 
 @implements(set)

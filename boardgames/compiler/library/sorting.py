@@ -14,7 +14,7 @@ from boardgames.compiler.library.intrinsics import (
 )
 from boardgames.compiler.library.registry import replaces
 from boardgames.compiler.library.tuples import counting
-from boardgames.compiler.primitives import outlined
+from boardgames.compiler.primitives import kept_apart
 
 _SHORT_RUN = 12
 
@@ -35,7 +35,7 @@ def sort_items(store: Any, length: int, key: Any, reverse: bool) -> None:
         store[at] = before[order[at]]
 
 
-@outlined
+@kept_apart
 def _stable_order(ranks: Any, length: int, reverse: bool) -> Any:
     """The indexes in order of rank, by merging runs that insertion has sorted."""
 
@@ -67,7 +67,7 @@ def _stable_order(ranks: Any, length: int, reverse: bool) -> Any:
 
 
 def _require_consistent(order: Any, length: int, precedes: Any) -> None:
-    """All stable sorts agree on a true order. On any other, such as of sets, only Python's counts."""
+    """All stable sorts agree on a true order. On another, as of sets, only Python's counts."""
     tied_from = 0
     for at in range(1, length):
         if precedes(order[at - 1], order[at]):
@@ -85,7 +85,7 @@ def _rise(heap: Any, top: int, at: int) -> None:
         at = (at - 1) // 2
 
 
-@outlined
+@kept_apart
 def _sink(heap: Any, top: int) -> None:
     """Down to a leaf and back up, since which of two equals goes first shows in the list."""
     at = top

@@ -1,26 +1,20 @@
-"""Strings. Their methods work on code points, and leave the case and class of non-ASCII to Python."""
+"""Strings, as code points. The case and class of those outside ASCII are left to Python."""
 
-import enum
 import operator
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from boardgames.compiler.library.intrinsics import (
     buffer,
-    call_special,
     character,
     codes,
     copy_into,
     give_up,
     is_character,
-    is_exactly,
-    is_known,
     item_at,
     length_of,
     plain,
     position,
-    refuse,
     view,
 )
 from boardgames.compiler.library.registry import implements, replaces
@@ -37,10 +31,7 @@ from boardgames.compiler.library.tuples import (
     sliced,
     snapshot,
 )
-from boardgames.compiler.primitives import of_class, outlined, tabulated
-
-_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
-_PLAIN_TEXT = "only ints and strings can be made into text here; keep text to notation and views"
+from boardgames.compiler.primitives import kept_apart, outlined
 
 
 def text_of(points: Any) -> Any:
@@ -79,7 +70,7 @@ def _is_lower(point: int) -> bool:
 
 
 def _occurs_at(points: Any, wanted: Any, start: int) -> bool:
-    for at in counting(length_of(wanted)):  # noqa: SIM110
+    for at in counting(length_of(wanted)):
         if item_at(points, start + at) != item_at(wanted, at):
             return False
     return True
@@ -88,10 +79,12 @@ def _occurs_at(points: Any, wanted: Any, start: int) -> bool:
 def _window(points: Any, start: Any, stop: Any) -> Any:
     """Unlike a slice's, a start past the end stays there, so that not even nothing is found."""
     indexes = slice_range(slice(start, stop), length_of(points))
-    return (start if start is not None and start > length_of(points) else indexes.start), indexes.stop
+    return (
+        start if start is not None and start > length_of(points) else indexes.start
+    ), indexes.stop
 
 
-@outlined
+@kept_apart
 def _find(points: Any, wanted: Any, start: int, stop: int) -> int:
     for at in range(start, stop - length_of(wanted) + 1):
         if _occurs_at(points, wanted, at):
@@ -216,7 +209,8 @@ class Str(Compared):
         return sum(1 for _ in _occurrences(points, _points(wanted), *_window(points, start, stop)))
 
     def replace(self, old: Any, new: Any, count: int = -1, /) -> Any:
-        pieces, start = [], 0
+        pieces: list[Any] = []
+        start = 0
         for at in _occurrences(codes(self), _points(old), 0, len(self)):
             if len(pieces) == count:
                 break
@@ -251,7 +245,8 @@ class Str(Compared):
             return self._words(maxsplit)
         if not length_of(_points(sep)):
             raise ValueError("an empty separator")
-        pieces, start = [], 0
+        pieces: list[Any] = []
+        start = 0
         for at in _occurrences(codes(self), _points(sep), 0, len(self)):
             if len(pieces) == maxsplit:
                 break
@@ -348,80 +343,3 @@ def chr_(number: Any) -> Any:
     if not 0 <= point <= 0x10FFFF:
         raise ValueError("chr() out of range")
     return character(point)
-
-
-@outlined
-def _digits(number: int, base: int, prefix: str) -> Any:
-    rest = abs(number)
-    end = at = rest.bit_length() + 1
-    store = buffer(end, True)
-    while rest or at == end:
-        at -= 1
-        store[at] = ord(_DIGITS[rest % base])
-        rest //= base
-    digits = view(str, store, at, end - at)
-    return digits if number >= 0 and not prefix else "".join(("-" * (number < 0), prefix, digits))
-
-
-@outlined
-def parse_int(text: Any, base: int) -> int:
-    if not 2 <= base <= len(_DIGITS) or "_" in text:
-        give_up("this int() of text")
-    digits = text.strip().lower()
-    sign = -1 if digits.startswith("-") else 1
-    digits = digits[digits.startswith(("+", "-")) :]
-    if base != 10 and digits.startswith(("0b", "0o", "0x")):
-        give_up("int() of text with a prefix")
-    if not digits:
-        raise ValueError("int() of no digits")
-    number = 0
-    for digit in digits:
-        number = number * base + _DIGITS.index(digit, 0, base)
-    return sign * number
-
-
-@replaces(bin)
-def bin_(number: int) -> Any:
-    return _digits(operator.index(number), 2, "0b")
-
-
-@replaces(hex)
-def hex_(number: int) -> Any:
-    return _digits(operator.index(number), 16, "0x")
-
-
-@replaces(str)
-def str_(value: Any = "") -> Any:
-    if is_exactly(value, str):
-        return value
-    if is_exactly(value, int):
-        return _digits(value, 10, "")
-    if is_exactly(value, bool):
-        return "True" if value else "False"
-    if value is None or isinstance(value, enum.Enum):
-        return tabulated(str, value)
-    if not of_class(_has_own_text, value):
-        refuse(_PLAIN_TEXT)
-    return call_special(value, "__str__")
-
-
-def _has_own_text(cls: type) -> bool:
-    return hasattr(cls.__str__, "__code__") and cls.__format__ is object.__format__
-
-
-@replaces(format)
-def format_(value: Any, spec: str = "") -> Any:
-    if not is_known(spec):
-        refuse("a format must be known while compiling; use rjust() or zfill()")
-    if not spec:
-        return tabulated(format, value) if isinstance(value, enum.Enum) else str(value)
-    layout = tabulated(_int_format, spec)
-    if layout is None or not is_exactly(value, int):
-        refuse("only a width and a base, as in 02d or 064b, can be compiled as a format")
-    zeros, width, base = layout
-    return _digits(value, base, "").zfill(width) if zeros else _digits(value, base, "").rjust(width)
-
-
-def _int_format(spec: str) -> Any:
-    found = re.fullmatch(r"(0?)([0-9]*)([bdox]?)", spec)
-    return found and (bool(found[1]), int(found[2] or 0), {"b": 2, "o": 8, "x": 16}.get(found[3], 10))

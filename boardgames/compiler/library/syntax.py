@@ -2,6 +2,7 @@
 
 import collections
 import itertools
+from operator import not_
 from typing import Any
 
 from boardgames.compiler.library.intrinsics import (
@@ -10,6 +11,7 @@ from boardgames.compiler.library.intrinsics import (
     give_up,
     is_exactly,
     is_fixed,
+    is_known,
     length_of,
     refuse,
 )
@@ -38,6 +40,16 @@ def write_cell(value: Any, cell: Any) -> None:
 
 def list_display(items: Any) -> Any:
     return list_of(items, 8)
+
+
+def append_if(items: Any, wanted: Any, item: Any) -> None:
+    """Without a branch, as the processor cannot guess which cells of a board pass a filter."""
+    if is_known(wanted) or not is_exactly(wanted, bool):
+        if wanted:
+            items.append(item)
+    else:
+        items.append(item)
+        items.length -= not_(wanted)
 
 
 def unpack(value: Any, count: int) -> Any:

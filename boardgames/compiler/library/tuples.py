@@ -1,6 +1,7 @@
 """Tuples, ranges and slices, and what all sequences share."""
 
 import operator
+import types
 from collections.abc import Iterator
 from typing import Any
 
@@ -378,3 +379,26 @@ class Range(Compared):
 
     def count(self, wanted: Any) -> int:
         return int(wanted in self)
+
+
+@implements("array.array", bytearray, types.MappingProxyType)
+class ConstantTable:
+    def _plain(self) -> Any:
+        return tabulated(dict if isinstance(self, types.MappingProxyType) else tuple, self)
+
+    def __len__(self) -> int:
+        return len(self._plain())
+
+    def __iter__(self) -> Any:
+        return iter(self._plain())
+
+    def __contains__(self, wanted: Any) -> bool:
+        return wanted in self._plain()
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, slice):
+            refuse("a slice of this cannot be compiled; make the constant a tuple")
+        return self._plain()[key]
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        return self._plain().get(key, default)

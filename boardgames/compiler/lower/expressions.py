@@ -1,6 +1,7 @@
 """Lowers expressions."""
 
 import ast
+import copy
 import functools
 import itertools
 import operator
@@ -116,14 +117,16 @@ class Expressions(ABC):
                 steps.append(call(operator.setitem, self.value(owner), self.value(index), kept()))
             case ast.Tuple(targets) | ast.List(targets):
                 star = next((at for at, it in enumerate(targets) if type(it) is ast.Starred), None)
-                parts = call(syntax.unpack, value, Constant(len(targets)))
+                parts = call(intrinsics.unpack, value, Constant(len(targets)))
                 if star is not None:
                     counts = Constant(star), Constant(len(targets) - star - 1)
                     parts = call(syntax.unpack_around, value, *counts)
                 kept = self.keep(parts, steps)
                 for at, part in enumerate(targets):
                     item = call(intrinsics.field_at, kept(), Constant(at))
-                    steps.append(self.assign(part.value if type(part) is ast.Starred else part, item))
+                    steps.append(
+                        self.assign(part.value if type(part) is ast.Starred else part, item)
+                    )
         return Steps(steps)
 
     def test(self, node: ast.expr) -> Node:
@@ -324,6 +327,11 @@ class Expressions(ABC):
         if isinstance(node, ast.DictComp):
             made = self.keep(call(dict), steps)
             add = call(operator.setitem, made(), self.value(node.key), self.value(node.value))
+        elif isinstance(node, ast.ListComp) and _filters_cheaply(node):
+            made, last = self.keep(call(list), steps), copy.copy(node.generators[-1])
+            add = call(syntax.append_if, made(), self.value(last.ifs[0]), self.value(node.elt))
+            last.ifs = []
+            node = ast.ListComp(node.elt, [*node.generators[:-1], last])
         else:
             cls, name = (list, "append") if isinstance(node, ast.ListComp) else (set, "add")
             made = self.keep(call(cls), steps)
@@ -344,6 +352,20 @@ class Expressions(ABC):
     def loop(self, target: ast.expr, iterable: Node, body: Node) -> Node:
         item = self.temporary()
         return tree.For(item, iterable, Steps([self.assign(target, Local(item)), body, NOTHING()]))
+
+
+def _filters_cheaply(node: ast.ListComp) -> bool:
+    """Whether the item is only loop variables, and the filter tells nothing about their types."""
+    targets = {
+        it.id for part in node.generators for it in ast.walk(part.target) if type(it) is ast.Name
+    }
+    items = node.elt.elts if isinstance(node.elt, ast.Tuple) else [node.elt]
+    names = {it.id if isinstance(it, ast.Name) else "" for it in items}
+    match node.generators[-1].ifs:
+        case [ast.Compare(left, [op], [right])] if names <= targets:
+            compared = {it.id for it in (left, right) if isinstance(it, ast.Name)}
+            return isinstance(op, ast.In | ast.NotIn) or not names & compared
+    return False
 
 
 def _comparison(op: ast.cmpop, left: Node, right: Node) -> Node:

@@ -33,7 +33,9 @@ def _before(node: Node, live: Names, handlers: Names) -> Names:
             return _before_loop(node, body, live, handlers)
         case tree.Try(classes, body):
             node.live = live | handlers
-            node.live_handlers = handlers.union(*(_before(it, live, handlers) for it in node.handlers))
+            node.live_handlers = handlers.union(
+                *(_before(it, live, handlers) for it in node.handlers)
+            )
             live = _before(body, live, node.live_handlers) | node.live_handlers
             return _before(tree.Steps(classes), live, handlers)
     for child in reversed(list(node.children())):

@@ -58,7 +58,7 @@ class Scope:
     def find(self, name: str) -> Variable | None:
         if name in self.variables or self.declared.get(name) is ast.Global:
             return self.variables.get(name)
-        return self.parent and self.parent.find(name)
+        return self.parent.find(name) if self.parent else None
 
 
 class Scopes(ast.NodeVisitor):

@@ -59,14 +59,23 @@ class _Statements(Expressions):
             body = self.value(node.body) if isinstance(node, ast.Lambda) else self._block(node.body)
         # Callers know a parameter by its plain name, and the body by a unique one.
         unique = {name: it.name for name, it in scope.variables.items() if name in parameters.names}
-        steps: list[Node] = [tree.Assign(new, Local(old)) for old, new in unique.items() if new != old]
+        steps: list[Node] = [
+            tree.Assign(new, Local(old)) for old, new in unique.items() if new != old
+        ]
         captured = tuple(it.name for it in scope.captured)
         steps += self.new_cells(tuple(unique.values()))
         self._whole.body = Steps([*steps, body], line=node.lineno)
         liveness.annotate(self._whole)
         name = getattr(node, "name", "lambda" if isinstance(node, ast.Lambda) else "generator")
         return Code(
-            name, self.host, self._origin, node.lineno, parameters, captured, scope.yields, self._whole
+            name,
+            self.host,
+            self._origin,
+            node.lineno,
+            parameters,
+            captured,
+            scope.yields,
+            self._whole,
         )
 
     def closure(self, node: _Function) -> Node:
@@ -95,8 +104,12 @@ class _Statements(Expressions):
                 return tree.For(item, self.value(value), tree.Yield(Local(item)))
             case ast.Expr(value):
                 return self.value(value)
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if _pair_up(targets, values):
+                kept_values = [self.keep(self.value(it), steps) for it in values]
+                pairs = zip(targets, kept_values, strict=True)
+                return Steps([*steps, *(self.assign(target, it()) for target, it in pairs)])
             case ast.Assign([target], value) | ast.AnnAssign(target, _, value):
-                return self.assign(target, self.value(value))
+                return self.assign(target, self.value(value, reduced=_compounds(target, value)))
             case ast.Assign(targets, value):
                 kept = self.keep(self.value(value), steps)
                 return Steps([*steps, *(self.assign(target, kept()) for target in targets)])
@@ -141,6 +154,7 @@ class _Statements(Expressions):
         function = getattr(operator, f"i{OPERATORS[type(node.op)]}")
         target, change = node.target, self.value(node.value)
         if isinstance(target, ast.Name):
+            function = intrinsics.unbounded_imul if function is operator.imul else function
             return self.store(target.id, call(function, self.load(target.id), change))
         steps: list[Node] = []
         owner = self.keep(self.value(target.value), steps)
@@ -225,7 +239,8 @@ class _Statements(Expressions):
 
     def _handled(self, node: ast.Try) -> Node:
         whole = Block(NOTHING())
-        classes, handlers = [], []
+        classes: list[Node] = []
+        handlers: list[Node] = []
         for it in node.handlers:
             classes.append(self.value(it.type) if it.type else Constant(BaseException))
             steps = [self._block(it.body)]
@@ -246,6 +261,20 @@ class _Statements(Expressions):
             tests += [self.test(case.guard)] if case.guard else []
             rest = If(all_of(tests), self._block(case.body), rest)
         return Steps([*steps, rest])
+
+
+def _compounds(target: ast.expr, value: ast.expr | None) -> bool:
+    """Whether this is like `key = key * 3 + cell`, which outgrows a word within a few rounds."""
+    while isinstance(value, ast.BinOp) and isinstance(target, ast.Name):
+        sides = [it.id for it in (value.left, value.right) if isinstance(it, ast.Name)]
+        if isinstance(value.op, ast.Mult):
+            return target.id in sides
+        value = value.left if isinstance(value.left, ast.BinOp) else value.right
+    return False
+
+
+def _pair_up(targets: list[ast.expr], values: list[ast.expr]) -> bool:
+    return len(targets) == len(values) and ast.Starred not in map(type, (*targets, *values))
 
 
 def _parameters(given: ast.arguments) -> tree.Parameters:

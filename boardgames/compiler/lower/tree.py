@@ -6,23 +6,20 @@ only by `Exit`, and comprehensions, `match`, `finally` and unpacking are gone.
 
 import dataclasses
 import enum
+import functools
 import types
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 Names = frozenset[str]
-_DERIVED = {"derived": True}
-
-
-def _derived(default: Any = frozenset()) -> Any:
-    """A field that `liveness` fills in."""
-    return field(default=default, kw_only=True, metadata=_DERIVED)
 
 
 @dataclass(eq=False)
 class Node:
-    line: int = _derived(0)
+    """The keyword-only fields are filled in by later steps."""
+
+    line: int = field(default=0, kw_only=True)
     branches: ClassVar[tuple[str, ...]] = ()
 
     def children(self) -> Iterator["Node"]:
@@ -34,18 +31,20 @@ class Node:
 @dataclass(eq=False)
 class Constant(Node):
     value: Any
+    translated: Any = field(default=None, kw_only=True)
 
 
 @dataclass(eq=False)
 class Local(Node):
     name: str
-    last: bool = _derived(False)
+    last: bool = field(default=False, kw_only=True)
     """Nothing reads this value of the variable again."""
 
 
 @dataclass(eq=False)
 class Global(Node):
     name: str
+    translated: Any = field(default=None, kw_only=True)
 
 
 @dataclass(eq=False)
@@ -92,9 +91,9 @@ class If(Node):
     test: Node
     then: Node
     otherwise: Node
-    live_then: Names = _derived()
-    live_otherwise: Names = _derived()
-    live: Names = _derived()
+    live_then: Names = field(default=frozenset(), kw_only=True)
+    live_otherwise: Names = field(default=frozenset(), kw_only=True)
+    live: Names = field(default=frozenset(), kw_only=True)
     """The variables that may be read after this node."""
     branches = ("test", "then", "otherwise")
 
@@ -102,24 +101,24 @@ class If(Node):
 @dataclass(eq=False)
 class Block(Node):
     body: Node
-    live: Names = _derived()
+    live: Names = field(default=frozenset(), kw_only=True)
     branches = ("body",)
 
 
 @dataclass(eq=False)
 class Exit(Node):
-    block: Block = field(metadata=_DERIVED)
+    block: Block
     value: Node
     branches = ("value",)
 
 
 @dataclass(eq=False)
 class Repetition(Node):
-    live: Names = _derived()
+    live: Names = field(default=frozenset(), kw_only=True)
     """The variables that may be read from the start of a round on."""
-    assigned: Names = _derived()
-    read: Names = _derived()
-    yields: bool = _derived(False)
+    assigned: Names = field(default=frozenset(), kw_only=True)
+    read: Names = field(default=frozenset(), kw_only=True)
+    yields: bool = field(default=False, kw_only=True)
 
 
 @dataclass(eq=False)
@@ -159,8 +158,8 @@ class Try(Node):
     classes: list[Node]
     body: Node
     handlers: list[Node]
-    live_handlers: Names = _derived()
-    live: Names = _derived()
+    live_handlers: Names = field(default=frozenset(), kw_only=True)
+    live: Names = field(default=frozenset(), kw_only=True)
     branches = ("classes", "body", "handlers")
 
 
@@ -205,7 +204,12 @@ class Code:
     generator: bool
     body: Node
 
-    @property
+    @functools.cached_property
+    def variables(self) -> tuple[str, ...]:
+        assigned = (it.name for it in walk(self.body) if isinstance(it, Assign | For))
+        return tuple({*self.inputs, *assigned})
+
+    @functools.cached_property
     def inputs(self) -> tuple[str, ...]:
         return (*self.parameters.names, *self.captured)
 
@@ -227,7 +231,7 @@ def walk(node: Node) -> Iterator[Node]:
 def _lines(node: Node, blocks: list[Node], indent: str = "  ") -> Iterator[str]:
     words = [type(node).__name__.lower()]
     for it in dataclasses.fields(node):
-        if not it.metadata and it.name not in node.branches:
+        if not it.kw_only and it.name not in ("block", *node.branches):
             value = getattr(node, it.name)
             if it.name != "labels" or value:
                 words.append(getattr(value, "__name__", None) or repr(value))

@@ -22,8 +22,16 @@ def unwind(
     own = {function: _effects(function.blocks) for function in reached}
 
     def effects(blocks: list[Block]) -> tuple[bool, set[object]]:
-        called = {it.detail for block in blocks for it in block.instructions if isinstance(it.detail, Function)}
-        found = [_effects(blocks), *(own[it] for it in called.union(*(reached[it] for it in called)))]
+        called = {
+            it.detail
+            for block in blocks
+            for it in block.instructions
+            if isinstance(it.detail, Function)
+        }
+        found = [
+            _effects(blocks),
+            *(own[it] for it in called.union(*(reached[it] for it in called))),
+        ]
         return any(it[0] for it in found), set().union(*(it[1] for it in found))
 
     def clashes(written: set[object], shared: Any) -> set[object]:

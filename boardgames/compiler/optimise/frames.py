@@ -93,9 +93,16 @@ def _make_resumable(function: Function, places: dict[Register, Access]) -> None:
     for block in function.blocks:
         written = saves(block.parameters)
         for it in (*block.instructions, block.end):
-            loaded = {r: Register(r.type) for r in it.operands if isinstance(r, Register) and r in places}
-            written += [Instruction("load", r.type, (frame,), (new,), places[r]) for r, new in loaded.items()]
-            it.operands = tuple(loaded.get(r, r) if isinstance(r, Register) else r for r in it.operands)
+            loaded = {
+                r: Register(r.type) for r in it.operands if isinstance(r, Register) and r in places
+            }
+            written += [
+                Instruction("load", r.type, (frame,), (new,), places[r])
+                for r, new in loaded.items()
+            ]
+            it.operands = tuple(
+                loaded.get(r, r) if isinstance(r, Register) else r for r in it.operands
+            )
             written += [] if it is block.end else [it, *saves(it.results)]
         if block.end.op == "suspend":
             starts[len(starts)] = block.end.targets[0]
@@ -106,7 +113,10 @@ def _make_resumable(function: Function, places: dict[Register, Access]) -> None:
         block.instructions = written
 
     state = Register(WORD)
-    reading = [Instruction("load", WORD, (frame,), (state,), _STATE), _store(frame, _RUNNING, WORD, _STATE)]
+    reading = [
+        Instruction("load", WORD, (frame,), (state,), _STATE),
+        _store(frame, _RUNNING, WORD, _STATE),
+    ]
     tests = [Block((frame,), reading)]
     for number, start in reversed(starts.items()):
         matches, last = Register(FLAG), tests[-1]

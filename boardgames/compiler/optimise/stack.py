@@ -1,4 +1,4 @@
-"""Moves objects that do not outlive their function to the stack, where LLVM keeps them in registers."""
+"""Moves objects that do not outlive their function to the stack, and so mostly into registers."""
 
 from collections.abc import Iterable
 
@@ -12,7 +12,9 @@ def keep_on_stack(callees_first: Iterable[Function]) -> None:
             continue
         escaping, written = _uses(function, harmless)
         # A store through a parameter may be compared with the arena's addresses.
-        harmless[function] = [it not in escaping and it not in written for it in function.parameters]
+        harmless[function] = [
+            it not in escaping and it not in written for it in function.parameters
+        ]
         local = set()
         for instruction in function.instructions():
             if instruction.op == "object" and instruction.results[0] not in escaping:

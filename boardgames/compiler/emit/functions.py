@@ -1,12 +1,10 @@
-"""The last pass: the low-level IR as LLVM's assembly, and that as an object file."""
+"""One function of the low-level IR as LLVM's assembly, with a method for each operation."""
 
 import struct
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
-import llvmlite.binding as llvm
-
-from boardgames.compiler.image import Image
+from boardgames.compiler.emit.module import WIDE_DIVISION, Module, constant_at
 from boardgames.compiler.ir import (
     DOUBLE,
     FLAG,
@@ -20,140 +18,14 @@ from boardgames.compiler.ir import (
     Operand,
     Register,
 )
-from boardgames.compiler.native import CONSTANTS, ENTRY, LATE_CONSTANTS, Context, target_machine
-from boardgames.compiler.primitives import STACK_BYTES
+from boardgames.compiler.native import LATE_CONSTANTS, Context
 
-_STACK_MARGIN = 2 << 20
-"""For Python's frames below the entry, and the functions that do not check."""
 _ALWAYS_INLINED = 120
 """Instructions."""
-_INLINING_THRESHOLD = 600
 _CASTS = {"sext", "zext", "trunc", "sitofp", "fptosi", "fptrunc", "fpext", "bitcast", "ptrtoint"}
 _LLVM_MATH = {"floor", "ceil", "roundeven", "fabs", "copysign", "sqrt"}
 _SHARED_REGIONS = {"shared": "unordered", "flags": "monotonic"}
 _LIKELY = ", !prof !0"
-
-_PROLOGUE = f"""
-declare i32 @boardgames_setjmp(ptr, ptr) returns_twice
-declare void @boardgames_longjmp(ptr, i32) noreturn
-
-define internal fastcc void @stop(ptr %context, i64 %cause) noreturn cold noinline nounwind {{
-  %place = getelementptr i8, ptr %context, i64 {Context.cause.offset}
-  store volatile i64 %cause, ptr %place
-  %buffer = getelementptr i8, ptr %context, i64 {Context.jump_buffer.offset}
-  call void @boardgames_longjmp(ptr %buffer, i32 1)
-  unreachable
-}}
-
-define i32 @{ENTRY}(ptr %context) {{
-  %here = alloca i8
-  %address = ptrtoint ptr %here to i64
-  %limit = sub i64 %address, {STACK_BYTES - _STACK_MARGIN}
-  %place = getelementptr i8, ptr %context, i64 {Context.stack_limit.offset}
-  store i64 %limit, ptr %place
-  %buffer = getelementptr i8, ptr %context, i64 {Context.jump_buffer.offset}
-  %stopped = call i32 @boardgames_setjmp(ptr %buffer, ptr null)
-  %first = icmp eq i32 %stopped, 0
-  br i1 %first, label %run, label %done
-run:
-  call fastcc void @"<entry>"(ptr %context) noinline
-  br label %done
-done:
-  ret i32 %stopped
-}}
-
-!0 = !{{!"branch_weights", i32 2000, i32 1}}
-!1 = !{{!"regions"}}
-"""
-
-# LLVM leaves a division of 128 bits to a support library that may not be loaded, but writes out a
-# wider one. It must not see through the widening.
-_WIDE_DIVISION = """
-define internal fastcc {type} @divide.{type}({type} %a, {type} %b) noinline nounwind memory(none) willreturn {{
-  %a1 = trunc {type} %a to i63
-  %b1 = trunc {type} %b to i63
-  %a2 = sext i63 %a1 to {type}
-  %b2 = sext i63 %b1 to {type}
-  %a3 = icmp eq {type} %a, %a2
-  %b3 = icmp eq {type} %b, %b2
-  %small = and i1 %a3, %b3
-  br i1 %small, label %short, label %long
-short:
-  %a4 = sext i63 %a1 to i64
-  %b4 = sext i63 %b1 to i64
-  %q1 = sdiv i64 %a4, %b4
-  %q2 = sext i64 %q1 to {type}
-  ret {type} %q2
-long:
-  %q3 = call fastcc {type} @long.{type}({type} %a, {type} %b)
-  ret {type} %q3
-}}
-define internal fastcc {type} @long.{type}({type} %a, {type} %b) noinline optnone nounwind {{
-  %a1 = sext {type} %a to {wider}
-  %b1 = sext {type} %b to {wider}
-  %q1 = sdiv {wider} %a1, %b1
-  %q2 = trunc {wider} %q1 to {type}
-  ret {type} %q2
-}}
-"""
-
-
-class Module:
-    """`baked` has each constant's offset in the image, and `late` its number among the others."""
-
-    def __init__(self, baked: Mapping[Data, int], late: Mapping[Data, int], out_of_memory: int) -> None:
-        self.baked = baked
-        self.late = late
-        self.out_of_memory = out_of_memory
-        self.declarations: dict[str, str] = {}
-        self._regions: dict[str, int] = {}
-
-    def region(self, name: str) -> str:
-        return f", !tbaa !{self._regions.setdefault(name, 2 * len(self._regions) + 2)}"
-
-    def assembly(self, functions: Iterable[Function], entry: Function, image: Image) -> str:
-        pieces = [_Body(self, it).text() for it in functions]
-        pieces += [_PROLOGUE.replace("<entry>", entry.name), *self.declarations.values()]
-        for name, number in self._regions.items():
-            pieces.append(f"!{number} = !{{!{number + 1}, !{number + 1}, i64 0}}")
-            pieces.append(f'!{number + 1} = !{{!"{_escaped(name.encode())}", !1, i64 0}}')
-        count = max(self.late.values(), default=0) + 1
-        pieces.append(f"@{LATE_CONSTANTS} = global [{count} x ptr] zeroinitializer")
-        return "\n".join([*pieces, _constants(image)])
-
-
-def object_file(assembly: str) -> bytes:
-    machine = target_machine()
-    module = llvm.parse_assembly(assembly, context=llvm.create_context())
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    module.verify()
-    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-    tuning.loop_vectorization = tuning.slp_vectorization = False  # a game's loops are too short
-    tuning.inlining_threshold = _INLINING_THRESHOLD
-    passes = llvm.create_pass_builder(machine, tuning)
-    passes.getModulePassManager().run(module, passes)
-    return bytes(machine.emit_object(module))
-
-
-def _escaped(data: bytes | bytearray) -> str:
-    return "\\" + data.hex("\\") if data else ""
-
-
-def _constants(image: Image) -> str:
-    types, values, start = [], [], 0
-    for at in [*sorted(image.pointers), len(image.data)]:
-        if at > start or not types:
-            types.append(f"[{at - start} x i8]")
-            values.append(f'{types[-1]} c"{_escaped(image.data[start:at])}"')
-        if at < len(image.data):
-            types.append(POINTER)
-            values.append(f"ptr {_constant_at(int.from_bytes(image.data[at : at + 8], 'little'))}")
-        start = at + 8
-    return f"@{CONSTANTS} = constant <{{{', '.join(types)}}}> <{{{', '.join(values)}}}>, align 8"
-
-
-def _constant_at(offset: int) -> str:
-    return f"getelementptr (i8, ptr @{CONSTANTS}, i64 {offset})"
 
 
 def _symbol(function: Function) -> str:
@@ -164,7 +36,7 @@ def _returned(types: tuple[str, ...]) -> str:
     return f"{{{', '.join(types)}}}" if types else "void"
 
 
-class _Body:
+class Body:
     def __init__(self, module: Module, function: Function) -> None:
         self._module = module
         self._function = function
@@ -183,7 +55,7 @@ class _Body:
             return self._name(operand)
         if isinstance(operand, Data):
             if operand in self._module.baked:
-                return _constant_at(self._module.baked[operand])
+                return constant_at(self._module.baked[operand])
             place = f"getelementptr (ptr, ptr @{LATE_CONSTANTS}, i64 {self._module.late[operand]})"
             self._first.append(f"{(name := self._name())} = load ptr, ptr {place}")
             return name
@@ -214,14 +86,18 @@ class _Body:
         self._lines.append(f"{self._label[1:]}:")
 
     def _place(self, field: str) -> str:
-        return self._let(f"getelementptr inbounds i8, ptr %context, i64 {getattr(Context, field).offset}")
+        return self._let(
+            f"getelementptr inbounds i8, ptr %context, i64 {getattr(Context, field).offset}"
+        )
 
     def _get(self, field: str, type: str = WORD, result: Register | None = None) -> str:
         text = f"load {type}, ptr {self._place(field)}{self._module.region('context')}"
         return self._let(text, result)
 
     def _set(self, field: str, value: str) -> None:
-        self._lines.append(f"store {value}, ptr {self._place(field)}{self._module.region('context')}")
+        self._lines.append(
+            f"store {value}, ptr {self._place(field)}{self._module.region('context')}"
+        )
 
     def text(self) -> str:
         function = self._function
@@ -238,15 +114,26 @@ class _Body:
         for block, body in zip(function.blocks, bodies, strict=True):
             lines.append(f"{self._name(block)[1:]}:")
             for at, it in enumerate(block.parameters if block is not function.blocks[0] else ()):
-                sources = [f"[{self._value(v[at], it.type)}, {label}]" for label, v in self._arrivals[block]]
+                sources = [
+                    f"[{self._value(v[at], it.type)}, {label}]"
+                    for label, v in self._arrivals[block]
+                ]
                 lines.append(f"{self._name(it)} = phi {it.type} {', '.join(sources)}")
             lines += body
         for cause, label in self._stops.items():
-            lines += [f"{label[1:]}:", f"call fastcc void @stop(ptr %context, i64 {cause})", "unreachable"]
+            lines += [
+                f"{label[1:]}:",
+                f"call fastcc void @stop(ptr %context, i64 {cause})",
+                "unreachable",
+            ]
         small = not function.recursive and len(lines) < _ALWAYS_INLINED
-        parameters = ["ptr %context", *(f"{it.type} {self._name(it)}" for it in function.parameters)]
+        parameters = [
+            "ptr %context",
+            *(f"{it.type} {self._name(it)}" for it in function.parameters),
+        ]
         head = f"define internal fastcc {_returned(function.results)} {_symbol(function)}"
-        head += f"({', '.join(parameters)}) nounwind {'alwaysinline' * small} {{"
+        inlining = "noinline" if function.kept_apart else "alwaysinline" * small
+        head += f"({', '.join(parameters)}) nounwind {inlining} {{"
         return "\n".join([head, *self._first, *start, *lines, "}"])
 
     def _guard(self, too_deep: int, aborted: int | None) -> None:
@@ -270,17 +157,23 @@ class _Body:
         if it.type == WORD:
             return self._plain(it)
         name, wider = f"divide.{it.type}", f"i{int(it.type[1:]) + 64}"
-        self._module.declarations[name] = _WIDE_DIVISION.format(type=it.type, wider=wider)
-        self._let(f"call fastcc {it.type} @{name}({self._typed(it.operands, [it.type] * 2)})", *it.results)
+        self._module.declarations[name] = WIDE_DIVISION.format(type=it.type, wider=wider)
+        self._let(
+            f"call fastcc {it.type} @{name}({self._typed(it.operands, [it.type] * 2)})", *it.results
+        )
         return None
 
     def _intrinsic(self, name: str, it: Instruction, *more: str, returns: str = "") -> str:
         types = [it.type] * len(it.operands)
-        call = self._declare(returns or it.type, f"llvm.{name}", types + [m.split()[0] for m in more])
+        call = self._declare(
+            returns or it.type, f"llvm.{name}", types + [m.split()[0] for m in more]
+        )
         return f"{call}({', '.join([self._typed(it.operands, types), *more])})"
 
     def _op_checked(self, it: Instruction) -> None:
-        pair = self._let(self._intrinsic(f"s{it.detail}.with.overflow.i64", it, returns="{i64, i1}"))
+        pair = self._let(
+            self._intrinsic(f"s{it.detail}.with.overflow.i64", it, returns="{i64, i1}")
+        )
         self._let(f"extractvalue {{i64, i1}} {pair}, 0", it.results[0])
         self._let(f"xor i1 {self._let(f'extractvalue {{i64, i1}} {pair}, 1')}, true", it.results[1])
 
@@ -308,7 +201,8 @@ class _Body:
         self._let("getelementptr i8, ptr %context, i64 0", *it.results)
 
     def _op_offset(self, it: Instruction) -> None:
-        self._let(f"getelementptr inbounds [{it.detail} x i8], {self._typed(it.operands, (POINTER, WORD))}", *it.results)
+        operands = self._typed(it.operands, (POINTER, WORD))
+        self._let(f"getelementptr inbounds [{it.detail} x i8], {operands}", *it.results)
 
     def _access(self, it: Instruction) -> tuple[str, str, str]:
         """The type in memory, the keyword for sharing, and the rest of a load or store."""
@@ -318,20 +212,27 @@ class _Body:
             address = self._let(f"getelementptr inbounds i8, ptr {address}, i64 {access.offset}")
         stored = f"i{8 * access.size}" if it.type.startswith("i") else it.type
         order = _SHARED_REGIONS.get(access.region, "")
-        rest = f"ptr {address} {order}, align {access.size if order else 1}{self._module.region(access.region)}"
-        return stored, "atomic" * bool(order), rest
+        rest = f"ptr {address} {order}, align {access.size if order else 1}"
+        return stored, "atomic" * bool(order), rest + self._module.region(access.region)
 
     def _op_load(self, it: Instruction) -> None:
         stored, atomic, rest = self._access(it)
-        value = self._let(f"load {atomic} {stored}, {rest}", it.results[0] if stored == it.type else None)
+        value = self._let(
+            f"load {atomic} {stored}, {rest}", it.results[0] if stored == it.type else None
+        )
         if stored != it.type:
-            self._let(f"{'trunc' if it.type == FLAG else 'sext'} {stored} {value} to {it.type}", *it.results)
+            self._let(
+                f"{'trunc' if it.type == FLAG else 'sext'} {stored} {value} to {it.type}",
+                *it.results,
+            )
 
     def _op_store(self, it: Instruction) -> None:
         stored, atomic, rest = self._access(it)
         value = self._value(it.operands[1], it.type)
         if stored != it.type:
-            value = self._let(f"{'zext' if it.type == FLAG else 'trunc'} {it.type} {value} to {stored}")
+            value = self._let(
+                f"{'zext' if it.type == FLAG else 'trunc'} {it.type} {value} to {stored}"
+            )
         self._lines.append(f"store {atomic} {stored} {value}, {rest}")
 
     def _bytes(self, count: Operand, size: int) -> str:
@@ -339,17 +240,24 @@ class _Body:
 
     def _op_copy(self, it: Instruction) -> None:
         call = self._declare("void", "llvm.memmove.p0.p0.i64", (POINTER, POINTER, WORD, FLAG))
-        places, size = self._typed(it.operands[:2], [POINTER] * 2), self._bytes(it.operands[2], it.detail)
+        places, size = (
+            self._typed(it.operands[:2], [POINTER] * 2),
+            self._bytes(it.operands[2], it.detail),
+        )
         self._lines.append(f"{call}({places}, i64 {size}, i1 false){self._module.region('items')}")
 
     def _op_clear(self, it: Instruction) -> None:
         call = self._declare("void", "llvm.memset.p0.i64", (POINTER, "i8", WORD, FLAG))
         place, size = self._value(it.operands[0], POINTER), self._bytes(it.operands[1], it.detail)
-        self._lines.append(f"{call}(ptr {place}, i8 0, i64 {size}, i1 false){self._module.region('items')}")
+        self._lines.append(
+            f"{call}(ptr {place}, i8 0, i64 {size}, i1 false){self._module.region('items')}"
+        )
 
     def _op_prefetch(self, it: Instruction) -> None:
         read, keep_close, data = "i32 0", "i32 3", "i32 1"
-        self._lines.append(self._intrinsic("prefetch.p0", it, read, keep_close, data, returns="void"))
+        self._lines.append(
+            self._intrinsic("prefetch.p0", it, read, keep_close, data, returns="void")
+        )
 
     def _op_local(self, it: Instruction) -> None:
         self._first.insert(0, f"{self._name(*it.results)} = alloca [{it.detail} x i8], align 8")
@@ -357,7 +265,9 @@ class _Body:
     def _op_allocate(self, it: Instruction) -> None:
         size = self._bytes(it.operands[0] if it.operands else 1, it.detail)
         size = self._let(f"and i64 {self._let(f'add i64 {size}, 7')}, -8")
-        top = self._let(f"getelementptr i8, ptr {self._get('top', POINTER, *it.results)}, i64 {size}")
+        top = self._let(
+            f"getelementptr i8, ptr {self._get('top', POINTER, *it.results)}, i64 {size}"
+        )
         fits = self._let(f"icmp ule ptr {top}, {self._get('end', POINTER)}")
         self._require(fits, self._module.out_of_memory)
         self._set("top", f"ptr {top}")
@@ -408,14 +318,16 @@ class _Body:
         self._require(self._value(it.operands[0], FLAG), it.detail)
 
     def _op_poll(self, it: Instruction) -> None:
-        aborted = self._let(f"load volatile i64, ptr {self._place('aborted')}{self._module.region('aborted')}")
+        aborted = self._let(
+            f"load volatile i64, ptr {self._place('aborted')}{self._module.region('aborted')}"
+        )
         self._require(self._let(f"icmp eq i64 {aborted}, 0"), it.detail)
 
     def _op_call(self, it: Instruction) -> None:
         callee: Any = it.detail
         given = self._typed(it.operands, [parameter.type for parameter in callee.parameters])
         returned = _returned(callee.results)
-        call = f"call fastcc {returned} {_symbol(callee)}({', '.join(filter(None, ['ptr %context', given]))})"
+        call = f"call fastcc {returned} {_symbol(callee)}(ptr %context{', ' * bool(given)}{given})"
         if not callee.results:
             self._lines.append(call)
             return
@@ -438,5 +350,7 @@ class _Body:
         types = self._function.results
         whole = "poison" if types else ""
         for at, (operand, type) in enumerate(zip(it.operands, types, strict=True)):
-            whole = self._let(f"insertvalue {_returned(types)} {whole}, {type} {self._value(operand, type)}, {at}")
+            whole = self._let(
+                f"insertvalue {_returned(types)} {whole}, {type} {self._value(operand, type)}, {at}"
+            )
         self._lines.append(f"ret {_returned(types)} {whole}")

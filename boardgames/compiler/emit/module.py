@@ -1,0 +1,141 @@
+"""What surrounds the functions: the entry, the constants, and the way to an object file."""
+
+from collections.abc import Mapping
+
+import llvmlite.binding as llvm
+
+from boardgames.compiler.image import Image
+from boardgames.compiler.ir import (
+    POINTER,
+    Data,
+    Function,
+)
+from boardgames.compiler.native import CONSTANTS, ENTRY, LATE_CONSTANTS, Context, target_machine
+from boardgames.compiler.primitives import STACK_BYTES
+
+_STACK_MARGIN = 2 << 20
+"""For Python's frames below the entry, and the functions that do not check."""
+
+_PROLOGUE = f"""
+declare i32 @boardgames_setjmp(ptr, ptr) returns_twice
+declare void @boardgames_longjmp(ptr, i32) noreturn
+
+define internal fastcc void @stop(ptr %context, i64 %cause) noreturn cold noinline nounwind {{
+  %place = getelementptr i8, ptr %context, i64 {Context.cause.offset}
+  store volatile i64 %cause, ptr %place
+  %buffer = getelementptr i8, ptr %context, i64 {Context.jump_buffer.offset}
+  call void @boardgames_longjmp(ptr %buffer, i32 1)
+  unreachable
+}}
+
+define i32 @{ENTRY}(ptr %context) {{
+  %here = alloca i8
+  %address = ptrtoint ptr %here to i64
+  %limit = sub i64 %address, {STACK_BYTES - _STACK_MARGIN}
+  %place = getelementptr i8, ptr %context, i64 {Context.stack_limit.offset}
+  store i64 %limit, ptr %place
+  %buffer = getelementptr i8, ptr %context, i64 {Context.jump_buffer.offset}
+  %stopped = call i32 @boardgames_setjmp(ptr %buffer, ptr null)
+  %first = icmp eq i32 %stopped, 0
+  br i1 %first, label %run, label %done
+run:
+  call fastcc void @"<entry>"(ptr %context) noinline
+  br label %done
+done:
+  ret i32 %stopped
+}}
+
+!0 = !{{!"branch_weights", i32 2000, i32 1}}
+!1 = !{{!"regions"}}
+"""
+
+# LLVM leaves a division of 128 bits to a support library that may not be loaded, but writes out a
+# wider one. It must not see through the widening.
+WIDE_DIVISION = """
+define internal fastcc {type} @divide.{type}({type} %a, {type} %b)
+    noinline nounwind memory(none) willreturn {{
+  %a1 = trunc {type} %a to i63
+  %b1 = trunc {type} %b to i63
+  %a2 = sext i63 %a1 to {type}
+  %b2 = sext i63 %b1 to {type}
+  %a3 = icmp eq {type} %a, %a2
+  %b3 = icmp eq {type} %b, %b2
+  %small = and i1 %a3, %b3
+  br i1 %small, label %short, label %long
+short:
+  %a4 = sext i63 %a1 to i64
+  %b4 = sext i63 %b1 to i64
+  %q1 = sdiv i64 %a4, %b4
+  %q2 = sext i64 %q1 to {type}
+  ret {type} %q2
+long:
+  %q3 = call fastcc {type} @long.{type}({type} %a, {type} %b)
+  ret {type} %q3
+}}
+define internal fastcc {type} @long.{type}({type} %a, {type} %b) noinline optnone nounwind {{
+  %a1 = sext {type} %a to {wider}
+  %b1 = sext {type} %b to {wider}
+  %q1 = sdiv {wider} %a1, %b1
+  %q2 = trunc {wider} %q1 to {type}
+  ret {type} %q2
+}}
+"""
+
+
+class Module:
+    """`baked` has each constant's offset in the image, and `late` its number among the others."""
+
+    def __init__(
+        self, baked: Mapping[Data, int], late: Mapping[Data, int], out_of_memory: int
+    ) -> None:
+        self.baked = baked
+        self.late = late
+        self.out_of_memory = out_of_memory
+        self.declarations: dict[str, str] = {}
+        self._regions: dict[str, int] = {}
+
+    def region(self, name: str) -> str:
+        return f", !tbaa !{self._regions.setdefault(name, 2 * len(self._regions) + 2)}"
+
+    def assembly(self, bodies: list[str], entry: Function, image: Image) -> str:
+        pieces = [*bodies, _PROLOGUE.replace("<entry>", entry.name), *self.declarations.values()]
+        for name, number in self._regions.items():
+            pieces.append(f"!{number} = !{{!{number + 1}, !{number + 1}, i64 0}}")
+            pieces.append(f'!{number + 1} = !{{!"{_escaped(name.encode())}", !1, i64 0}}')
+        count = max(self.late.values(), default=0) + 1
+        pieces.append(f"@{LATE_CONSTANTS} = global [{count} x ptr] zeroinitializer")
+        return "\n".join([*pieces, _constants(image)])
+
+
+def object_file(assembly: str) -> bytes:
+    machine = target_machine()
+    module = llvm.parse_assembly(assembly, context=llvm.create_context())
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    module.verify()
+    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    tuning.loop_vectorization = tuning.slp_vectorization = False  # a game's loops are too short
+    passes = llvm.create_pass_builder(machine, tuning)
+    passes.getModulePassManager().run(module, passes)
+    return bytes(machine.emit_object(module))
+
+
+def _escaped(data: bytes | bytearray) -> str:
+    return "\\" + data.hex("\\") if data else ""
+
+
+def _constants(image: Image) -> str:
+    types: list[str] = []
+    values, start = [], 0
+    for at in [*sorted(image.pointers), len(image.data)]:
+        if at > start or not types:
+            types.append(f"[{at - start} x i8]")
+            values.append(f'{types[-1]} c"{_escaped(image.data[start:at])}"')
+        if at < len(image.data):
+            types.append(POINTER)
+            values.append(f"ptr {constant_at(int.from_bytes(image.data[at : at + 8], 'little'))}")
+        start = at + 8
+    return f"@{CONSTANTS} = constant <{{{', '.join(types)}}}> <{{{', '.join(values)}}}>, align 8"
+
+
+def constant_at(offset: int) -> str:
+    return f"getelementptr (i8, ptr @{CONSTANTS}, i64 {offset})"

@@ -1,0 +1,114 @@
+"""Iteration, giving up, and imports."""
+
+import collections.abc
+import functools
+import importlib
+
+from boardgames.compiler import classes, ir
+from boardgames.compiler.classes import UNBOUND
+from boardgames.compiler.infer import attributes, integers
+from boardgames.compiler.infer import kinds as k
+from boardgames.compiler.infer import sequences as seq
+from boardgames.compiler.infer.attributes import call_special, class_of
+from boardgames.compiler.infer.builder import Builder
+from boardgames.compiler.infer.kinds import Const, Object, Record, Value, known
+from boardgames.compiler.infer.meanings.registry import known_value, means
+from boardgames.compiler.library import intrinsics as op
+from boardgames.compiler.library import iterators
+from boardgames.compiler.observations import result_of
+from boardgames.compiler.obstacle import Obstacle
+
+
+@means(op.give_up)
+def _give_up(b: Builder, reason: Value) -> Value:
+    b.fail(k.value_of(reason.kind))
+
+
+@means(op.refuse)
+def _refuse(b: Builder, advice: Value) -> Value:
+    raise Obstacle(k.value_of(advice.kind))
+
+
+@means(op.poll)
+def _poll(b: Builder, *bounds: Value) -> Value:
+    """Lets `Kernel.abort` in, unless a loop's bounds show that it is short."""
+    short = bounds and all(max(-it.low, it.high) < 1 << 32 for it in map(integers.span, bounds))
+    if not short and (cause := b.abort_cause()) is not None:
+        b.effect("poll", "", detail=cause)
+    return k.NONE
+
+
+@means(iter, split=1)
+def _iter(b: Builder, value: Value) -> Value:
+    if class_of(value.kind) is collections.abc.Iterator and not isinstance(value.kind, Const):
+        return value
+    if not attributes.special_method(b, value, "__iter__") and attributes.special_method(
+        b, value, "__getitem__"
+    ):
+        raise Obstacle(f"a loop over {attributes.describe(value.kind)} needs its __iter__")
+    return b.apply(op.as_iterator, call_special(b, value, "__iter__"))
+
+
+@means(op.as_iterator, split=1)
+def _as_iterator(b: Builder, value: Value) -> Value:
+    if isinstance(value.kind, k.Frame) or k.is_pending(value.kind):
+        return value
+    if attributes.special_method(b, value, "__next__") is None:
+        b.fail(f"TypeError: {attributes.describe(value.kind)} is not an iterator")
+    return b.apply(iterators.calling_next, value)
+
+
+@means(op.resume)
+def _resume(b: Builder, frame: Value) -> Value:
+    """A paused generator's next item, or UNBOUND."""
+    assert isinstance(frame.kind, k.Frame)
+    version = frame.kind.version
+    b.version.callees[version] = None
+    b.program.update(version)
+    more, item = b.fresh(k.BOOL), b.fresh(b.types.read(version.result))
+    results = k.registers([more, item])
+    b.block.instructions.append(
+        ir.Instruction("resume", "", frame.parts, results, version.function)
+    )
+    if item.kind is k.NEVER:
+        return known(UNBOUND)
+    return b.choose(more, lambda: item, lambda: known(UNBOUND))
+
+
+@means(op.yield_fields, split=1)
+def _yield_fields(b: Builder, record: Value) -> Value:
+    for field in seq.fields_of(b, record):
+        b.give(field)
+    return k.NONE
+
+
+@means(op.yield_attributes, split=1)
+def _yield_attributes(b: Builder, owner: Value) -> Value:
+    def give(name: str, value: Value) -> Value:
+        b.give(b.pack(tuple, [known(name), b.narrow(value)]))
+        return k.NONE
+
+    if not isinstance(owner.kind, Object):
+        for field in b.look(classes.declared_fields, class_of(owner.kind)):
+            give(field.name, attributes.attribute(b, owner, field.name))
+        return k.NONE
+    for name in list(b.types.fields(owner.kind))[1:]:
+        value = attributes.field(b, owner, name)
+        unbound = b.has_tag(value, lambda it: it is Const(UNBOUND))
+        b.choose(unbound, lambda: k.NONE, functools.partial(give, name, value))
+    return k.NONE
+
+
+@means(importlib.import_module)
+def _import(b: Builder, name: Value) -> Value:
+    module = b.look(result_of, importlib.import_module, known_value(name, "a module's name"))
+    return b.fail("ImportError") if module is UNBOUND else known(module)
+
+
+def keywords_in(b: Builder, mapping: Value) -> dict[str, Value]:
+    kind = mapping.kind
+    if isinstance(kind, Record) and isinstance(kind.cls, k.Keywords):
+        return dict(zip(kind.cls.names, seq.fields_of(b, mapping), strict=True))
+    if isinstance(kind, Const) and type(kind.value) is dict:
+        return {name: known(it) for name, it in kind.value.items()}
+    raise Obstacle("** of a dict cannot be compiled; name each keyword")

@@ -1,0 +1,147 @@
+"""Questions about classes, attributes and types, nearly all settled while compiling."""
+
+import collections.abc
+import dataclasses
+import typing
+
+from boardgames.compiler import classes, primitives
+from boardgames.compiler.classes import UNBOUND
+from boardgames.compiler.infer import (
+    attributes,
+    construction,
+)
+from boardgames.compiler.infer import kinds as k
+from boardgames.compiler.infer import sequences as seq
+from boardgames.compiler.infer.attributes import class_of
+from boardgames.compiler.infer.builder import Builder
+from boardgames.compiler.infer.kinds import Const, Kind, Object, Value, known
+from boardgames.compiler.infer.meanings.registry import known_value, means
+from boardgames.compiler.ir import POINTER
+from boardgames.compiler.library import intrinsics as op
+from boardgames.compiler.library import records
+from boardgames.compiler.observations import result_of
+from boardgames.compiler.obstacle import Obstacle
+
+
+def classes_in(b: Builder, value: Value) -> tuple[type, ...]:
+    if seq.is_fixed(value.kind):
+        return tuple(cls for it in seq.fields_of(b, value) for cls in classes_in(b, it))
+    named = known_value(value, "a class")
+    if named is None or isinstance(named, type):
+        return (type(None) if named is None else named,)
+    if not typing.get_args(named):
+        b.fail("TypeError: this is no class")
+    return tuple(cls for it in typing.get_args(named) for cls in classes_in(b, known(it)))
+
+
+def _is_subclass(cls: type, *wanted: type) -> bool:
+    return issubclass(cls, wanted)
+
+
+@means(isinstance)
+def _isinstance(b: Builder, value: Value, wanted: Value) -> Value:
+    def against(member: Value) -> Value:
+        bases = classes_in(b, member)
+
+        def answer(kind: Kind) -> bool:
+            cls = class_of(kind)
+            if all(type(it) is type for it in bases) and not issubclass(cls, bases):
+                return cls is collections.abc.Iterator and _undecided(bases)
+            found = b.look(_is_subclass, cls, *bases)
+            if found is UNBOUND:
+                raise Obstacle("isinstance cannot be compiled for this class; test an attribute")
+            return bool(found or (cls is collections.abc.Iterator and _undecided(bases)))
+
+        return b.has_tag(value, answer)
+
+    return b.split(wanted, against)
+
+
+def _undecided(bases: tuple[type, ...]) -> bool:
+    if any(issubclass(it, collections.abc.Iterator) for it in bases):
+        raise Obstacle("the class of an iterator is not known in compiled code; test for Iterator")
+    return False
+
+
+@means(type, split=1)
+def _type(b: Builder, value: Value) -> Value:
+    if class_of(value.kind) is collections.abc.Iterator and not b.in_library:
+        raise Obstacle("the class of an iterator is not known in compiled code; test for Iterator")
+    return known(class_of(value.kind))
+
+
+@means(callable, split=1)
+def _callable(b: Builder, value: Value) -> Value:
+    return known(b.look(_is_subclass, class_of(value.kind), collections.abc.Callable))
+
+
+@means(getattr)
+def _getattr(b: Builder, owner: Value, name: Value, default: Value | None = None) -> Value:
+    missing = None if default is None else lambda: default
+    return attributes.attribute(b, owner, known_value(name, "an attribute's name"), missing)
+
+
+@means(hasattr, split=1)
+def _hasattr(b: Builder, owner: Value, name: Value) -> Value:
+    cls, text = class_of(owner.kind), known_value(name, "an attribute's name")
+    if classes.is_foreign(cls) and not isinstance(owner.kind, Const):
+        return known(hasattr(cls, text))
+    found = attributes.attribute(b, owner, text, lambda: known(UNBOUND))
+    return b.has_tag(found, lambda it: it is not Const(UNBOUND))
+
+
+@means(setattr, split=1)
+def _setattr(b: Builder, owner: Value, name: Value, value: Value) -> Value:
+    return attributes.set_attribute(b, owner, known_value(name, "an attribute's name"), value)
+
+
+@means(object.__setattr__, split=1)
+def _set_plainly(b: Builder, owner: Value, name: Value, value: Value) -> Value:
+    return attributes.set_attribute(b, owner, known_value(name, "an attribute's name"), value, True)
+
+
+@means(dataclasses.replace, records.replaced, split=1)
+def _replace(b: Builder, original: Value, /, **changes: Value) -> Value:
+    return construction.replace(b, original, changes)
+
+
+@means(primitives.of_class, split=2)
+def _of_class(b: Builder, question: Value, value: Value) -> Value:
+    return known(b.look(k.value_of(question.kind), class_of(value.kind)))
+
+
+@means(primitives.tabulated, split=2)
+def _tabulated(b: Builder, function: Value, value: Value) -> Value:
+    if isinstance(value.kind, Const | k.OneOf):
+        found = attributes.table_lookup(b, value, result_of, k.value_of(function.kind))
+        return attributes.bound(b, found, lambda: b.fail("this raises an exception"))
+    return b.call(function, [value], {})
+
+
+means(op.is_known)(lambda b, value: known(k.is_known(value.kind)))
+means(op.is_fixed)(lambda b, value: b.has_tag(value, seq.is_fixed))
+means(op.is_character)(lambda b, value: b.has_tag(value, lambda it: it is k.CHAR))
+means(op.holds_memory)(lambda b, value: b.has_tag(value, lambda it: (POINTER, 8) in it.slots))
+
+
+@means(op.is_exactly)
+def _is_exactly(b: Builder, value: Value, *wanted: Value) -> Value:
+    return b.has_tag(value, lambda it: any(class_of(it) is k.value_of(cls.kind) for cls in wanted))
+
+
+@means(op.is_immutable)
+def _is_immutable(b: Builder, value: Value) -> Value:
+    """Whether nothing within has an identity that matters. Constants do not count."""
+    within = list(b.types.within([value.kind]))
+    changeable = any(isinstance(it, Object) and it.cls is not frozenset for it in within)
+    return known(
+        not changeable and not any(isinstance(it, k.Frame) or k.is_pending(it) for it in within)
+    )
+
+
+@means(op.sorts_plainly)
+def _sorts_plainly(b: Builder, value: Value) -> Value:
+    """Whether the items of a buffer are ints, text and tuples of those, whose order is total."""
+    within = b.types.within([b.types.general(seq.item_kind(b, value))])
+    held = {class_of(it) for it in within if not isinstance(it, k.Union) and it is not k.NEVER}
+    return known(held <= {int, bool, str, tuple})

@@ -1,0 +1,102 @@
+"""Numbers as text, and text as numbers."""
+
+import enum
+import operator
+import re
+from typing import Any
+
+from boardgames.compiler.library.intrinsics import (
+    buffer,
+    call_special,
+    give_up,
+    is_exactly,
+    is_known,
+    refuse,
+    view,
+)
+from boardgames.compiler.library.registry import replaces
+from boardgames.compiler.primitives import kept_apart, of_class, tabulated
+
+_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_PLAIN_TEXT = "only ints and strings can be made into text here; keep text to notation and views"
+
+
+@kept_apart
+def _digits(number: int, base: int, prefix: str) -> Any:
+    rest = abs(number)
+    end = at = rest.bit_length() + 1
+    store = buffer(end, True)
+    while rest or at == end:
+        at -= 1
+        store[at] = ord(_DIGITS[rest % base])
+        rest //= base
+    digits = view(str, store, at, end - at)
+    return digits if number >= 0 and not prefix else "".join(("-" * (number < 0), prefix, digits))
+
+
+@kept_apart
+def parse_int(text: Any, base: int) -> int:
+    if not 2 <= base <= len(_DIGITS) or "_" in text:
+        give_up("this int() of text")
+    digits = text.strip().lower()
+    sign = -1 if digits.startswith("-") else 1
+    digits = digits[digits.startswith(("+", "-")) :]
+    if base != 10 and digits.startswith(("0b", "0o", "0x")):
+        give_up("int() of text with a prefix")
+    if not digits:
+        raise ValueError("int() of no digits")
+    number = 0
+    for digit in digits:
+        number = number * base + _DIGITS.index(digit, 0, base)
+    return sign * number
+
+
+@replaces(bin)
+def bin_(number: int) -> Any:
+    return _digits(operator.index(number), 2, "0b")
+
+
+@replaces(hex)
+def hex_(number: int) -> Any:
+    return _digits(operator.index(number), 16, "0x")
+
+
+@replaces(str)
+def str_(value: Any = "") -> Any:
+    if is_exactly(value, str):
+        return value
+    if is_exactly(value, int):
+        return _digits(value, 10, "")
+    if is_exactly(value, bool):
+        return "True" if value else "False"
+    if value is None or isinstance(value, enum.Enum):
+        return tabulated(str, value)
+    if not of_class(_has_own_text, value):
+        refuse(_PLAIN_TEXT)
+    return call_special(value, "__str__")
+
+
+def _has_own_text(cls: Any) -> bool:
+    return hasattr(cls.__str__, "__code__") and cls.__format__ is object.__format__
+
+
+@replaces(format)
+def format_(value: Any, spec: str = "") -> Any:
+    if not is_known(spec):
+        refuse("a format must be known while compiling; use rjust() or zfill()")
+    if not spec:
+        return tabulated(format, value) if isinstance(value, enum.Enum) else str(value)
+    layout = tabulated(_int_format, spec)
+    if layout is None or not is_exactly(value, int):
+        refuse("only a width and a base, as in 02d or 064b, can be compiled as a format")
+    zeros, width, base = layout
+    return _digits(value, base, "").zfill(width) if zeros else _digits(value, base, "").rjust(width)
+
+
+def _int_format(spec: str) -> Any:
+    found = re.fullmatch(r"(0?)([0-9]*)([bdox]?)", spec)
+    return found and (
+        bool(found[1]),
+        int(found[2] or 0),
+        {"b": 2, "o": 8, "x": 16}.get(found[3], 10),
+    )
