@@ -50,6 +50,9 @@ class Kernel:
                 self._give_up(str(failure))
         return self.function(state, *self.constants, work, *arguments)
 
+    def abort(self) -> None:
+        """Ends each call that is running as machine code. A placeholder."""
+
     def compile(self) -> None:
         start = self.game.start()
         try:

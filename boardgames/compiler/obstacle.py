@@ -12,6 +12,15 @@ class Place(NamedTuple):
         return f"{self.file}:{self.line}"
 
 
+class Aborted(Exception):
+    """`Kernel.abort` ended machine code in the author's `function`, at `place`."""
+
+    def __init__(self, place: Place, function: str) -> None:
+        super().__init__(place, function)
+        self.place = place
+        self.function = function
+
+
 class Obstacle(Exception):
     """The message names what is outside the subset, and what to write instead."""
 

@@ -21,6 +21,8 @@ _Structure = TypeVar("_Structure", bound=type[ctypes.Structure])
 
 NONE_WORD = 0x6A09E667F3BCC908
 FLOAT_SCALE = 1 << 20
+STACK_BYTES = 16 << 20
+"""The stack that a thread must have to call a kernel."""
 
 
 def shared_struct(cls: _Structure) -> _Structure:
