@@ -1,63 +1,25 @@
 """Write a two-player game's rules once; get an opponent, a solver, a UI and tournaments.
 
-The names exported here, with `boardgames.testing`, are the whole public API.
+The names of `api`, which are exported here, with `boardgames.testing`, are the whole public API.
 """
 
-from boardgames.core.errors import (
-    AmbiguousMoveError,
-    IllegalMoveError,
-    IncompleteMoveError,
-    InputError,
-    InvalidMoveError,
-    RulesError,
-)
-from boardgames.core.evaluator import Evaluator
-from boardgames.core.files import check_writable, write_atomically
-from boardgames.core.game import Game
-from boardgames.core.options import option
-from boardgames.core.searcher import Limits, Searcher, SearchOptions, SearchResult
-from boardgames.core.state import Bitboard, State
-from boardgames.core.view import BoardView, Cell, Square
-from boardgames.registry.catalog import load_game
-from boardgames.registry.hooks import hookimpl
-from boardgames.search.iterative import IterativeDeepening
-from boardgames.search.mcts import MonteCarlo
-from boardgames.search.perfect import Perfect
-from boardgames.search.perft import perft
-from boardgames.search.solver import Solution, Solver
-from boardgames.search.textbook import AlphaBeta, Minimax
+import importlib
 
 __version__ = "0.1.0"
 
-__all__ = [
-    "AlphaBeta",
-    "AmbiguousMoveError",
-    "Bitboard",
-    "BoardView",
-    "Cell",
-    "Evaluator",
-    "Game",
-    "IllegalMoveError",
-    "IncompleteMoveError",
-    "InputError",
-    "InvalidMoveError",
-    "IterativeDeepening",
-    "Limits",
-    "Minimax",
-    "MonteCarlo",
-    "Perfect",
-    "RulesError",
-    "SearchOptions",
-    "SearchResult",
-    "Searcher",
-    "Solution",
-    "Solver",
-    "Square",
-    "State",
-    "check_writable",
-    "hookimpl",
-    "load_game",
-    "option",
-    "perft",
-    "write_atomically",
-]
+TYPE_CHECKING = False  # importing `typing` would come before the program can catch Ctrl-C
+if TYPE_CHECKING:
+    from boardgames.api import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        """The framework loads on first use, by when the program is ready for Ctrl-C."""
+        if name == "__all__" or not name.startswith("_"):
+            api = importlib.import_module("boardgames.api")
+            globals().update({it: getattr(api, it) for it in ("__all__", *api.__all__)})
+        if name not in globals():
+            raise AttributeError(f"module 'boardgames' has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*__getattr__("__all__"), *globals()})

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, NamedTuple, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from boardgames import __version__
 from boardgames.arena.pools import DaskPool, LocalPool, Pool, usable_cores
@@ -16,6 +16,9 @@ from boardgames.core.errors import InputError, RulesError
 from boardgames.core.files import read_bytes
 from boardgames.registry.catalog import catalog
 from boardgames.registry.faults import describe_fault
+from boardgames.registry.neighbours import loaded_from
+from boardgames.registry.watchdog import watching_rules
+from boardgames.search.threads import Task
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
@@ -69,14 +72,14 @@ class Workers(Generic[_Task, _Result]):
 
     def as_finished(self, tasks: Iterable[_Task]) -> Iterator[tuple[_Task, _Result | Lost]]:
         """Each task once with its result, soonest first. Tasks are drawn only as workers free."""
-        return ((pending.task, result) for pending, result in self._run(tasks))
+        return ((pending.task, result) for pending, result in self._run(tasks, _at_once))
 
     def in_order(self, tasks: Iterable[_Task]) -> Iterator[tuple[_Task, _Result | Lost]]:
-        """Like `as_finished`, in the order of `tasks`."""
+        """Like `as_finished`, in the order of `tasks`, which may wait for input between tasks."""
         self._numbers = itertools.count()
         early = {}
         due = 0
-        for pending, result in self._run(tasks):
+        for pending, result in self._run(tasks, _aside):
             early[pending.number] = pending.task, result
             while due in early:
                 yield early.pop(due)
@@ -86,20 +89,31 @@ class Workers(Generic[_Task, _Result]):
         """While going through results, add a task ahead of those that have not started."""
         self._urgent.append(_Pending(task, next(self._numbers)))
 
-    def _run(self, tasks: Iterable[_Task]) -> Iterator[tuple[_Pending[_Task], _Result | Lost]]:
+    def _run(
+        self, tasks: Iterable[_Task], fetch: Callable[[Callable[[], Any]], Future[Any]]
+    ) -> Iterator[tuple[_Pending[_Task], _Result | Lost]]:
         fresh = (_Pending(task, next(self._numbers)) for task in tasks)
         running: dict[Future[_Result], _Pending[_Task]] = {}
+        coming: Future[Any] | None = None
+        exhausted = False
         while True:
             room = self._pool.capacity()
-            while len(running) < room:
-                pending = self._urgent.popleft() if self._urgent else next(fresh, None)
-                if pending is None:
-                    break
+            while len(running) < room and (self._urgent or not exhausted):
+                if self._urgent:
+                    pending = self._urgent.popleft()
+                else:
+                    coming = coming or fetch(lambda: next(fresh, None))
+                    if not coming.done():
+                        break
+                    pending, coming = coming.result(), None
+                    if exhausted := pending is None:
+                        break
                 call = (self._installation, self._function, pending.task)
                 running[self._pool.submit(_call, *call)] = pending
-            if not running:
+            if not running and coming is None:
                 return
-            for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
+            awaited = [*running, coming] if coming and len(running) < room else list(running)
+            for future in running.keys() & wait(awaited, _POLL_SECONDS, FIRST_COMPLETED).done:
                 pending = running.pop(future)
                 if not self._pool.worker_died(future):
                     yield pending, future.result()
@@ -109,16 +123,38 @@ class Workers(Generic[_Task, _Result]):
                     yield pending, Lost()
 
 
+def _at_once(draw: Callable[[], Any]) -> Future[Any]:
+    return _settled(Future(), draw)
+
+
+def _aside(draw: Callable[[], Any]) -> Future[Any]:
+    """On another thread, so that results are not held up while it waits."""
+    future: Future[Any] = Future()
+    Task(lambda: _settled(future, draw)).start()
+    return future
+
+
+def _settled(future: Future[Any], draw: Callable[[], Any]) -> Future[Any]:
+    try:
+        future.set_result(draw())
+    except Exception as error:
+        future.set_exception(error)
+    return future
+
+
 class _Installation(NamedTuple):
     """What a worker must share with the process that gives it tasks."""
 
     version: str
-    plugin_files: tuple[tuple[Path, str], ...]
+    plugin_files: tuple[Path, ...]
+    sources: tuple[tuple[Path, str], ...]
+    """Those files and the neighbours that they import, each with its fingerprint."""
 
     @classmethod
     def here(cls) -> Self:
-        files = tuple((path, _fingerprint(path)) for path in catalog().plugin_files)
-        return cls(__version__, files)
+        files = tuple(catalog().plugin_files)
+        sources = {it: None for file in files for it in (file, *loaded_from(file.parent))}
+        return cls(__version__, files, tuple((path, _fingerprint(path)) for path in sources))
 
 
 _adopting = threading.Lock()
@@ -136,16 +172,18 @@ def _call(
         raise InputError(f"a worker has boardgames {__version__}, not {installation.version}")
     with _adopting:
         catalog()
-        for path, fingerprint in installation.plugin_files:
+        for path, fingerprint in installation.sources:
             if path not in _adopted:
-                found = _fingerprint(path)
-                catalog().load_file(path)
-                _adopted[path] = found
+                _adopted[path] = _fingerprint(path)
             # A cluster's workers outlive an edit, and would play on with the old code.
             if _adopted[path] != fingerprint:
                 raise InputError(f"a worker has another version of {path}; restart the workers")
+        for path in installation.plugin_files:
+            if path not in catalog().plugin_files:
+                catalog().load_file(path)
     try:
-        return function(task)
+        with watching_rules():
+            return function(task)
     except InputError:
         raise
     except Exception as error:

@@ -11,13 +11,12 @@ from typing import Any, NamedTuple, Self
 from boardgames.arena.referee import GameId
 from boardgames.core.errors import InputError
 from boardgames.core.files import read_bytes
-from boardgames.play.record import FORMAT, GameRecord
+from boardgames.play.record import GameRecord
+from boardgames.play.saves import MAX_MATCH_BYTES, is_torn
 
 _log = logging.getLogger(__name__)
 
 VERSION = 1
-MAX_BYTES = 256 << 20
-_LINE_START = json.dumps({"format": FORMAT})[:-1].encode()
 
 
 class MatchGame(NamedTuple):
@@ -91,8 +90,8 @@ class MatchFile:
     def append(self, game: MatchGame) -> None:
         """Once this returns, the game survives a kill or a power cut."""
         line = self._separator + json.dumps(game.to_dict()).encode() + b"\n"
-        if self._size + len(line) > MAX_BYTES:
-            raise InputError(f"{self.path} is full: the limit is {MAX_BYTES:,} bytes")
+        if self._size + len(line) > MAX_MATCH_BYTES:
+            raise InputError(f"{self.path} is full: the limit is {MAX_MATCH_BYTES:,} bytes")
         try:
             self._file.truncate(self._size)  # drops what an interrupted write left
             written = 0
@@ -119,9 +118,9 @@ class MatchFile:
             _log.warning("cannot lock %s; run only one match on it at a time", self.path)
 
     def _read(self) -> list[MatchGame]:
-        data = read_bytes(self.path, MAX_BYTES)
+        data = read_bytes(self.path, MAX_MATCH_BYTES)
         lines = data.splitlines(keepends=True)
-        if lines and _is_torn(lines[-1]):
+        if lines and is_torn(lines[-1]):
             _log.warning("%s ends in a half-written game, which will be played again", self.path)
             data = data[: -len(lines.pop())]
         self._size = len(data)
@@ -135,14 +134,3 @@ class MatchFile:
                 cause = error if isinstance(error, InputError) else "not a line of JSON in UTF-8"
                 raise InputError(f"cannot resume {self.path}, line {number}: {cause}") from None
         return games
-
-
-def _is_torn(line: bytes) -> bool:
-    """Whether the line is the start of one of ours. No other text may ever be cut off a file."""
-    if line.endswith((b"\n", b"\r")) or not _LINE_START.startswith(line[: len(_LINE_START)]):
-        return False
-    try:
-        json.loads(line)
-    except (ValueError, RecursionError):
-        return True
-    return False

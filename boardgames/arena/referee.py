@@ -7,16 +7,17 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from boardgames.arena.entrants import Entrant
-from boardgames.core.errors import RulesError, quoted
+from boardgames.core.errors import EndlessCallError, ImpureRulesError, RulesError, SearcherError
 from boardgames.core.game import AnyGame
 from boardgames.play.levels import RANDOM
 from boardgames.play.players import Player
 from boardgames.play.record import FORFEIT, MAX_MOVES, Ending, GameRecord, Seat, winning_seat
 from boardgames.registry.catalog import catalog
 from boardgames.registry.faults import describe_fault
+from boardgames.search.vetting import vet
 
 _KEPT_PLAYERS = 16
-_MAX_DETAIL = 500
+_MAX_DETAIL = 1000
 _kept = threading.local()
 
 
@@ -94,6 +95,7 @@ class _Referee:
     def __init__(self, game: AnyGame, fixture: Fixture) -> None:
         self.game = game
         self.fixture = fixture
+        vet(game)
         self.state = game.start()
         self.moves: list[Any] = []
         self.players: dict[int, Player] = {}
@@ -126,23 +128,22 @@ class _Referee:
         if self.fixture.dead:
             raise _ForfeitError("crashed its worker process")
         entrant = self.fixture.seats[seat]
-        legal = list(self.state.moves())
-        if not legal:
+        if not list(self.state.moves()):
             raise RulesError(f"an unfinished game of {self.game.name} has no legal move")
         try:
             player = self._player(seat)
             result = player.choose(self.state)
-            move = result.best_move
-            index = legal.index(move) if move in legal else None
+        except (EndlessCallError, ImpureRulesError):
+            raise  # every later game would go the same way
+        except SearcherError as error:
+            raise _ForfeitError(f"gave no usable move: {_describe(error)}") from None
         except (Exception, SystemExit) as error:
             _kept_players().pop(self._key(entrant), None)  # it may be left in any state
             raise _ForfeitError(f"crashed: {_describe(error)}") from None
-        if index is None:
-            raise _ForfeitError(f"played the illegal move {quoted(str(move))}")
         searched = player.level is not RANDOM and result.nodes > 0
         if searched and entrant.spec.compiled and not result.compiled:
             self.interpreted.add(entrant.name)
-        return legal[index]
+        return result.best_move
 
     def _player(self, seat: int) -> Player:
         """Making a player costs more than a short game, so a worker keeps and resets them."""

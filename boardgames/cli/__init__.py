@@ -1,5 +1,5 @@
 """The command line: one small file a verb."""
 
-from boardgames.cli.app import main
+from boardgames.cli.process import main
 
 __all__ = ["main"]

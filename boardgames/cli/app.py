@@ -1,28 +1,30 @@
 """Assembles the verbs, and turns every failure into one line and an exit status."""
 
+import errno
 import importlib
 import os
 import pkgutil
 import sys
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from boardgames import __version__
 from boardgames.cli import verbs
 from boardgames.cli.game_verb import common_flags
-from boardgames.cli.output import program_name, report_error, send_logs_to_stderr
+from boardgames.cli.output import printable, program_name, report_error, send_logs_to_stderr
 from boardgames.cli.plugin_commands import add_plugin_commands
+from boardgames.cli.process import INTERRUPTED
 from boardgames.cli.usage import describe_usage
 from boardgames.core.errors import InputError
 from boardgames.registry.catalog import catalog
-from boardgames.registry.faults import describe_fault
+from boardgames.registry.faults import describe_fault, describe_interrupt
+from boardgames.registry.watchdog import watching_rules
 
 FAILED = 1
 BAD_INPUT = 2
-INTERRUPTED = 130
 
 
 def _print_version(wanted: bool) -> None:
@@ -43,8 +45,24 @@ def _root(
     """Play, analyse and solve two-player board games."""
 
 
+class _RootGroup(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            with watching_rules():
+                return super().invoke(ctx)
+        except KeyboardInterrupt as interrupt:  # typer would keep nothing of it but the status
+            _report_interrupt(interrupt)
+            raise
+
+
+def _report_interrupt(interrupt: BaseException) -> None:
+    if place := describe_interrupt(interrupt):
+        print(printable(place), file=sys.stderr)
+
+
 def build_app() -> typer.Typer:
     app = typer.Typer(
+        cls=_RootGroup,
         callback=_root,
         no_args_is_help=True,
         add_completion=False,
@@ -88,7 +106,8 @@ def run(arguments: Sequence[str]) -> int:
         return BAD_INPUT
     except typer.TyperException as error:
         return _report_usage(error)
-    except (KeyboardInterrupt, typer.Abort):
+    except (KeyboardInterrupt, typer.Abort) as interrupt:
+        _report_interrupt(interrupt)
         return INTERRUPTED
     except BrokenPipeError:
         _discard_output()
@@ -96,7 +115,8 @@ def run(arguments: Sequence[str]) -> int:
     except Exception as error:
         fault = describe_fault(error)
         if fault is None and isinstance(error, OSError):  # such as output to a full disk
-            fault = str(error)
+            unwritten = error.errno in (errno.ENOSPC, errno.EFBIG) and error.filename is None
+            fault = f"cannot write the output: {error.strerror}" if unwritten else str(error)
             _discard_output()
         if fault is None or os.environ.get("BOARDGAMES_TRACEBACK"):
             raise
@@ -120,10 +140,3 @@ def _report_usage(error: typer.TyperException) -> int:
     else:
         report_error(describe_usage(error))
     return BAD_INPUT
-
-
-def main() -> NoReturn:
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:  # the caller closed it
-            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
-    sys.exit(run(sys.argv[1:]))

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from boardgames.cli.game_options import read_game
 from boardgames.core.errors import InputError, quoted
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import SearchOptions
@@ -41,13 +42,14 @@ class PositionFlags:
     file: Annotated[
         Path | None, typer.Option(metavar="BOARD", help="Start from this board file.")
     ] = None
+    given_options: frozenset[str] = frozenset()
 
     def origin(self, game: AnyGame) -> tuple[AnyGame, Any]:
         """The game, whose options a board file may change, and the position before `--moves`."""
         if self.file is not None and self.position is not None:
             raise InputError("give --position or --file, not both")
         if self.file is not None:
-            return game.read_board(self.file)
+            return read_game(game, self.given_options, self.file)
         return game, game.start() if self.position is None else game.parse_position(self.position)
 
     def resolve(self, game: AnyGame) -> tuple[AnyGame, Any]:

@@ -1,7 +1,6 @@
 """Choosing a front end and leaving it, for the verbs that show a game."""
 
 import contextlib
-import os
 import shlex
 import sys
 from dataclasses import dataclass
@@ -84,9 +83,6 @@ class FrontEnd:
         finally:
             if not replay:
                 _say_farewell(app.session)
-        if app.left_work_running:
-            # A compile cannot be stopped, and may crash if Python shuts down around it.
-            os._exit(status)
         raise typer.Exit(status)
 
 

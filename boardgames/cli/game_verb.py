@@ -14,6 +14,7 @@ import typer
 from typer.core import TyperGroup
 from typer.models import ArgumentInfo, OptionInfo
 
+from boardgames.cli.game_options import game_for_file
 from boardgames.cli.output import summary
 from boardgames.core.errors import InputError
 from boardgames.core.options import OptionSpec, option_specs
@@ -22,6 +23,8 @@ from boardgames.registry.validation import flags_of
 
 EVALUATOR_OPTIONS = "evaluator_options"
 """A group's field of this name stands for the flags of the game's evaluators."""
+GIVEN_OPTIONS = "given_options"
+"""A group's field of this name gets the names of the game's options that the user gave."""
 
 
 class _GameGroup(TyperGroup):
@@ -111,7 +114,7 @@ def _flattened(parameters: list[Parameter]) -> Iterator[Parameter]:
         if dataclasses.is_dataclass(parameter.annotation):
             group: Any = parameter.annotation
             yield from _flattened(_parameters(group))
-        else:
+        elif parameter.name != GIVEN_OPTIONS:
             yield parameter
 
 
@@ -135,10 +138,16 @@ def _command(verb: Callable[..., None], entry: GameEntry) -> Callable[..., None]
     own = _parameters(verb)[1:]
 
     def command(**given: Any) -> None:
-        game = entry.game(**{name: given[flag.name] for name, flag in game_flags.items()})
+        source_of = given["context"].get_parameter_source
+        given[GIVEN_OPTIONS] = frozenset(
+            name for name, flag in game_flags.items() if source_of(flag.name).name != "DEFAULT"
+        )
+        values = {name: given[flag.name] for name, flag in game_flags.items()}
+        game = game_for_file(entry.game, values) if given.get("file") else entry.game(**values)
         verb(game, **{parameter.name: value_of(parameter, given) for parameter in own})
 
-    flags = list(game_flags.values())
+    flags = [Parameter("context", Parameter.KEYWORD_ONLY, annotation=typer.Context)]
+    flags += game_flags.values()
     for parameter in _flattened(own):
         flags += evaluator_flags.values() if parameter.name == EVALUATOR_OPTIONS else [parameter]
     command.__signature__ = inspect.Signature(flags)  # type: ignore[attr-defined]

@@ -9,10 +9,10 @@ import sys
 from pathlib import Path
 
 from boardgames.core.evaluator import Evaluator
+from boardgames.core.frames import short_path
 from boardgames.core.game import Game
 from boardgames.core.searcher import Searcher
 from boardgames.registry.catalog import catalog
-from boardgames.registry.tracebacks import short_path
 
 
 def program_name() -> str:

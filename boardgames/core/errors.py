@@ -32,6 +32,34 @@ class RulesError(Exception):
     """A game's own code failed, or broke a contract of the interfaces."""
 
 
+class ImpureRulesError(RulesError):
+    """The rules break `contract` in a way that would make any search's answer false."""
+
+    def __init__(self, message: str, contract: str) -> None:
+        super().__init__(message, contract)
+        self.contract = contract
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class SearcherError(RulesError):
+    """A plugin's searcher gave an answer that cannot be used."""
+
+
+class EndlessCallError(RulesError):
+    """A call of `function` was ended by force, at `place` if that is known."""
+
+    def __init__(self, function: str, complaint: str, place: str | None) -> None:
+        super().__init__(function, complaint, place)
+        self.place = place
+
+    def __str__(self) -> str:
+        function, complaint, place = self.args
+        called = f"{function}()" if function.isidentifier() else function
+        return f"{called} {complaint}" + (f" ({place})" if place else "")
+
+
 @contextlib.contextmanager
 def naming(place: object) -> Iterator[None]:
     """Puts a file's name, or another place, before the message of any `InputError`."""

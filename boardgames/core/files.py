@@ -35,7 +35,7 @@ def decode_text(data: bytes, source: str) -> str:
         except UnicodeDecodeError:
             continue
         if not re.search(r"[\x00-\x08\x0e-\x1f]", text):
-            return re.sub(r"\r*\n|\r", "\n", text)
+            return re.sub(r"\r*\n|\r", "\n", text) if "\r" in text else text
     raise InputError(f"{source} is a binary file, not text")
 
 

@@ -2,19 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from dataclasses import astuple, is_dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Generic
 
-from boardgames.core.errors import IllegalMoveError, IncompleteMoveError, InputError, naming, quoted
+from boardgames.core.errors import IllegalMoveError, IncompleteMoveError, naming, quoted
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.fields import fields_from_json, fields_to_json
 from boardgames.core.files import read_text
+from boardgames.core.notation import former_move_name, move_name
 from boardgames.core.options import option_values
 from boardgames.core.state import MoveT, StateT
 from boardgames.core.view import BoardView, Square
 
 MAX_BOARD_FILE_BYTES = 64 * 1024
+_MOVES_LISTED = 30
 
 
 class Game(ABC, Generic[StateT, MoveT]):
@@ -47,8 +48,7 @@ class Game(ABC, Generic[StateT, MoveT]):
 
     def format_move(self, state: StateT, move: MoveT) -> str:
         """The move's notation: unique in `state`, and free of spaces and commas."""
-        parts = astuple(move) if is_dataclass(move) and not isinstance(move, type) else move
-        return "-".join(map(str, parts)) if isinstance(parts, tuple) else str(move)
+        return move_name(move)
 
     def parse_move(self, state: StateT, text: str) -> MoveT:
         """The legal move that `text` names. Raises an `InputError` that says why there is none."""
@@ -59,6 +59,10 @@ class Game(ABC, Generic[StateT, MoveT]):
         alike = [name for name in legal if name.casefold() == text.casefold()]
         if len(alike) == 1:
             return legal[alike[0]]
+        if type(self).format_move is Game.format_move:
+            for move in legal.values():
+                if former_move_name(move) == text:
+                    return move
         raise IllegalMoveError(f"{quoted(text)} is not a legal move; choose from {' '.join(legal)}")
 
     def split_moves(self, text: str) -> list[str]:
@@ -67,22 +71,11 @@ class Game(ABC, Generic[StateT, MoveT]):
 
     def after(self, moves: str, start: StateT | None = None) -> StateT:
         """The position after a move list, played from `start` or from the start of the game."""
-        state = self.start() if start is None else start
-        words = deque(self.split_moves(moves))
-        number = 1
-        while words:
-            text = words.popleft()
-            if state.outcome() is not None:
-                raise IllegalMoveError(f"move {number}: the game is over before {quoted(text)}")
-            try:
-                state = state.play(self.parse_move(state, text))
-                number += 1
-            except InputError as error:
-                if not (isinstance(error, IncompleteMoveError) and words):
-                    error.args = (f"move {number}: {error}",)
-                    raise
-                words[0] = f"{text} {words[0]}"
-        return state
+        return read_moves(self, self.start() if start is None else start, moves)[1]
+
+    def play(self, state: StateT, move: MoveT) -> StateT:
+        """`state.play(move)`, but raises an `IllegalMoveError` for a move that is not legal."""
+        return state.play(legal_move(self, state, move))
 
     def format_position(self, state: StateT) -> str:
         """One line that `parse_position` reads back. By default, the state's fields as JSON."""
@@ -122,6 +115,46 @@ def describe_game(game: AnyGame) -> str:
     """The game's name with its options, such as `name (size=8)`."""
     options = ", ".join(f"{name}={value}" for name, value in option_values(game).items())
     return f"{game.name} ({options})" if options else game.name
+
+
+def legal_move(game: Game[StateT, MoveT], state: StateT, move: object) -> MoveT:
+    """The state's own move that equals `move`. Raises an `IllegalMoveError` if none does."""
+    for legal in state.moves() if state.outcome() is None else ():
+        if legal == move:
+            found: MoveT = legal
+            return found
+    raise IllegalMoveError(f"the move {move!r:.80} is not legal here; {list_moves(game, state)}")
+
+
+def list_moves(game: AnyGame, state: Any) -> str:
+    """For a programmer: the legal moves as values, with their notation where that differs."""
+    if state.outcome() is not None:
+        return "the game is over"
+    moves = list(state.moves())
+    named = ((repr(move), game.format_move(state, move)) for move in moves[:_MOVES_LISTED])
+    words = [value if value == name else f"{value} (written {name})" for value, name in named]
+    more = f" and {len(moves) - len(words):,} more" if len(moves) > len(words) else ""
+    return f"the legal moves are {', '.join(words)}{more}"
+
+
+def read_moves(game: Game[StateT, MoveT], state: StateT, text: str) -> tuple[list[MoveT], StateT]:
+    """The moves of a move list that is played from `state`, and the position after them."""
+    words = deque(game.split_moves(text))
+    moves: list[MoveT] = []
+    while words:
+        word = words.popleft()
+        with naming(f"move {len(moves) + 1}"):
+            if state.outcome() is not None:
+                raise IllegalMoveError(f"the game is over before {quoted(word)}")
+            try:
+                moves.append(game.parse_move(state, word))
+            except IncompleteMoveError:
+                if not words:
+                    raise
+                words[0] = f"{word} {words[0]}"
+            else:
+                state = state.play(moves[-1])
+    return moves, state
 
 
 def format_line(game: Game[StateT, MoveT], state: StateT, line: tuple[MoveT, ...]) -> list[str]:

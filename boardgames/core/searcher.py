@@ -72,7 +72,7 @@ class SearchResult(Generic[MoveT]):
     seconds: float = 0.0
     compiled: bool = False
     alternatives: tuple["SearchResult[MoveT]", ...] = ()
-    """From `score_moves`: a result for each legal move, best first."""
+    """From `score_moves`: a result for each legal move that there was time for, best first."""
 
     @property
     def best_move(self) -> MoveT | None:
@@ -83,7 +83,7 @@ Progress = Callable[[SearchResult[Any]], None]
 
 
 class Searcher(ABC, Generic[StateT, MoveT]):
-    """Chooses moves in one game. An instance runs one search at a time."""
+    """Chooses moves in one game. Several threads may share a bundled searcher."""
 
     name: ClassVar[str]
 

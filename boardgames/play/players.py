@@ -1,14 +1,19 @@
 """A computer player: a searcher, and the limits that its level sets for each move."""
 
 import random
+import time
 from dataclasses import replace
+from functools import cached_property
 from threading import Event
 from typing import Any
 
 from boardgames.compiler.primitives import digest
 from boardgames.core.errors import InputError
+from boardgames.core.frames import is_framework
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import Limits, Progress, Searcher, SearchOptions, SearchResult
+from boardgames.play.advantage import typical_lead
+from boardgames.play.distrust import Distrusted
 from boardgames.play.levels import LEVELS, PERFECT, RANDOM, Level
 from boardgames.play.player_spec import PlayerSpec
 from boardgames.play.reflexes import RandomMover, pick_loosely, with_reflexes
@@ -26,6 +31,8 @@ DEFAULT_SECONDS = 2.0
 _MONTE_CARLO = "mcts"
 _ONLY_MOVE = Limits(depth=4, nodes=1000)
 """Enough to have a value to show for a move that needs no thought."""
+_REFLEX_SECONDS = 0.13
+"""How far past the time limit the look at wins in one may go."""
 
 
 class Player:
@@ -52,6 +59,10 @@ class Player:
         kind = self._searcher_class(can_estimate=(evaluator or game.evaluator()) is not None)
         self.searcher: Searcher[Any, Any] = kind(game, evaluator, options)
 
+    @cached_property
+    def typical_lead(self) -> float:
+        return typical_lead(self.searcher)
+
     def prepare(self) -> None:
         """Compile now instead of before the first move."""
         self.searcher.prepare()
@@ -72,6 +83,24 @@ class Player:
             return self._level_limits(self.level, state, given)
         return Limits(seconds=DEFAULT_SECONDS) if given == Limits() else given
 
+    def search(
+        self,
+        state: Any,
+        limits: Limits,
+        on_progress: Progress | None = None,
+        cancel: Event | None = None,
+        *,
+        every_move: bool = False,
+        strict: bool = False,
+    ) -> SearchResult[Any]:
+        """The searcher's answer, checked if it is a plugin's. `strict` checks its whole line."""
+        searcher = self.searcher
+        run = searcher.score_moves if every_move else searcher.search
+        if is_framework(type(searcher).__module__):
+            return run(state, limits, on_progress=on_progress, cancel=cancel)
+        method = "score_moves" if every_move else "search"
+        return Distrusted(searcher, method, state, limits, strict).run(on_progress, cancel)
+
     def choose(
         self, state: Any, on_progress: Progress | None = None, cancel: Event | None = None
     ) -> SearchResult[Any]:
@@ -80,23 +109,22 @@ class Player:
             raise InputError("a player needs a depth of at least 1 to choose a move")
         level, limits = self.level, self.limits(state)
         if level is None or level is RANDOM or state.outcome() is not None:
-            return self.searcher.search(state, limits, on_progress=on_progress, cancel=cancel)
+            return self.search(state, limits, on_progress, cancel)
         if level is not PERFECT and len(list(state.moves())) == 1:
             limits = replace(
                 limits,
                 depth=_tighter(limits.depth, _ONLY_MOVE.depth),
                 nodes=_tighter(limits.nodes, _ONLY_MOVE.nodes),
             )
-        if level.slack and isinstance(self.searcher, DepthSearcher):
-            scored = self.searcher.score_moves(
-                state, limits, on_progress=on_progress, cancel=cancel
-            )
+        loosely = bool(level.slack) and isinstance(self.searcher, DepthSearcher)
+        result = self.search(state, limits, on_progress, cancel, every_move=loosely)
+        spare = max((limits.seconds or 0) - result.seconds + _REFLEX_SECONDS, _REFLEX_SECONDS / 4)
+        deadline = time.perf_counter() + spare
+        if loosely:
             dice = self._dice("choice", state)
-            result = pick_loosely(state, scored, self.searcher.evaluator, level, dice)
-        else:
-            result = self.searcher.search(state, limits, on_progress=on_progress, cancel=cancel)
+            result = pick_loosely(state, result, self.searcher.evaluator, level, dice, deadline)
         self._winning = result.decided and result.value > 0
-        return with_reflexes(state, result, blocks=level.careful)
+        return with_reflexes(state, result, blocks=level.careful, deadline=deadline)
 
     def _settle(self, seed: int | None) -> int | None:
         return random.getrandbits(63) if seed is None and self.level is not None else seed

@@ -1,11 +1,15 @@
 """A game written down: what saved games and match files hold."""
 
+import contextlib
 import re
-from collections.abc import Iterable, Mapping
+import shlex
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
 from boardgames.core.errors import InputError, naming, quoted
+from boardgames.core.frames import short_path
 from boardgames.core.game import AnyGame, format_line
 from boardgames.core.options import option_values
 from boardgames.registry.catalog import catalog
@@ -58,7 +62,7 @@ class Replayed(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class GameRecord:
-    """Plain data, in the game's own notation. It names a game but never any code."""
+    """Plain data, in the game's own notation. Nothing that it names is imported or run."""
 
     game: str
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -68,6 +72,8 @@ class GameRecord:
     moves: tuple[str, ...] = ()
     ending: Ending | None = None
     seed: int | None = None
+    plugin_files: tuple[str, ...] = ()
+    """What `--plugin` was given, to tell whoever opens the file without it."""
 
     @classmethod
     def of(
@@ -88,6 +94,7 @@ class GameRecord:
             moves=tuple(format_line(game, start, tuple(moves))),
             ending=ending,
             seed=seed,
+            plugin_files=tuple(map(str, catalog().plugin_files)),
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -104,7 +111,7 @@ class GameRecord:
             "seed": self.seed,
             "moves": list(self.moves),
             "ending": None if self.ending is None else asdict(self.ending),
-        }
+        } | ({"plugin_files": list(self.plugin_files)} if self.plugin_files else {})
 
     @classmethod
     def from_dict(cls, data: object) -> Self:
@@ -129,6 +136,7 @@ class GameRecord:
             if type(move) not in (str, int):
                 raise InputError(f"move {number} must be text")
         ending = _optional(data, "ending", dict)
+        plugin_files = _optional(data, "plugin_files", list) or ()
         return cls(
             game=_required(data, "game", str),
             options=_optional(data, "options", dict) or {},
@@ -137,15 +145,14 @@ class GameRecord:
             moves=tuple(map(str, moves)),
             ending=None if ending is None else _ending(ending),
             seed=_optional(data, "seed", int),
+            plugin_files=tuple(it for it in plugin_files if isinstance(it, str)),
         )
 
     def replay(self) -> Replayed:
         """Play the record through by the rules. Raises an `InputError` where it breaks them."""
         if self.game not in catalog().games:
-            raise InputError(
-                f"no installed plugin has the game {quoted(self.game)}; "
-                "install its plugin, or load it with --plugin"
-            )
+            advice = self._advice() or "install its plugin, or load it with --plugin FILE.py"
+            raise InputError(f"no installed plugin has the game {quoted(self.game)}; {advice}")
         game = catalog().game(self.game, self.options)
         states = [self._start_of(game)]
         moves = []
@@ -158,6 +165,21 @@ class GameRecord:
         if self.ending is not None and states[-1].outcome() is not None:
             raise InputError(f"the game is over before its {self.ending.reason}")
         return Replayed(game, moves, states)
+
+    @contextlib.contextmanager
+    def naming_missing_plugins(self) -> Iterator[None]:
+        """Adds to an `InputError`, such as for an evaluator that is not known."""
+        try:
+            yield
+        except InputError as error:
+            if advice := self._advice():
+                error.args = (f"{error}; {advice}",)
+            raise
+
+    def _advice(self) -> str | None:
+        missing = [it for it in map(Path, self.plugin_files) if it not in catalog().plugin_files]
+        flags = " ".join(f"--plugin {shlex.quote(str(short_path(it)))}" for it in missing)
+        return f"add the flag that it was played with: {flags:.1000}" if missing else None
 
     def _start_of(self, game: AnyGame) -> Any:
         usual = game.start()

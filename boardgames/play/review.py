@@ -41,6 +41,8 @@ def review(session: Session, searcher: Searcher[Any, Any], limits: Limits) -> It
 
     def judge(number: int, ply: Ply, limits: Limits) -> Judgement:
         results = searcher.score_moves(ply.before, limits).alternatives
+        if all(result.best_move != ply.move for result in results):  # too wide for the time
+            results = searcher.score_moves(ply.before, Limits(depth=1)).alternatives
         played = next(result for result in results if result.best_move == ply.move)
         grade = _grade(played, results[0], lead)
         return Judgement(number, ply, played, results[0], grade, advantage(played, lead))

@@ -15,14 +15,15 @@ from typing import Any
 import platformdirs
 
 from boardgames.core.errors import InputError, naming
-from boardgames.core.files import decode_text, read_bytes, read_text, write_atomically
-from boardgames.play.record import GameRecord
+from boardgames.core.files import decode_text, read_bytes, write_atomically
+from boardgames.play.record import FORMAT, GameRecord
 
 MAX_SAVE_BYTES = 1024 * 1024
-MAX_MATCH_BYTES = 64 * 1024 * 1024
+MAX_MATCH_BYTES = 256 * 1024 * 1024
 
 _log = logging.getLogger(__name__)
 _SPACE = re.compile(r"\s*")
+_LINE_START = json.dumps({"format": FORMAT})[:-1].encode()
 
 
 def saves_folder() -> Path:
@@ -42,7 +43,12 @@ def saved_games() -> list[Path]:
 
 def read_record(path: Path, number: int | None = None) -> GameRecord:
     """The game in a save, or the game of that `number`, counted from 1, in a match file."""
-    text = read_text(path, MAX_MATCH_BYTES)
+    written = read_bytes(path, MAX_MATCH_BYTES)
+    end = written.rfind(b"\n") + 1
+    if end and is_torn(written[end:]):
+        _log.warning("%s ends in a half-written game, which is left out", path)
+        written = written[:end]
+    text = decode_text(written, str(path))
     with naming(path):
         count = 0
         for count, data in enumerate(_json_values(text), 1):
@@ -58,6 +64,19 @@ def read_record(path: Path, number: int | None = None) -> GameRecord:
         if number is not None and number != count:
             raise InputError(f"there is no game {number}; choose from 1 to {count}")
         return GameRecord.from_dict(chosen)
+
+
+def is_torn(line: bytes) -> bool:
+    """Whether the line is the start of one of a match's. No other text may ever be dropped."""
+    if not line or line.endswith((b"\n", b"\r")):
+        return False
+    if not _LINE_START.startswith(line[: len(_LINE_START)]):
+        return False
+    try:
+        json.loads(line)
+    except (ValueError, RecursionError):
+        return True
+    return False
 
 
 def _json_values(text: str) -> Iterator[Any]:

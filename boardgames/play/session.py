@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from boardgames.core.errors import IllegalMoveError, InputError, naming
-from boardgames.core.game import AnyGame
+from boardgames.core.game import AnyGame, legal_move
 from boardgames.play.levels import DIFFICULT
 from boardgames.play.players import Player, PlayerSpec
 from boardgames.play.record import RESIGNATION, Ending, GameRecord, Seat, winning_seat
@@ -57,7 +57,10 @@ class Session:
     @classmethod
     def load(cls, path: Path, number: int | None = None) -> Self:
         """The game in a file, to look at. `number` picks one from a match file."""
-        record = read_record(path, number)
+        return cls._of(read_record(path, number), path)
+
+    @classmethod
+    def _of(cls, record: GameRecord, path: Path) -> Self:
         with naming(path):
             game, moves, states = record.replay()
         session = cls(game, record.players, states[0], moves, record.seed)
@@ -70,8 +73,9 @@ class Session:
         """The game in a file, to go on with."""
         # Noting the contents first means that a write in between is seen as another game's.
         save_file = SaveFile.continuing(path)
-        session = cls.load(path, number)
-        with naming(path):
+        record = read_record(path, number)
+        session = cls._of(record, path)
+        with naming(path), record.naming_missing_plugins():
             _ = session.players
         session.save_file = save_file
         return session
@@ -136,9 +140,9 @@ class Session:
         return {self.game.format_move(self.state, move): move for move in moves}
 
     def play(self, move: Any) -> Ply:
-        if self.over or move not in list(self.state.moves()):
-            raise IllegalMoveError("that move is not legal here")
-        ply = self._ply(move)
+        if self.ending is not None:
+            raise IllegalMoveError("the game is over")
+        ply = self._ply(legal_move(self.game, self.state, move))
         if self.undone and self.undone[-1].move == move:
             self.undone.pop()
         else:

@@ -146,6 +146,13 @@ class Catalog:
                 check_evaluator_options(evaluator, entry.game, others, self._common_flags)
                 entry.evaluators[name] = evaluator
 
+    def plugin_of(self, module: str) -> Plugin | None:
+        return next((it for it in list(self.plugins.values()) if it.owns(module)), None)
+
+    def owns(self, module: str) -> bool:
+        """Whether the module holds a plugin's code."""
+        return self.plugin_of(module) is not None
+
     def entry(self, name: str) -> GameEntry:
         return _look_up("game", name, self.games)
 

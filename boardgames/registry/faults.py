@@ -3,36 +3,57 @@
 from collections.abc import Iterator
 from typing import Any
 
-from boardgames.core.errors import RulesError
+from boardgames.core.errors import EndlessCallError, ImpureRulesError, RulesError
+from boardgames.core.frames import module_of
 from boardgames.core.game import AnyGame, Game
 from boardgames.registry.catalog import catalog
-from boardgames.registry.tracebacks import describe_error, frames_of, module_of
+from boardgames.registry.tracebacks import describe_error, frames_of, last_place
+from boardgames.registry.watchdog import watching_rules
+from boardgames.search.stalls import PATIENCE_VARIABLE
 
 _MAX_POSITION_CHARS = 2000
+_POSITION_SECONDS = 0.5
 
 
 def describe_fault(error: Exception) -> str | None:
     """One line that names the plugin, its line and the position. None if no plugin is to blame."""
     if isinstance(error, RulesError) and str(error).startswith("plugin "):
         return str(error)  # described already, by the process in which it arose
-    modules = [module_of(frame) for frame, _ in frames_of(error)]
-    plugins = catalog().plugins.values()
-    culprit = next((it for module in modules for it in plugins if it.owns(module)), None)
+    modules = (module_of(frame) for frame, _ in frames_of(error))
+    culprit = next(filter(None, map(catalog().plugin_of, modules)), None)
     game = next(_games_in(error), None)
-    hint = ""
+    endless = isinstance(error, EndlessCallError)
+    hint = f"; if it is only slow, raise {PATIENCE_VARIABLE}" if endless else ""
+    # Machine code does not tell its position, and a state that was changed shows another.
+    placed = not (isinstance(error, ImpureRulesError) or (endless and culprit is None))
     if culprit is None and game is not None:
         # Compiled rules leave no frames, and a wrong return value fails only in the caller.
-        culprit = next((it for it in plugins if it.owns(type(game).__module__)), None)
-        if culprit is not None and not isinstance(error, RulesError):
+        culprit = catalog().plugin_of(type(game).__module__)
+        if culprit is not None and culprit.bundled and endless:
+            culprit = None  # another plugin's evaluator, whose file the error names
+        elif culprit is not None and not isinstance(error, RulesError):
             hint = f"; the check command may tell what {game.name} does wrong"
             culprit = None if culprit.bundled else culprit
     if culprit is None:
-        return str(error) if isinstance(error, RulesError) else None
+        return f"{error}{hint}" if isinstance(error, RulesError) else None
     text = f"plugin {culprit.name}: {describe_error(error, culprit.owns)}"
-    position = None if game is None else _position(error, game)
+    position = _position(error, game) if game is not None and placed else None
     if position is not None and position not in text:
         text += f" at position {position}"
     return text + hint
+
+
+def describe_interrupt(interrupt: BaseException) -> str | None:
+    """Where Ctrl-C found the code of an author, if it did."""
+
+    def is_third_party(module: str) -> bool:
+        plugin = catalog().plugin_of(module)
+        return plugin is not None and not plugin.bundled
+
+    if notes := getattr(interrupt, "__notes__", None):  # left by the search's supervisor
+        return str(notes[0])
+    place = last_place(interrupt, is_third_party)
+    return place and f"interrupted at {place}"
 
 
 def _locals_in(error: Exception) -> Iterator[Any]:
@@ -52,12 +73,13 @@ def _games_in(error: Exception) -> Iterator[AnyGame]:
 
 def _position(error: Exception, game: AnyGame) -> str | None:
     """The plugin has just failed, so any call into it may fail too."""
-    try:
-        state_class = type(game.start())
-        state = next(value for value in _locals_in(error) if type(value) is state_class)
-    except Exception:
-        return None
-    try:
-        return game.format_position(state)[:_MAX_POSITION_CHARS]
-    except Exception:
-        return repr(state)[:_MAX_POSITION_CHARS]
+    with watching_rules(_POSITION_SECONDS):
+        try:
+            state_class = type(game.start())
+            state = next(value for value in _locals_in(error) if type(value) is state_class)
+        except Exception:
+            return None
+        try:
+            return game.format_position(state)[:_MAX_POSITION_CHARS]
+        except Exception:
+            return repr(state)[:_MAX_POSITION_CHARS]

@@ -14,8 +14,10 @@ from types import ModuleType
 from typing import Any
 
 from boardgames.core.files import read_bytes
+from boardgames.core.frames import is_framework
 from boardgames.core.game import AnyGame, Game
 from boardgames.registry import hooks
+from boardgames.registry.neighbours import is_beside, make_importable
 
 DISTRIBUTION = "boardgames-framework"
 MAX_PLUGIN_FILE_BYTES = 4 << 20
@@ -28,9 +30,16 @@ class Plugin:
     """The top-level module that holds the plugin's code."""
     load: Callable[[], object]
     bundled: bool = False
+    folder: Path | None = None
+    """Where a single file lies. The modules that it imports from there count as its own."""
 
     def owns(self, module_name: str) -> bool:
-        return module_name.partition(".")[0] == self.package
+        package = module_name.partition(".")[0]
+        if package == self.package:
+            return True
+        if self.folder is None or is_framework(package) or package in sys.stdlib_module_names:
+            return False
+        return is_beside(module_name, self.folder)
 
 
 def installed_plugins() -> list[Plugin]:
@@ -49,7 +58,8 @@ def file_plugin(path: Path) -> Plugin:
     source = read_bytes(path, MAX_PLUGIN_FILE_BYTES)
     # The prefix keeps a file such as random.py from replacing the module of that name.
     package = "boardgames_file_" + re.sub(r"\W", "_", path.stem)
-    return Plugin(path.name, package, partial(_run_file, package, path.resolve(), source))
+    run = partial(_run_file, package, path.resolve(), source)
+    return Plugin(path.name, package, run, folder=path.resolve().parent)
 
 
 def _run_file(name: str, path: Path, source: bytes) -> ModuleType:
@@ -59,7 +69,16 @@ def _run_file(name: str, path: Path, source: bytes) -> ModuleType:
     module = importlib.util.module_from_spec(spec)
     module.__file__ = str(path)
     sys.modules[name] = module
-    exec(compile(source, str(path), "exec"), vars(module))
+    make_importable(path.parent)
+    if path.stem.isidentifier() and path.stem not in sys.modules:
+        found = importlib.util.find_spec(path.stem)
+        if found is not None and found.origin == str(path):
+            sys.modules[path.stem] = module  # a neighbour that imports it gets the same classes
+    cached, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        exec(compile(source, str(path), "exec"), vars(module))
+    finally:
+        sys.dont_write_bytecode = cached
     return module
 
 
@@ -71,11 +90,14 @@ def import_plugin(plugin: Plugin) -> object:
 
 def games_defined_by(plugin: Plugin, module: object) -> list[type[AnyGame]]:
     """The plugin's own game classes, without those that are only bases for others."""
-    found: dict[Any, None] = dict.fromkeys(
+    owned: list[Any] = [
         value
         for value in vars(module).values()
         if inspect.isclass(value) and Game in value.__mro__ and plugin.owns(value.__module__)
-    )
+    ]
+    # A neighbour's game is offered only by a file that has none: others import it to build on it.
+    defined = [game for game in owned if game.__module__.partition(".")[0] == plugin.package]
+    found = dict.fromkeys(defined or owned)
     return [
         game
         for game in found

@@ -2,20 +2,16 @@
 
 import traceback
 from collections.abc import Callable
-from pathlib import Path
 from types import FrameType
 
-from boardgames.core.errors import InputError, RulesError
+from boardgames.core.errors import EndlessCallError, InputError, RulesError
+from boardgames.core.frames import describe_place, module_of, short_path
 from boardgames.registry.validation import RefusalError
 
 
 def frames_of(error: BaseException) -> list[tuple[FrameType, int]]:
     """Each frame with its line number, innermost first."""
     return list(traceback.walk_tb(error.__traceback__))[::-1]
-
-
-def module_of(frame: FrameType) -> str:
-    return str(frame.f_globals.get("__name__"))
 
 
 def describe_error(error: BaseException, owns: Callable[[str], bool]) -> str:
@@ -25,17 +21,13 @@ def describe_error(error: BaseException, owns: Callable[[str], bool]) -> str:
     text = " ".join(str(error).split())
     if not isinstance(error, RefusalError | RulesError | InputError):
         text = f"{type(error).__name__}: {text:.300}".removesuffix(": ")
+    place = None if isinstance(error, EndlessCallError) else last_place(error, owns)
+    return f"{text} ({place})" if place else text
+
+
+def last_place(error: BaseException, owns: Callable[[str], bool]) -> str | None:
     for frame, line in frames_of(error):
         if owns(module_of(frame)):
             code = frame.f_code
-            inside = "" if code.co_name.startswith("<") else f", in {code.co_name}"
-            return f"{text} ({short_path(code.co_filename)}:{line}{inside})"
-    return text
-
-
-def short_path(filename: str | Path) -> Path:
-    """The path from the working folder, if it lies in there."""
-    try:
-        return Path(filename).relative_to(Path.cwd())
-    except (ValueError, OSError):
-        return Path(filename)
+            return describe_place(code.co_filename, line or code.co_firstlineno, code.co_name)
+    return None

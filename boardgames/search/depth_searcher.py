@@ -1,18 +1,22 @@
 """What minimax, alpha-beta and iterative deepening share: limits, passes and results."""
 
+import contextlib
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 from threading import Event
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Generic, NamedTuple
 
 from boardgames.compiler.kernel import Kernel, specialise
 from boardgames.core.errors import RulesError
 from boardgames.core.searcher import MAX_DEPTH, Limits, Progress, Searcher, SearchResult
 from boardgames.core.state import MoveT, StateT, for_player
 from boardgames.search.runner import Clock
+from boardgames.search.sharing import own_scratch
+from boardgames.search.supervisor import supervise
 from boardgames.search.values import INFINITY, estimate, in_own_units, is_decisive
+from boardgames.search.vetting import Audit, vet
 from boardgames.search.work import UNLIMITED, Work, new_work
 
 
@@ -21,6 +25,12 @@ class Line(NamedTuple):
     """For the player at the root."""
     exact: bool
     move_indexes: list[int]
+
+
+class Pass(NamedTuple, Generic[MoveT]):
+    found: SearchResult[MoveT] | None
+    finished: bool
+    """If not, `found` covers only some of the moves."""
 
 
 class DepthSearcher(Searcher[StateT, MoveT]):
@@ -45,6 +55,7 @@ class DepthSearcher(Searcher[StateT, MoveT]):
         return sum(work.nodes for work in self._works())
 
     def prepare(self) -> None:
+        vet(self.game)
         _ = self._kernel
 
     def search(
@@ -55,7 +66,7 @@ class DepthSearcher(Searcher[StateT, MoveT]):
         on_progress: Progress | None = None,
         cancel: Event | None = None,
     ) -> SearchResult[MoveT]:
-        return self._deepen(self._best_line, state, limits, on_progress, cancel)
+        return self._search(state, limits, on_progress, cancel, every_move=False)
 
     def score_moves(
         self,
@@ -65,7 +76,7 @@ class DepthSearcher(Searcher[StateT, MoveT]):
         on_progress: Progress | None = None,
         cancel: Event | None = None,
     ) -> SearchResult[MoveT]:
-        return self._deepen(self._every_line, state, limits, on_progress, cancel)
+        return self._search(state, limits, on_progress, cancel, every_move=True)
 
     @abstractmethod
     def _search_line(self, state: StateT, depth: int, ply: int, clock: Clock) -> Line | None:
@@ -78,6 +89,7 @@ class DepthSearcher(Searcher[StateT, MoveT]):
         extend = self.options.extend
         for work in self._works():
             work.nodes = work.max_cutoffs = work.min_cutoffs = 0
+            work.clear_line(0)
             work.root_player = state.player
             work.extend = self.extends_by_default if extend is None else extend
 
@@ -95,36 +107,64 @@ class DepthSearcher(Searcher[StateT, MoveT]):
     def _finish(self, result: SearchResult[MoveT], clock: Clock) -> SearchResult[MoveT]:
         return replace(result, seconds=clock.elapsed)
 
-    def _deepen(
+    def _search(
         self,
-        search_pass: Callable[[StateT, int, Clock], SearchResult[MoveT] | None],
         state: StateT,
         limits: Limits,
         on_progress: Progress | None,
         cancel: Event | None,
+        every_move: bool,
     ) -> SearchResult[MoveT]:
         if limits.depth == 0 or state.outcome() is not None:
-            return self._static_result(state, limits)
+            return supervise(lambda _: self._static_result(state, limits), limits)
+        audit = Audit(self.game, state, limits)
         self.prepare()
+        with own_scratch(self, "_work", "_helpers") as own:
+            result = supervise(
+                lambda clock: own._deepen(state, limits, on_progress, clock, every_move),
+                limits,
+                cancel,
+            )
+        if not result.compiled and any(it.decided for it in (result, *result.alternatives)):
+            audit.confirm(result.seconds)
+        return result
+
+    def _deepen(
+        self,
+        state: StateT,
+        limits: Limits,
+        on_progress: Progress | None,
+        clock: Clock,
+        every_move: bool,
+    ) -> SearchResult[MoveT]:
         self._begin(state, limits)
+        search_pass = self._every_line if every_move else self._best_line
         result = None
-        with Clock(limits.seconds, cancel) as clock, Clock() as unhurried:
-            for depth in self._depths(limits):
-                # The first pass always finishes, so that there is a move and it takes a win in one.
-                budget = UNLIMITED if result is None else min(limits.nodes or UNLIMITED, UNLIMITED)
-                for work in self._works():
-                    work.node_limit = max(1, budget // len(self._works()))
-                self._start_pass()
-                found = search_pass(state, depth, unhurried if result is None else clock)
-                if found is None:
-                    break
-                result = self._with_counts(found, clock)
-                if on_progress is not None:
-                    on_progress(result)
-                if result.proven:
-                    break
-            assert result is not None
-            return self._finish(result, clock)
+        for depth in self._depths(limits):
+            # The first pass gets a little more than the limits allow, so that it sees a win in one.
+            budget = UNLIMITED if result is None else min(limits.nodes or UNLIMITED, UNLIMITED)
+            for work in self._works():
+                work.node_limit = max(1, budget // len(self._works()))
+            self._start_pass()
+            with clock.with_grace() if result is None else contextlib.nullcontext():
+                found, finished = search_pass(state, depth, clock)
+            if not finished:
+                result = result or self._with_counts(found or self._guess(state), clock)
+                break
+            assert found is not None
+            result = self._with_counts(found, clock)
+            clock.relay(on_progress, result)
+            if result.proven:
+                break
+        assert result is not None
+        return self._finish(result, clock)
+
+    def _guess(self, state: StateT) -> SearchResult[MoveT]:
+        """For want of one whole pass: the best move so far, with the position's own estimate."""
+        moves = list(state.moves())
+        index = next(iter(self._work.line(0)), 0)
+        value = in_own_units(estimate(state, self.evaluator, state.player))
+        return SearchResult(pv=(moves[index],), value=value, compiled=self._kernel.compiled)
 
     def _static_result(self, state: StateT, limits: Limits) -> SearchResult[MoveT]:
         outcome = state.outcome()
@@ -134,29 +174,41 @@ class DepthSearcher(Searcher[StateT, MoveT]):
         score = for_player(outcome, state.player)
         return SearchResult(pv=(), value=score, decided=True, proven=True, nodes=1)
 
-    def _best_line(self, state: StateT, depth: int, clock: Clock) -> SearchResult[MoveT] | None:
+    def _best_line(self, state: StateT, depth: int, clock: Clock) -> Pass[MoveT]:
         line = self._search_line(state, depth, 0, clock)
-        return None if line is None else self._result(state, depth, line)
+        return Pass(line and self._result(state, depth, line), line is not None)
 
-    def _every_line(self, state: StateT, depth: int, clock: Clock) -> SearchResult[MoveT] | None:
-        lines = []
-        for index, move in enumerate(state.moves()):
-            line = self._search_line(state.play(move), depth - 1, 1, clock)
+    def _every_line(self, state: StateT, depth: int, clock: Clock) -> Pass[MoveT]:
+        moves = list(state.moves())
+        scored = []
+        for move in moves:
+            child = state.play(move)
+            line = self._search_line(child, depth - 1, 1, clock)
             if line is None:
-                return None
-            lines.append(line._replace(move_indexes=[index, *line.move_indexes]))
-        lines.sort(key=lambda line: -line.value)
-        results = tuple(self._result(state, depth, line) for line in lines)
-        best = self._result(state, depth, lines[0]._replace(exact=all(it.exact for it in lines)))
-        return replace(best, alternatives=results)
+                break
+            scored.append((line.value, self._result(child, depth, line, (move,))))
+        if not moves:
+            raise RulesError("an unfinished game has no moves")
+        if not scored:
+            return Pass(None, False)
+        results = tuple(result for _, result in sorted(scored, key=lambda it: -it[0]))
+        best, finished = results[0], len(scored) == len(moves)
+        proven = finished and all(it.proven for it in results)
+        value = max(value for value, _ in scored)
+        # A move that was never reached may be better than any that loses.
+        decided = proven or (is_decisive(value) and (finished or value > 0))
+        return Pass(replace(best, decided=decided, proven=proven, alternatives=results), finished)
 
-    def _result(self, state: StateT, depth: int, line: Line) -> SearchResult[MoveT]:
+    def _result(
+        self, state: StateT, depth: int, line: Line, leading: tuple[MoveT, ...] = ()
+    ) -> SearchResult[MoveT]:
+        """`leading` are the moves from the root to `state`."""
         if abs(line.value) >= INFINITY:
             raise RulesError(
                 f"{self.game.name}: a game that follows from {self.game.format_position(state)} "
                 "has no moves though it is unfinished, or a score out of range"
             )
-        moves = []
+        moves = list(leading)
         for index in line.move_indexes:
             moves.append(list(state.moves())[index])
             state = state.play(moves[-1])

@@ -39,13 +39,15 @@ def time_depths(
     if isinstance(searcher, IterativeDeepening):
         # A search to one depth is the start of the search to the next, so one run times them all.
         searcher.reset()
-        searcher.search(state, replace(limits, depth=deepest), on_progress=report)
-        return finished[-1]
+        result = searcher.search(state, replace(limits, depth=deepest), on_progress=report)
+        return finished[-1] if finished else result
     for depth in range(1, deepest + 1):
         result = _search_once(searcher, state, depth, limits.seconds)
         too_many = limits.nodes is not None and result.nodes > limits.nodes
         if finished and (too_many or (result.depth < depth and not result.proven)):
             break
+        if result.depth == 0:  # not even the first depth fits
+            return result
         report(result)
         if result.proven:
             break
@@ -59,8 +61,9 @@ def _search_once(
     searcher.reset()
     cancel = Event()
     timer = Timer(min(seconds or TIMEOUT_MAX, TIMEOUT_MAX), cancel.set)
-    timer.start()
+    timer.daemon = True
     try:
+        timer.start()
         return searcher.search(state, Limits(depth=depth), cancel=cancel)
     finally:
         timer.cancel()

@@ -36,8 +36,8 @@ class IterativeDeepening(DepthSearcher[StateT, MoveT]):
         return random.Random(self.options.seed)
 
     def prepare(self) -> None:
-        for work in self._works():
-            self.table.attach(work)
+        super().prepare()
+        _ = self.table, self._helpers, self._random
 
     def reset(self) -> None:
         self.table.clear()
@@ -49,6 +49,7 @@ class IterativeDeepening(DepthSearcher[StateT, MoveT]):
     def _begin(self, state: StateT, limits: Limits) -> None:
         super()._begin(state, limits)
         for work in self._works():
+            self.table.attach(work)
             work.age = (work.age + 1) & AGE_MASK
             work.trust_deeper = limits.depth is None
             varies = self.options.seed is not None or work is not self._work

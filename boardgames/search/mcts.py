@@ -11,11 +11,13 @@ from boardgames.compiler.primitives import Words
 from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
 from boardgames.core.state import MoveT, StateT
 from boardgames.search.mcts_tree import (
+    ADD_REPLIES,
     CHILDREN,
     CHILDREN_END,
     HIGH,
     LOW,
     NODE_WORDS,
+    PLANT,
     REWARD_UNIT,
     REWARDS,
     ROOT,
@@ -23,13 +25,18 @@ from boardgames.search.mcts_tree import (
     Tree,
     grow,
 )
-from boardgames.search.runner import Clock
+from boardgames.search.runner import GRACE_SECONDS, Clock
+from boardgames.search.sharing import own_scratch
+from boardgames.search.supervisor import supervise
 from boardgames.search.textbook import Minimax
 from boardgames.search.values import score_of
+from boardgames.search.vetting import Audit, vet
 from boardgames.search.work import UNLIMITED, uncleared_words
 
 _UNBOUNDED_SIMULATIONS = 10_000_000
 _MIN_SIMULATIONS_FOR_MARGIN = 20_000
+_REPLIES_SHARE = 0.5
+"""Of the time, so that a very wide game still gets simulations."""
 
 
 def simulations_at(depth: int) -> int:
@@ -67,7 +74,8 @@ class MonteCarlo(Searcher[StateT, MoveT]):
         return int(tree.pool[ROOT + VISITS]) if tree is not None and tree.used else 0
 
     def prepare(self) -> None:
-        _ = self._kernel, self._tree
+        vet(self.game)
+        _ = self._kernel, self._tree, self._random
 
     def reset(self) -> None:
         self._random.seed(self.options.seed or 0)
@@ -80,7 +88,7 @@ class MonteCarlo(Searcher[StateT, MoveT]):
         on_progress: Progress | None = None,
         cancel: Event | None = None,
     ) -> SearchResult[MoveT]:
-        return self._grow(state, limits, on_progress, cancel, spread=False)
+        return self._search(state, limits, on_progress, cancel, spread=False)
 
     def score_moves(
         self,
@@ -90,9 +98,9 @@ class MonteCarlo(Searcher[StateT, MoveT]):
         on_progress: Progress | None = None,
         cancel: Event | None = None,
     ) -> SearchResult[MoveT]:
-        return self._grow(state, limits, on_progress, cancel, spread=True)
+        return self._search(state, limits, on_progress, cancel, spread=True)
 
-    def _grow(
+    def _search(
         self,
         state: StateT,
         limits: Limits,
@@ -103,40 +111,67 @@ class MonteCarlo(Searcher[StateT, MoveT]):
         if limits.depth == 0 or state.outcome() is not None:
             # With nothing to search, every algorithm gives the same answer.
             return Minimax(self.game, self.evaluator).search(state, limits)
+        audit = Audit(self.game, state, limits)
         self.prepare()
-        tree = self._tree
-        tree.stop, tree.spread = False, spread
-        tree.random = self._random.getrandbits(60)
-        budget = _budget(limits)
-        with Clock(limits.seconds, cancel) as clock:
-            self._kernel(state, tree, 0)
-            target = simulations_at(1)
-            while True:
-                target = min(target, budget)
-                clock.run(self._kernel, state, tree, target)
-                result = replace(self._result(state), seconds=clock.elapsed)
-                if on_progress is not None:
-                    on_progress(result)
-                answers = result.alternatives or (result,)
-                if result.nodes < target or target == budget or all(it.proven for it in answers):
-                    return result
-                if all(it.decided for it in answers):
-                    # Only the margin is still open, which is worth a little more work.
-                    budget = min(budget, max(3 * target, _MIN_SIMULATIONS_FOR_MARGIN))
-                target *= 3
-
-    def _result(self, state: StateT) -> SearchResult[MoveT]:
-        pool = self._tree.pool
-        ranked = sorted(self._children(ROOT), key=self._merit, reverse=True)
-        best = self._line(state, ranked[0])
-        low, high = pool[ROOT + LOW], pool[ROOT + HIGH]
-        proven = best.proven and score_of(low) >= score_of(high)
-        result = replace(
-            best, proven=proven, decided=proven or low > 0 or high < 0, nodes=pool[ROOT + VISITS]
-        )
-        if self._tree.spread:
-            return replace(result, alternatives=tuple(self._line(state, it) for it in ranked))
+        with own_scratch(self, "_tree") as own:
+            own._tree.spread = spread
+            result = supervise(
+                lambda clock: own._grow(state, _budget(limits), on_progress, clock), limits, cancel
+            )
+        if not result.compiled and any(it.decided for it in (result, *result.alternatives)):
+            audit.confirm(result.seconds)
         return result
+
+    def _grow(
+        self, state: StateT, budget: int, on_progress: Progress | None, clock: Clock
+    ) -> SearchResult[MoveT]:
+        kernel, tree = self._kernel, self._tree
+        tree.used, tree.random = 0, self._random.getrandbits(60)
+        with clock.with_grace():
+            clock.run(kernel, state, tree, PLANT)
+        moves = list(state.moves())
+        if not (tree.used and self._children(ROOT)):  # no time, or no room, even for one ply
+            return SearchResult(
+                pv=(self._random.choice(moves),),
+                value=0,
+                seconds=clock.elapsed,
+                compiled=kernel.compiled,
+            )
+        with clock.with_grace(share=_REPLIES_SHARE):
+            clock.run(kernel, state, tree, ADD_REPLIES)
+        target = simulations_at(1)
+        while True:
+            target = min(target, budget)
+            clock.run(kernel, state, tree, target)
+            with clock.with_grace(GRACE_SECONDS / 2):
+                result = replace(self._result(state, moves, clock), seconds=clock.elapsed)
+            clock.relay(on_progress, result)
+            answers = result.alternatives or (result,)
+            if result.nodes < target or target == budget or all(it.proven for it in answers):
+                return result
+            if clock.expired:
+                return result
+            if all(it.decided for it in answers):
+                # Only the margin is still open, which is worth a little more work.
+                budget = min(budget, max(3 * target, _MIN_SIMULATIONS_FOR_MARGIN))
+            target *= 3
+
+    def _result(self, state: StateT, moves: list[MoveT], clock: Clock) -> SearchResult[MoveT]:
+        pool, children = self._tree.pool, self._children(ROOT)
+        ranked = sorted(children, key=self._merit, reverse=True)
+        lines = tuple(
+            self._line(state, moves[children.index(child)], child, clock)
+            for child in (ranked if self._tree.spread else ranked[:1])
+        )
+        low, high = pool[ROOT + LOW], pool[ROOT + HIGH]
+        proven = lines[0].proven and score_of(low) >= score_of(high)
+        return replace(
+            lines[0],
+            proven=proven,
+            decided=proven or low > 0 or high < 0,
+            nodes=pool[ROOT + VISITS],
+            alternatives=lines if self._tree.spread else (),
+        )
 
     def _children(self, node: int) -> range:
         pool = self._tree.pool
@@ -157,19 +192,17 @@ class MonteCarlo(Searcher[StateT, MoveT]):
         proof = low if low > 0 else min(high, 0)
         return proof, self._mean(node, doubt=0 if self._tree.spread else 1), low
 
-    def _line(self, state: StateT, child: int) -> SearchResult[MoveT]:
-        """The result for one of the root's moves."""
+    def _line(self, state: StateT, move: MoveT, child: int, clock: Clock) -> SearchResult[MoveT]:
+        """The result for one of the root's moves. Its line is cut short when time is up."""
         pool = self._tree.pool
-        moves = []
-        parent, node = ROOT, child
-        while True:
-            moves.append(list(state.moves())[self._children(parent).index(node)])
-            if not self._children(node):
-                break
-            state = state.play(moves[-1])
-            parent, node = node, max(self._children(node), key=self._merit)
+        moves = [move]
+        node = child
+        while (children := self._children(node)) and not clock.expired:
+            node = max(children, key=self._merit)
             if pool[node + VISITS] == 0 and not self._tree.is_solved(node):
                 break
+            state = state.play(moves[-1])
+            moves.append(list(state.moves())[children.index(node)])
         low, high = score_of(pool[child + LOW]), score_of(pool[child + HIGH])
         decided = low >= high or low > 0 or high < 0
         return SearchResult(

@@ -24,6 +24,10 @@ VISITS, REWARDS, LOW, HIGH, CHILDREN, CHILDREN_END = range(6)
 NODE_WORDS = 6
 ROOT = 0
 
+PLANT, ADD_REPLIES = 0, -1
+"""The steps before the first simulation, given to `grow` in place of a number of simulations."""
+MOST_REPLIES = 250_000
+
 REWARD_UNIT = 4096
 EXPLORATION = 1.0 * REWARD_UNIT
 MAX_PLAYOUT = 20_000
@@ -58,20 +62,21 @@ class Tree(ctypes.Structure):
 
 
 def grow(state: State[Any], tree: Tree, simulations: int) -> int:
-    """Simulate until the root has had `simulations`, or nothing is left to learn. 0 starts anew.
+    """Simulate until the root has had `simulations`, or nothing is left to learn.
 
     After a fault in compiled code the call is repeated in Python, so the tree must stay sound
     wherever the rules may fail.
     """
     player = state.player
-    if simulations == 0:
+    if simulations == PLANT:
         tree.used = 0
-        # Two plies are laid out at once, so even the shortest search sees a win or loss in one.
         tree.add_node(-INFINITY, INFINITY)
         expand(state, tree, ROOT, player, 0)
+    elif simulations == ADD_REPLIES:
+        # With two plies laid out, even the shortest search sees a win or loss in one.
         child = tree.pool[ROOT + CHILDREN]
         for move in state.moves():
-            if not tree.is_solved(child):
+            if not (tree.is_solved(child) or tree.stop or tree.used > MOST_REPLIES * NODE_WORDS):
                 expand(state.play(move), tree, child, player, 1)
             child += NODE_WORDS
         tighten(tree, ROOT, True)
@@ -138,12 +143,15 @@ def select(tree: Tree, node: int) -> int:
 
 
 def expand(state: State[Any], tree: Tree, node: int, chooser: int, ply: int) -> None:
-    """Give the node its children, if the pool has room for them."""
+    """Give the node its children, if the pool has room for them and the search goes on."""
     moves = legal_moves(state)
     if tree.used + len(moves) * NODE_WORDS > tree.size:
         return
     first = tree.used
     for move in moves:
+        if tree.stop:
+            tree.used = first
+            return
         after = state.play(move)
         outcome = after.outcome()
         if outcome is not None:
@@ -167,6 +175,8 @@ def tighten(tree: Tree, node: int, same_player: bool) -> None:
         high = max(high, pool[child + HIGH])
     pool[node + LOW] = max(pool[node + LOW], low if same_player else -high)
     pool[node + HIGH] = min(pool[node + HIGH], high if same_player else -low)
+    if pool[node + LOW] > pool[node + HIGH]:
+        raise RulesError("score_bounds() rules out the score that best play gives")
 
 
 def play_out(state: State[Any], tree: Tree) -> int:

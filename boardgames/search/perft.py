@@ -7,6 +7,8 @@ from boardgames.core.game import Game
 from boardgames.core.searcher import Limits
 from boardgames.core.state import State, StateT
 from boardgames.search.runner import Clock
+from boardgames.search.supervisor import supervise
+from boardgames.search.vetting import vet
 from boardgames.search.work import Work, new_work
 
 
@@ -22,8 +24,10 @@ def count_sequences(state: State[Any], work: Work, depth: int) -> int:
     if work.stop or state.outcome() is not None:
         return 0
     total = 0
-    for move in state.moves():
-        total += count_sequences(state.play(move), work, depth - 1)
+    work.nodes += 1  # shows the supervisor that the count is not stuck
+    for index, move in enumerate(state.moves()):
+        if not work.skips(index):
+            total += count_sequences(state.play(move), work, depth - 1)
     return total
 
 
@@ -31,9 +35,13 @@ def perft(
     game: Game[StateT, Any], state: StateT, depth: int, *, compiled: bool = True
 ) -> PerftResult:
     """The number of move sequences of exactly `depth` plies. A finished game adds none."""
-    Limits(depth=depth)
+    limits = Limits(depth=depth)
+    vet(game, limits)
     kernel = specialise(count_sequences, game, compiled=compiled)
-    with Clock() as clock:
+
+    def count(clock: Clock) -> PerftResult:
         nodes = clock.run(kernel, state, new_work(), depth)
         assert nodes is not None
         return PerftResult(nodes, clock.elapsed, kernel.compiled)
+
+    return supervise(count, limits)

@@ -6,6 +6,7 @@ Values are final scores for the mover. Nothing here is ever estimated.
 from typing import Any
 
 from boardgames.compiler.primitives import Words, prefetch, shared_struct, wrap
+from boardgames.core.errors import RulesError
 from boardgames.core.state import (
     MAX_SCORE,
     State,
@@ -13,11 +14,10 @@ from boardgames.core.state import (
     canonical_key,
     for_player,
     priority,
-    score_bounds,
 )
 from boardgames.search.ordering import TRIED, index_of_highest
 from boardgames.search.table import PAYLOAD_SHIFT, SOLVER_SALT, find, keep, locate
-from boardgames.search.values import MAX_PLY
+from boardgames.search.values import MAX_PLY, checked_bounds
 from boardgames.search.work import TableWork
 
 BUSY_SIZE = 1 << 12
@@ -51,7 +51,7 @@ def narrow(state: State[Any], work: ProofWork, floor: int, ceiling: int, want_mo
         low, high = max(work.low, floor), min(work.high, ceiling)
         if low < high:
             target = next_target(low, high)
-        elif want_move and work.best_index == NO_MOVE:
+        elif want_move and work.best_index == NO_MOVE and work.low <= work.high:
             target = work.low
         else:
             break
@@ -64,7 +64,8 @@ def narrow(state: State[Any], work: ProofWork, floor: int, ceiling: int, want_mo
         elif target > work.low:
             work.high = score
         else:
-            raise ValueError("score_bounds or candidates hides the best score")
+            work.high = score  # below `low`, which the driver reports
+            break
     return 0
 
 
@@ -94,15 +95,21 @@ def prove(state: State[Any], work: ProofWork, target: int, ply: int) -> int:
     # What the rules know about each move comes first, while its table entry is on its way.
     children = []
     ranks = []
+    count = 0
     for index, move in enumerate(candidates(state)):
+        count = index + 1
+        if work.skips(index):
+            continue
         child = state.play(move)
         outcome = child.outcome()
         if outcome is None:
-            low, high = score_bounds(child)
+            low, high = checked_bounds(child)
             if child.player != player:
                 low, high = -high, -low
         else:
             low = high = for_player(outcome, player)
+            if not -MAX_SCORE <= low <= MAX_SCORE:
+                raise RulesError("outcome() gives a score beyond 30,000")
         if low >= target:
             work.last_index = index
             return wrap(low)
@@ -113,6 +120,8 @@ def prove(state: State[Any], work: ProofWork, target: int, ply: int) -> int:
             prefetch(work.table, bucket)
             children.append((child, index, bucket, check))
             ranks.append(wrap(priority(state, move)))
+    if count == 0:
+        raise RulesError("an unfinished game has no moves, or no candidates")
 
     for at, (child, index, bucket, check) in enumerate(children):
         low, high = stored_bounds(work, bucket, check)
@@ -126,7 +135,7 @@ def prove(state: State[Any], work: ProofWork, target: int, ply: int) -> int:
 
     shared = ply < work.shared_plies
     eldest = True
-    while ranks:
+    while ranks and not work.stop:
         at = index_of_highest(ranks)
         if ranks[at] == TRIED:
             break

@@ -1,55 +1,57 @@
-"""Runs kernels in worker threads, so that the caller can watch the clock and hear Ctrl-C."""
+"""The clock of one search, and running kernels against it."""
 
+import contextlib
 import math
-import sys
+import queue
+import threading
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
-from threading import Event
-from types import TracebackType
-from typing import Protocol, Self, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from boardgames.compiler.kernel import Kernel
-from boardgames.core.searcher import MAX_THREADS
-from boardgames.search.values import MAX_PLY
+from boardgames.search.threads import Task
 
+GRACE_SECONDS = 0.1
+"""How far past its limit a search goes to have a sensible move at all."""
 _POLL_SECONDS = 0.01
-_FRAMES_PER_PLY = 4
 
 
 class Stoppable(Protocol):
+    """A `shared_struct` in which some field changes as long as the kernel gets anywhere."""
+
     stop: bool
 
 
 _Work = TypeVar("_Work", bound=Stoppable)
+_Value = TypeVar("_Value")
+
+
+class Race(NamedTuple):
+    kernel: Kernel
+    compiled: bool
+    works: Sequence[Any]
+    helpers: Sequence[Task[Any]]
+
+    def stop(self) -> None:
+        for work in self.works:
+            work.stop = True
 
 
 class Clock:
-    """The time and the threads of one search. Use it as a context manager."""
+    """Shared by a search's own thread, which runs kernels, and the one that `supervise`s it."""
 
-    def __init__(
-        self,
-        seconds: float | None = None,
-        cancel: Event | None = None,
-        on_tick: Callable[[], None] | None = None,
-    ) -> None:
+    def __init__(self, seconds: float | None, cancel: threading.Event | None) -> None:
+        self.current: Race | None = None
         self._started = time.perf_counter()
-        self._seconds = math.inf if seconds is None else seconds
+        self._seconds = self._deadline = math.inf if seconds is None else seconds
+        self._grace = 0.0
         self._cancel = cancel
-        self._on_tick = on_tick
-        self._pool = ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="search")
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_PLY * _FRAMES_PER_PLY))
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> None:
-        self._pool.shutdown(wait=False)
+        self._cancelled_at = math.inf
+        self._halted = False
+        self._changing = threading.Lock()
+        self._requests: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
+        self._replies: queue.SimpleQueue[None] = queue.SimpleQueue()
 
     @property
     def elapsed(self) -> float:
@@ -57,8 +59,22 @@ class Clock:
 
     @property
     def expired(self) -> bool:
-        cancelled = self._cancel is not None and self._cancel.is_set()
-        return cancelled or self.elapsed >= self._seconds
+        return self._halted or self._left() <= 0
+
+    def _left(self) -> float:
+        elapsed = self.elapsed
+        if self._cancel is not None and self._cancel.is_set():
+            self._cancelled_at = min(self._cancelled_at, elapsed)
+        return min(self._deadline, self._cancelled_at) + self._grace - elapsed
+
+    @contextlib.contextmanager
+    def with_grace(self, seconds: float = GRACE_SECONDS, share: float = 1) -> Iterator[None]:
+        """In here the clock expires that long after this share of its time, or after a cancel."""
+        self._deadline, self._grace = self._seconds * share, seconds
+        try:
+            yield
+        finally:
+            self._deadline, self._grace = self._seconds, 0.0
 
     def run(self, kernel: Kernel, state: object, work: Stoppable, *arguments: int) -> int | None:
         """The kernel's result, or None if it was stopped."""
@@ -69,27 +85,64 @@ class Clock:
         self, kernel: Kernel, state: object, works: Sequence[_Work], *arguments: int
     ) -> tuple[_Work, int] | None:
         """Run the kernel once for each work, and take the result of the first to finish."""
-        if self.expired:
-            return None
 
         def attempt(work: _Work) -> tuple[_Work, int] | None:
-            value = kernel(state, work, *arguments)
-            return None if work.stop else (work, value)
+            try:
+                value = kernel(state, work, *arguments)
+                return None if work.stop else (work, value)
+            finally:
+                race.stop()
 
-        for work in works:
-            work.stop = False
-        futures = []
+        helpers = [Task(partial(attempt, work)) for work in works[1:]]
+        race = Race(kernel, kernel.compiled, works, helpers)
+        with self._changing:
+            if self.expired:
+                return None
+            for work in works:
+                work.stop = False
+            self.current = race
         try:
-            for work in works:
-                futures.append(self._pool.submit(attempt, work))
-            while not self.expired:
-                pause = min(_POLL_SECONDS, self._seconds - self.elapsed)
-                if wait(futures, pause, FIRST_COMPLETED).done:
-                    break
-                if self._on_tick is not None:
-                    self._on_tick()
+            for helper in helpers:
+                helper.start()
+            own = attempt(works[0])
         finally:
-            for work in works:
-                work.stop = True
-            wait(futures)
-        return next(filter(None, [future.result() for future in futures]), None)
+            race.stop()
+            for helper in filter(Task.is_alive, helpers):
+                helper.join()
+            self.current = None
+        return next(filter(None, [own, *(helper.result() for helper in helpers)]), None)
+
+    def relay(self, callback: Callable[[_Value], object] | None, value: _Value) -> None:
+        """Have the supervising thread make the call, and wait for that."""
+        if callback is not None and not self._halted:
+            self._requests.put(partial(callback, value))
+            self._replies.get()
+
+    def finish(self) -> None:
+        self._requests.put(None)
+
+    def serve(self) -> bool:
+        """The supervising thread's turn: wait a moment, and keep time. False after `finish`."""
+        left = self._left()
+        try:
+            request = self._requests.get(
+                timeout=left if 0 < left < _POLL_SECONDS else _POLL_SECONDS
+            )
+        except queue.Empty:
+            self._stop_if_expired()
+            return True
+        if request is not None:
+            request()
+            self._replies.put(None)
+        return request is not None
+
+    def halt(self) -> None:
+        """Expire for good, whatever grace is asked for."""
+        self._halted = True
+        self._replies.put(None)
+        self._stop_if_expired()
+
+    def _stop_if_expired(self) -> None:
+        with self._changing:
+            if (race := self.current) is not None and self.expired:
+                race.stop()

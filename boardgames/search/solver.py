@@ -8,12 +8,17 @@ from threading import Event
 from typing import Generic
 
 from boardgames.compiler.kernel import Kernel, specialise
+from boardgames.core.errors import RulesError
 from boardgames.core.game import Game
 from boardgames.core.searcher import Limits, SearchOptions
-from boardgames.core.state import MAX_SCORE, MoveT, StateT, candidates, for_player, score_bounds
+from boardgames.core.state import MAX_SCORE, MoveT, StateT, candidates, for_player
 from boardgames.search.proof import BUSY_SIZE, NO_MOVE, SHARED_PLIES, ProofWork, narrow
 from boardgames.search.runner import Clock
+from boardgames.search.sharing import own_scratch
+from boardgames.search.supervisor import supervise
 from boardgames.search.table import Table
+from boardgames.search.values import checked_bounds
+from boardgames.search.vetting import Audit, vet
 from boardgames.search.work import UNLIMITED
 
 
@@ -44,7 +49,10 @@ class Solution(Generic[MoveT]):
 
 
 class Solver(Generic[StateT, MoveT]):
-    """Solves positions of one game, and remembers what it proved for the next."""
+    """Solves positions of one game, and remembers what it proved for the next.
+
+    Several threads may use one solver at once.
+    """
 
     def __init__(self, game: Game[StateT, MoveT], options: SearchOptions | None = None) -> None:
         self.game = game
@@ -74,6 +82,7 @@ class Solver(Generic[StateT, MoveT]):
 
     def prepare(self) -> None:
         """Compile and set up the table now, instead of before the first solve."""
+        vet(self.game)
         _ = self._works
 
     def reset(self) -> None:
@@ -96,30 +105,46 @@ class Solver(Generic[StateT, MoveT]):
         move where the score is proven without one.
         """
         limits = limits or Limits()
-        works = self._works
+        audit = Audit(self.game, state, limits)
+        self.prepare()
         outcome = state.outcome()
         if outcome is not None:
             score = for_player(outcome, state.player)
             return Solution(low=score, high=score, compiled=self.compiled)
-        for work in works:
-            work.nodes, work.best_index = 0, NO_MOVE
-            work.low, work.high = score_bounds(state)
-            work.node_limit = max(1, min(limits.nodes or UNLIMITED, UNLIMITED) // len(works))
-
-        def so_far() -> Solution[MoveT]:
-            ahead = max(works, key=lambda work: (work.low, work.best_index != NO_MOVE))
-            index = ahead.best_index
-            return Solution(
-                low=ahead.low,
-                high=min(work.high for work in works),
-                best_move=None if index == NO_MOVE else list(candidates(state))[index],
-                nodes=sum(work.nodes for work in works),
-                seconds=clock.elapsed,
-                compiled=self.compiled,
-            )
-
         reach = 1 if weak else MAX_SCORE
-        tick = None if on_progress is None else lambda: on_progress(so_far())
-        with Clock(limits.seconds, cancel, tick) as clock:
-            clock.race(self._kernel, state, works, -reach, reach, find_move)
-            return so_far()
+        with own_scratch(self, "_works") as solver:
+            works = solver._works
+            for work in works:
+                work.nodes, work.best_index = 0, NO_MOVE
+                work.low, work.high = checked_bounds(state)
+                work.node_limit = max(1, min(limits.nodes or UNLIMITED, UNLIMITED) // len(works))
+
+            def prove(clock: Clock) -> Solution[MoveT]:
+                clock.race(self._kernel, state, works, -reach, reach, find_move)
+                return self._so_far(state, works, clock)
+
+            def tick(clock: Clock) -> None:
+                if on_progress is not None:
+                    on_progress(self._so_far(state, works, clock))
+
+            solution = supervise(prove, limits, cancel, tick)
+        if not solution.compiled:
+            audit.confirm(solution.seconds)
+        return solution
+
+    def _so_far(self, state: StateT, works: list[ProofWork], clock: Clock) -> Solution[MoveT]:
+        low, index = max((work.low, work.best_index) for work in works)
+        high = min(work.high for work in works)
+        if low > high:
+            raise RulesError(
+                f"the score is at least {low} and at most {high}, so score_bounds(), "
+                "candidates(), key() or canonical_key() is wrong; the check command tests them"
+            )
+        return Solution(
+            low=low,
+            high=high,
+            best_move=None if index == NO_MOVE else list(candidates(state))[index],
+            nodes=sum(work.nodes for work in works),
+            seconds=clock.elapsed,
+            compiled=self.compiled,
+        )

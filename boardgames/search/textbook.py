@@ -48,6 +48,8 @@ def minimax(state: State[Any], evaluator: Evaluator[Any], work: Work, depth: int
     maximising = state.player == work.root_player
     best = -INFINITY if maximising else INFINITY
     for index, move in enumerate(state.moves()):
+        if work.skips(index):
+            continue
         value = minimax(state.play(move), evaluator, work, depth - 1, ply + 1)
         if value > best if maximising else value < best:
             best = value
@@ -71,6 +73,8 @@ def alphabeta(
     maximising = state.player == work.root_player
     best = -INFINITY if maximising else INFINITY
     for index, move in enumerate(state.moves()):
+        if work.skips(index):
+            continue
         value = alphabeta(state.play(move), evaluator, work, depth - 1, ply + 1, alpha, beta)
         if value > best if maximising else value < best:
             best = value

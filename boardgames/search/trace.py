@@ -97,6 +97,8 @@ def trace(
 
     result = (twin.score_moves if every_move else twin.search)(state, limits, on_progress=end_pass)
     root = recorder.finished
+    if not root.children:
+        raise InputError("not even depth 1 fits the time, so there is no tree to draw")
     if every_move:  # each move had a search of its own
         root.value = max(child.value for child in root.children)
     else:

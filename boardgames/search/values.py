@@ -6,6 +6,7 @@ Every win outranks every estimate. Among wins the higher score is better, then t
 from typing import Any
 
 from boardgames.compiler.primitives import wrap
+from boardgames.core.errors import RulesError
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.state import MAX_SCORE, State, for_player, is_forced, score_bounds
 from boardgames.search.work import Work
@@ -40,9 +41,16 @@ def estimate(state: State[Any], evaluator: Evaluator[Any], player: int) -> int:
     return wrap(round(value * ESTIMATE_UNIT))
 
 
+def checked_bounds(state: State[Any]) -> tuple[int, int]:
+    low, high = score_bounds(state)
+    if low > high:
+        raise RulesError("score_bounds() gives a least score above its most; low comes first")
+    return low, high
+
+
 def value_range(state: State[Any], ply: int) -> tuple[int, int]:
     """The worst and best value that an unfinished game can have for its mover."""
-    low, high = score_bounds(state)
+    low, high = checked_bounds(state)
     return (
         final_value(low, ply + 1 if low < 0 else MAX_PLY + 1),
         final_value(high, ply + 1 if high > 0 else MAX_PLY + 1),

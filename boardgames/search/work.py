@@ -4,7 +4,7 @@ import ctypes
 from typing import TYPE_CHECKING
 
 from boardgames.compiler.primitives import Words, shared_struct
-from boardgames.core.errors import InputError
+from boardgames.core.errors import InputError, RulesError
 
 if TYPE_CHECKING:
     import numpy
@@ -14,6 +14,13 @@ UNLIMITED = (1 << 63) - 1
 MAX_LINE = 64
 """Best lines are kept to this many plies."""
 HISTORY_SIZE = 1 << 12
+MOST_MOVES = 100_000
+"""More moves than this in one position are taken for a generator that never ends."""
+
+
+def check_move_count(move_index: int) -> None:
+    if move_index >= MOST_MOVES:
+        raise RulesError("moves() or candidates() gives moves without end")
 
 
 @shared_struct
@@ -35,6 +42,11 @@ class TableWork(ctypes.Structure):
             return False
         self.nodes += 1
         return True
+
+    def skips(self, move_index: int) -> bool:
+        """Whether the search must stop. It still runs through the moves, to see that they end."""
+        check_move_count(move_index)
+        return self.stop
 
 
 @shared_struct

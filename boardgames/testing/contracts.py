@@ -2,12 +2,14 @@
 
 import logging
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from boardgames.core import state as hooks
 from boardgames.core.errors import InputError, quoted
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.game import AnyGame
+from boardgames.search.supervisor import supervise
 from boardgames.testing import knowledge, presentation
 from boardgames.testing.compilation import check_compiled
 from boardgames.testing.position import ContractError
@@ -77,22 +79,26 @@ def verdicts(
             raise InputError(f"unknown contract {quoted(name)}; choose from {', '.join(CONTRACTS)}")
     if not 1 <= games <= MAX_GAMES:
         raise InputError(f"games must be from 1 to {MAX_GAMES}, not {games}")
-    try:
+
+    def play_sample(_: object) -> tuple[Sample, list[Evaluator[Any]]]:
         sample = Sample(game, games, seed)
         with sample.start.checking("evaluator"):
-            judges = [it for it in (game.evaluator(), *evaluators) if it is not None]
+            return sample, [it for it in (game.evaluator(), *evaluators) if it is not None]
+
+    try:
+        sample, judges = supervise(play_sample)
     except ContractError as failure:
         yield Verdict(failure.contract, failure)
         return
     for name in CONTRACTS:
         if name in contracts:
             try:
-                yield _verdict(name, sample, judges)
+                yield supervise(partial(_verdict, name, sample, judges))
             except ContractError as failure:
                 yield Verdict(name, failure)
 
 
-def _verdict(name: str, sample: Sample, evaluators: list[Evaluator[Any]]) -> Verdict:
+def _verdict(name: str, sample: Sample, evaluators: list[Evaluator[Any]], _: object) -> Verdict:
     hook = getattr(hooks, name, None)
     # The default key is checked too: it is only as good as the digest of the state's fields.
     optional = isinstance(hook, hooks.Hook) and hook is not hooks.key

@@ -1,11 +1,12 @@
 """A position that knows the moves that lead to it, so that a failure can be reproduced."""
 
 import contextlib
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from boardgames.core.errors import EndlessCallError, ImpureRulesError
+from boardgames.core.frames import is_authors
 from boardgames.core.game import AnyGame
 from boardgames.registry.tracebacks import describe_error
 
@@ -82,15 +83,12 @@ class Position:
         """Whatever goes wrong inside is a breach of `contract` in this position."""
         try:
             yield
-        except ContractError:
+        except (ContractError, EndlessCallError):
             raise
+        except ImpureRulesError as breach:
+            raise ContractError(breach.contract, str(breach), self.history()) from None
         except BreachError as breach:
             raise ContractError(contract, str(breach), self.history()) from None
         except Exception as error:
-            problem = describe_error(error, _is_authors)
+            problem = describe_error(error, is_authors)
             raise ContractError(contract, problem, self.history()) from error
-
-
-def _is_authors(module: str) -> bool:
-    package = module.partition(".")[0]
-    return package != "boardgames" and package not in sys.stdlib_module_names

@@ -5,9 +5,9 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from boardgames.compiler.primitives import digest
 from boardgames.core.game import AnyGame
 from boardgames.core.state import MAX_SCORE, for_player
+from boardgames.search.purity import examine
 from boardgames.search.values import MAX_PLY
 from boardgames.testing.position import BreachError, Position, is_int, require, shown
 
@@ -113,7 +113,6 @@ def _examine(position: Position) -> list[Position]:
         _check_interface(state, "start()")
     with position.checking("immutable"):
         _check_hashable(state, "a state")
-        before = digest(0, state)
     with position.checking("scores"):
         outcome = state.outcome()
         require(
@@ -123,25 +122,21 @@ def _examine(position: Position) -> list[Position]:
         )
     with position.checking("moves"):
         require(outcome is None or position.ply, "the game is over before it starts")
-        moves = [] if outcome is not None else _checked_moves(state)
-        children = [position.after(move) for move in moves]
-    with position.checking("immutable"):
-        require(digest(0, state) == before, "play() or moves() changes the state it is called on")
-    for child in children:
+        if outcome is None:
+            _check_moves(state)
+        steps = examine(state)
+    children = [
+        Position(position.game, it.first, position, it.move, position.ply + 1) for it in steps
+    ]
+    for child, (_, first, second) in zip(children, steps, strict=True):
         with child.checking("interface"):
-            _check_interface(child.state, "play()")
+            _check_interface(first, "play()")
         with child.checking("immutable"):
-            _check_hashable(child.state, "a state")
-    with position.checking("repeatable"):
-        require(state.outcome() == outcome, "outcome() gives another answer the second time")
-        again = position.children()
-        require([it.move for it in again] == moves, "moves() gives another list the second time")
-    for first, second in zip(children, again, strict=True):
-        if first.state != second.state or hash(first.state) != hash(second.state):
-            same_fields = digest(0, first.state) == digest(0, second.state)
-            with first.checking("immutable" if same_fields else "repeatable"):
-                require(same_fields, "play() gives another state the second time")
-                raise BreachError("states with the same fields must be equal and hash alike")
+            _check_hashable(first, "a state")
+            require(
+                first == second and hash(first) == hash(second),
+                "states with the same fields must be equal and hash alike",
+            )
     return children
 
 
@@ -163,7 +158,7 @@ def _check_hashable(value: Any, what: str) -> None:
         ) from None
 
 
-def _checked_moves(state: Any) -> list[Any]:
+def _check_moves(state: Any) -> None:
     given = state.moves()
     require(given is not None, "moves() gives None; return a list, or yield each move")
     moves = list(islice(given, MAX_MOVES + 1))
@@ -172,4 +167,3 @@ def _checked_moves(state: Any) -> list[Any]:
     _check_hashable(tuple(moves), "a move")
     require(None not in moves, "None cannot be a move; write a pass as -1, for example")
     require(len(set(moves)) == len(moves), f"moves() gives a move twice: {shown(moves)}")
-    return moves

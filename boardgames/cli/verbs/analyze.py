@@ -70,13 +70,14 @@ def analyze(
         for line in analysis.state_dump(searcher, limits):
             _log.info("%s", line)
     if tree is None:
-        run = searcher.score_moves if every_move else searcher.search
-        result = run(state, limits, on_progress=on_progress)
+        result = player.search(state, limits, on_progress, every_move=every_move, strict=True)
     else:
         result, root = trace(
             searcher, state, limits, every_move=every_move, on_progress=on_progress
         )
         _write_tree(_titled(root, searcher, result.depth), tree)
+    if every_move and result.pv and len(result.alternatives) < (count := len(list(state.moves()))):
+        _log.warning("only %d of the %d moves were scored", len(result.alternatives), count)
     if json:
         print_json(analysis.to_dict(result, every_move))
     else:

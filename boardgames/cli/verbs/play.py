@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -10,7 +10,7 @@ from boardgames.cli.flags import PositionFlags, SearchFlags
 from boardgames.cli.front_end import Ascii, FrontEnd
 from boardgames.cli.game_verb import add_game_verb
 from boardgames.core.errors import InputError
-from boardgames.core.game import AnyGame
+from boardgames.core.game import AnyGame, read_moves
 from boardgames.play.setup import First, Setup
 
 
@@ -47,16 +47,7 @@ def play(
         people=seats.people(), first=seats.first, spec=search.spec(), seed=search.seed, save_to=save
     )
     game, start = position.origin(game)
-    front_end.play(setup.begin(game, start, _opening(game, start, position.moves)))
-
-
-def _opening(game: AnyGame, state: Any, text: str) -> list[Any]:
-    game.after(text, state)  # says which move of a bad list is wrong
-    moves = []
-    for name in game.split_moves(text):
-        moves.append(game.parse_move(state, name))
-        state = state.play(moves[-1])
-    return moves
+    front_end.play(setup.begin(game, start, read_moves(game, start, position.moves)[0]))
 
 
 def _menu(context: typer.Context, ascii: Ascii = False) -> None:

@@ -87,7 +87,6 @@ def solve(
     if many != BatchFlags():
         raise InputError("--check, --fresh-table, --jobs and --scheduler need --batch")
     solver = Solver(game, options)
-    solver.prepare()
     with StatusLine() as status:
         solution = solver.solve(
             state, limits, weak=weak, on_progress=lambda it: status.show(_progress(game, state, it))

@@ -6,7 +6,7 @@ import logging
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual import on
 from textual.app import App
@@ -18,6 +18,7 @@ from boardgames.play.session import Session
 from boardgames.play.setup import Setup
 from boardgames.ui import palette
 from boardgames.ui.full.dialogs import Question
+from boardgames.ui.full.faults import CatchesFaults, catches, catching
 from boardgames.ui.full.filters import AsciiOnly, Colourless
 from boardgames.ui.full.menu import MenuScreen
 from boardgames.ui.full.play_screen import PlayScreen
@@ -48,7 +49,7 @@ class _LeaveQuestion(Question):
     pass
 
 
-class BoardApp(App[None]):
+class BoardApp(CatchesFaults, App[None]):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
@@ -66,7 +67,6 @@ class BoardApp(App[None]):
         self.session = start if isinstance(start, Session) else None
         self.table: TableScreen | None = None
         self.failure: Exception | None = None
-        self.left_work_running = False
         self._start = start
         self._replay = replay
         self._warnings: list[logging.LogRecord] = []
@@ -89,6 +89,16 @@ class BoardApp(App[None]):
             raise self.failure
         return self.return_code or 0
 
+    def fail(self, error: Exception) -> None:
+        self.failure = self.failure or error
+        self.exit(return_code=1)
+
+    async def run_action(self, *arguments: Any, **keywords: Any) -> bool:
+        """A click on a key's hint comes here from a widget of Textual's own."""
+        with catching(self):
+            return await super().run_action(*arguments, **keywords)
+        return True
+
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._own_filters]
 
@@ -106,7 +116,7 @@ class BoardApp(App[None]):
             self.push_screen(MenuScreen(self._start, self.looks), self._open)
 
     def on_unmount(self) -> None:
-        self.left_work_running = not self._thinker.close(patience=0.3)
+        self._thinker.close(patience=0.3)
         self._cleanup.close()
 
     def action_ask_to_leave(self) -> None:
@@ -121,6 +131,7 @@ class BoardApp(App[None]):
         self.push_screen(question, lambda key: self.exit() if key == "y" else None)
 
     @on(PlayScreen.Next)
+    @catches
     def _next_game(self, event: PlayScreen.Next) -> None:
         if event.session is not None:
             self._open(event.session)
@@ -128,6 +139,7 @@ class BoardApp(App[None]):
             menu = MenuScreen(Setup.like(self.session), self.looks, self.session.game)
             self.push_screen(menu, self._open)
 
+    @catches
     def _open(self, session: Session | None) -> None:
         if session is None:
             if self.table is None:
@@ -156,11 +168,6 @@ class BoardApp(App[None]):
         elif all(record.getMessage() != it.getMessage() for it in self._warnings):
             self._warnings.append(record)
             self.notify(message, severity="warning", markup=False)
-
-    def _handle_exception(self, error: Exception) -> None:
-        """Textual would print every frame's locals; the command line says it in one line."""
-        self.failure = self.failure or error
-        self.exit(return_code=1)
 
 
 @contextlib.contextmanager

@@ -15,6 +15,7 @@ from boardgames.core.view import BoardView, Square
 from boardgames.ui.board import BoardPicture, Marks
 from boardgames.ui.cells import Brush
 from boardgames.ui.full.animation import Frame
+from boardgames.ui.full.faults import CatchesFaults, catches
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Scene:
     waiting: tuple[int, int] | None = None
 
 
-class BoardWidget(ScrollView, can_focus=False):
+class BoardWidget(CatchesFaults, ScrollView, can_focus=False):
     """Shows `scene`, once any frames of animation have run."""
 
     @dataclass
@@ -105,6 +106,7 @@ class BoardWidget(ScrollView, can_focus=False):
         spare = self.scrollable_content_region.size - self.virtual_size
         return Offset(spare.width // 2, spare.height // 2) - self.scroll_offset
 
+    @catches
     def _next_frame(self) -> None:
         if not self._frames:
             return

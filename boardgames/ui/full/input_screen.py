@@ -10,6 +10,7 @@ from boardgames.ui.board import merge_marks
 from boardgames.ui.cells import Mark
 from boardgames.ui.full.animation import carried
 from boardgames.ui.full.board_widget import BoardWidget, Scene
+from boardgames.ui.full.faults import catches
 from boardgames.ui.full.picker import Picker, Stop
 from boardgames.ui.full.table_screen import TableScreen
 from boardgames.ui.full.thinker import Thinker
@@ -75,6 +76,7 @@ class InputScreen(TableScreen):
         event.prevent_default()
 
     @on(BoardWidget.Pointed)
+    @catches
     def _pointed(self, event: BoardWidget.Pointed) -> None:
         if event.clicked and self.session.person_to_move:
             self._pick(event.square)

@@ -25,6 +25,7 @@ from boardgames.ui import palette
 from boardgames.ui.cells import Brush
 from boardgames.ui.full.bars import KeyBar
 from boardgames.ui.full.board_widget import BoardWidget, Scene
+from boardgames.ui.full.faults import CatchesFaults, catches, catching
 from boardgames.ui.full.spinner import Spinner
 from boardgames.ui.terminal import Looks
 
@@ -32,7 +33,7 @@ _PEOPLE = {"You against the AI": 1, "Two people": 2, "AI against AI": 0}
 _FIRST = {"You": "human", "The AI": "ai", "Toss a coin": "random"}
 
 
-class MenuScreen(Screen[Session | None]):
+class MenuScreen(CatchesFaults, Screen[Session | None]):
     """Ends with the new game, or with None if the user goes back."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -85,13 +86,15 @@ class MenuScreen(Screen[Session | None]):
 
     @on(Spinner.Changed)
     async def _changed(self, event: Spinner.Changed) -> None:
-        if event.spinner is self._games:
-            await self._list_options()
-        self._describe()
+        with catching(self):
+            if event.spinner is self._games:
+                await self._list_options()
+            self._describe()
 
     def on_descendant_focus(self) -> None:
         self._describe()
 
+    @catches
     def on_button_pressed(self) -> None:
         self.action_start()
 
@@ -114,6 +117,7 @@ class MenuScreen(Screen[Session | None]):
                 self.dismiss(session)
 
     @on(Input.Changed)
+    @catches
     def _show_preview(self) -> None:
         with contextlib.suppress(InputError):  # half typed, perhaps
             game = self._chosen_game()

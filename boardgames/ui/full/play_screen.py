@@ -15,6 +15,7 @@ from boardgames.ui import palette, wording
 from boardgames.ui.full.bars import KeyHint
 from boardgames.ui.full.board_widget import BoardWidget
 from boardgames.ui.full.dialogs import HelpBox, Question, ResultBox
+from boardgames.ui.full.faults import catches
 from boardgames.ui.full.input_screen import InputScreen
 from boardgames.ui.full.panel import piece
 from boardgames.ui.full.thinker import Job, Thinker
@@ -129,13 +130,15 @@ class PlayScreen(InputScreen):
             self._begin_turn()
 
     def action_resign(self) -> None:
-        def answered(key: str | None) -> None:
-            if key == "y" and not self.session.over:
-                self.session.resign()
-                self._begin_turn()
-
         if self.session.people and not self.session.over:
-            self.app.push_screen(Question("Resign?", "The other side wins.", "Resign"), answered)
+            question = Question("Resign?", "The other side wins.", "Resign")
+            self.app.push_screen(question, self._resign_if_confirmed)
+
+    @catches
+    def _resign_if_confirmed(self, key: str | None) -> None:
+        if key == "y" and not self.session.over:
+            self.session.resign()
+            self._begin_turn()
 
     def action_new_game(self) -> None:
         self.post_message(self.Next(None))
@@ -144,18 +147,19 @@ class PlayScreen(InputScreen):
         self.app.push_screen(HelpBox(_HELP, _HELP_NOTE))
 
     def action_announce(self) -> None:
-        def answered(key: str | None) -> None:
-            if key in ("r", "s"):
-                self.post_message(self.Next(self.session.rematch(swap=key == "s")))
-            elif key == "n":
-                self.action_new_game()
-            elif key == "q":
-                self.action_leave()
-
         if self.session.over and self.is_active:
             self._announced = True
             width = max(self.panel.outer_size.width, _LEAST_BOX_WIDTH)
-            self.app.push_screen(ResultBox(self.session, width), answered)
+            self.app.push_screen(ResultBox(self.session, width), self._after_result)
+
+    @catches
+    def _after_result(self, key: str | None) -> None:
+        if key in ("r", "s"):
+            self.post_message(self.Next(self.session.rematch(swap=key == "s")))
+        elif key == "n":
+            self.action_new_game()
+        elif key == "q":
+            self.action_leave()
 
     def _begin_turn(self) -> None:
         """Every change to the game ends here, so no search outlives its position."""
@@ -174,6 +178,7 @@ class PlayScreen(InputScreen):
         self._carry_on()
 
     @on(BoardWidget.Settled)
+    @catches
     def _carry_on(self) -> None:
         """Do what has to wait until the pieces have come to rest."""
         session = self.session
@@ -185,6 +190,7 @@ class PlayScreen(InputScreen):
             pause = _WATCH_PAUSE_SECONDS if self.app.animation_level != "none" else 0.01
             self._rest = self.set_timer(pause, self._think_after_rest)
 
+    @catches
     def _think_after_rest(self) -> None:
         if self._rest is not None and self.job is None:
             self._think()

@@ -8,6 +8,7 @@ from textual.binding import BindingType
 from boardgames.ui import palette, wording
 from boardgames.ui.full.bars import KeyHint
 from boardgames.ui.full.dialogs import HelpBox
+from boardgames.ui.full.faults import catches
 from boardgames.ui.full.table_screen import TableScreen
 
 _AUTOPLAY_SECONDS = 0.9
@@ -75,6 +76,7 @@ class ReplayScreen(TableScreen):
     def action_help(self) -> None:
         self.app.push_screen(HelpBox(_HELP, "A replay never changes the file."))
 
+    @catches
     def _play_on(self) -> None:
         if self._playing:
             self._playing = len(self.session.undone) > 1

@@ -22,6 +22,7 @@ from boardgames.ui.cells import Brush, Mark
 from boardgames.ui.full import animation
 from boardgames.ui.full.bars import ChoiceBar, KeyBar, KeyHint, Line
 from boardgames.ui.full.board_widget import BoardWidget, Scene
+from boardgames.ui.full.faults import CatchesFaults, catches
 from boardgames.ui.full.panel import Panel
 from boardgames.ui.full.thinker import Job, Listener, Thinker
 from boardgames.ui.terminal import Looks
@@ -30,7 +31,7 @@ _NARROW_PANEL, _USUAL_PANEL, _WIDE_PANEL = 20, 29, 38
 _TICK_SECONDS = 0.1
 
 
-class TableScreen(Screen[None]):
+class TableScreen(CatchesFaults, Screen[None]):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [("q", "leave"), ("question_mark,f1", "help")]
 
@@ -115,6 +116,7 @@ class TableScreen(Screen[None]):
             self.board.run_frames(animation.frames(before, after, path, already_shown))
         self.reveal_last_move()
 
+    @catches
     def reveal_last_move(self) -> None:
         if path := last_move(self.session):
             self.board.reveal(path[-1])
@@ -141,6 +143,7 @@ class TableScreen(Screen[None]):
             self.job.abandon()
         self.job = None
 
+    @catches
     def _tick(self) -> None:
         if self.job is not None:
             self.status.update(self.status_line(), layout=False)

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from boardgames.core.searcher import Progress, SearchResult
-from boardgames.play.advantage import advantage, typical_lead
+from boardgames.play.advantage import advantage
 from boardgames.play.players import Player
+from boardgames.registry.watchdog import watching_rules
+from boardgames.search.threads import Task
 
 Listener = Callable[[SearchResult[Any], float], None]
 """Takes a result, and the advantage that it means for the side to move."""
@@ -39,22 +41,20 @@ class Thinker:
         self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self._current: Job | None = None
         self._closed = False
-        # A compile cannot be interrupted, and must not keep the program from ending.
-        self._thread = threading.Thread(target=self._work, name="thinker", daemon=True)
+        self._thread = Task(self._work)
         self._thread.start()
 
     def submit(self, job: Job) -> Job:
         self._jobs.put(job)
         return job
 
-    def close(self, patience: float) -> bool:
-        """Whether the thread has ended within that many seconds."""
+    def close(self, patience: float) -> None:
+        """Waits only that many seconds for the thread, since a compile cannot be interrupted."""
         self._closed = True
         self._jobs.put(None)
         if self._current is not None:
             self._current.abandon()
         self._thread.join(patience)
-        return not self._thread.is_alive()
 
     def _work(self) -> None:
         while (job := self._jobs.get()) is not None:
@@ -62,7 +62,8 @@ class Thinker:
             if job.abandoned or self._closed:
                 continue
             try:
-                self._run(job)
+                with watching_rules():
+                    self._run(job)
             except Exception as error:
                 self._pass_on(error)
 
@@ -71,7 +72,7 @@ class Thinker:
         if job.on_ready is not None and not job.abandoned:
             self._deliver(job.on_ready)
         if job.state is not None and not job.abandoned:
-            lead = typical_lead(job.player.searcher)
+            lead = job.player.typical_lead
             progress = self._teller(job, job.on_progress, lead)
             self._teller(job, job.on_done, lead)(job.player.choose(job.state, progress, job.hurry))
 

@@ -1,0 +1,58 @@
+"""The public names, which are imported from `boardgames`."""
+
+from boardgames.core.errors import (
+    AmbiguousMoveError,
+    IllegalMoveError,
+    IncompleteMoveError,
+    InputError,
+    InvalidMoveError,
+    RulesError,
+)
+from boardgames.core.evaluator import Evaluator
+from boardgames.core.files import check_writable, write_atomically
+from boardgames.core.game import Game
+from boardgames.core.options import option
+from boardgames.core.searcher import Limits, Searcher, SearchOptions, SearchResult
+from boardgames.core.state import Bitboard, State
+from boardgames.core.view import BoardView, Cell, Square
+from boardgames.registry.catalog import load_game
+from boardgames.registry.hooks import hookimpl
+from boardgames.search.iterative import IterativeDeepening
+from boardgames.search.mcts import MonteCarlo
+from boardgames.search.perfect import Perfect
+from boardgames.search.perft import perft
+from boardgames.search.solver import Solution, Solver
+from boardgames.search.textbook import AlphaBeta, Minimax
+
+__all__ = [
+    "AlphaBeta",
+    "AmbiguousMoveError",
+    "Bitboard",
+    "BoardView",
+    "Cell",
+    "Evaluator",
+    "Game",
+    "IllegalMoveError",
+    "IncompleteMoveError",
+    "InputError",
+    "InvalidMoveError",
+    "IterativeDeepening",
+    "Limits",
+    "Minimax",
+    "MonteCarlo",
+    "Perfect",
+    "RulesError",
+    "SearchOptions",
+    "SearchResult",
+    "Searcher",
+    "Solution",
+    "Solver",
+    "Square",
+    "State",
+    "check_writable",
+    "hookimpl",
+    "load_game",
+    "option",
+    "perft",
+    "write_atomically",
+]

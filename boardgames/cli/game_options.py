@@ -1,0 +1,48 @@
+"""A game's options when a board file may settle some of them."""
+
+import dataclasses
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from boardgames.core.errors import InputError
+from boardgames.core.game import AnyGame
+from boardgames.core.options import option_specs, option_values
+from boardgames.registry.validation import flags_of
+
+
+def game_for_file(kind: type[AnyGame], values: Mapping[str, Any]) -> AnyGame:
+    """Options that do not fit the other defaults may fit the file, so they wait unchecked."""
+    try:
+        return kind(**values)
+    except InputError:
+        game = object.__new__(kind)
+        for name, value in values.items():
+            object.__setattr__(game, name, value)
+        return game
+
+
+def read_game(game: AnyGame, given: frozenset[str], path: Path) -> tuple[AnyGame, Any]:
+    """The file's game and position. Refuses a file that contradicts an option in `given`."""
+    try:
+        found, state = game.read_board(path)
+    except Exception as error:
+        try:
+            _check(game)
+        except InputError as refusal:
+            if not isinstance(error, InputError) or str(refusal) in str(error):
+                raise refusal from None
+        raise
+    _check(found)
+    for spec in option_specs(type(game)):
+        wanted, held = getattr(game, spec.name), getattr(found, spec.name, None)
+        if spec.name in given and held != wanted:
+            flags = flags_of(spec)
+            flag = flags[not wanted] if spec.kind is bool else f"{flags[0]} {wanted}"
+            raise InputError(f"{path} has {spec.name} {held}, which contradicts {flag}")
+    return found, state
+
+
+def _check(game: AnyGame) -> None:
+    if dataclasses.is_dataclass(game):
+        type(game)(**option_values(game))

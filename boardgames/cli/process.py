@@ -1,0 +1,41 @@
+"""The start and the end of the program's process."""
+
+import atexit
+import contextlib
+import os
+import signal
+import sys
+
+INTERRUPTED = 130
+
+
+def main() -> None:
+    status = INTERRUPTED
+    try:
+        for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+            if getattr(sys, name) is None:  # the caller closed it
+                setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115, PTH123
+        # Registered first, so that it runs after every library's own clean-up.
+        atexit.register(lambda: _leave_threads_behind(status))
+        from boardgames.cli.app import run  # slow enough for a Ctrl-C to land in it
+
+        status = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        pass
+    except BaseException as error:
+        code = error.code or 0 if isinstance(error, SystemExit) else 1
+        status = code if isinstance(code, int) else 1
+        raise
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.exit(status)
+
+
+def _leave_threads_behind(status: int) -> None:
+    """A thread that could not be stopped, such as a compile, may crash if Python shuts down."""
+    threads = sys.modules.get("boardgames.search.threads")
+    if threads is not None and threads.tasks_left():
+        for stream in (sys.stdout, sys.stderr):
+            with contextlib.suppress(OSError, ValueError):
+                stream.flush()
+        os._exit(status)

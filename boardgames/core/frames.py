@@ -1,0 +1,34 @@
+"""Reading a stack: whose code a frame runs, and where that is."""
+
+import sys
+from pathlib import Path
+from types import FrameType
+
+
+def module_of(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__"))
+
+
+def is_framework(module: str) -> bool:
+    return module.partition(".")[0] == "boardgames"
+
+
+def is_authors(module: str) -> bool:
+    """Whether a module that runs during a search or a check is the game's or the evaluator's."""
+    package = module.partition(".")[0]
+    ours = ("boardgames", "llvmlite", "numba", "numpy")
+    return package not in ours and package not in sys.stdlib_module_names
+
+
+def describe_place(file: str, line: int, function: str) -> str:
+    """Such as `nim.py:11, in play`."""
+    inside = "" if function.startswith("<") else f", in {function}"
+    return f"{short_path(file)}:{line}{inside}"
+
+
+def short_path(filename: str | Path) -> Path:
+    """The path from the working folder, if it lies in there."""
+    try:
+        return Path(filename).relative_to(Path.cwd())
+    except (ValueError, OSError):
+        return Path(filename)

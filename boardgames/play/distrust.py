@@ -1,0 +1,99 @@
+"""Running a plugin's searcher, of whose answer nothing is taken on trust."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from numbers import Real
+from threading import Event
+from typing import Any
+
+from boardgames.core.errors import InputError, RulesError, SearcherError
+from boardgames.core.frames import module_of
+from boardgames.core.game import list_moves
+from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
+from boardgames.registry.catalog import catalog
+from boardgames.registry.tracebacks import frames_of
+from boardgames.registry.watchdog import watching_searcher
+from boardgames.search.vetting import vet
+
+_COUNTS = ("depth", "nodes", "max_cutoffs", "min_cutoffs", "seconds")
+
+
+class Distrusted:
+    """One search by a plugin's searcher. Raises a `SearcherError` for an answer that is unsound."""
+
+    def __init__(
+        self, searcher: Searcher[Any, Any], method: str, state: Any, limits: Limits, strict: bool
+    ) -> None:
+        """Unless `strict`, a line is cut before an illegal move that is not its first."""
+        self._searcher = searcher
+        self._method = method
+        self._state = state
+        self._limits = limits
+        self._strict = strict
+
+    def run(self, on_progress: Progress | None, cancel: Event | None) -> SearchResult[Any]:
+        vet(self._searcher.game, self._limits)
+        call: Callable[..., object] = getattr(self._searcher, self._method)
+        progress = on_progress and (lambda found: on_progress(self._checked(found)))
+        try:
+            with watching_searcher(self._searcher, self._limits.seconds):
+                found = call(self._state, self._limits, on_progress=progress, cancel=cancel)
+        except SystemExit:
+            raise self._fault("tried to exit the program") from None
+        except (InputError, RulesError):
+            raise
+        except Exception as error:
+            if any(catalog().owns(module_of(it)) for it, _ in frames_of(error)):
+                raise
+            raise self._fault(
+                f"cannot be called ({error}); "
+                "it must take (state, limits, *, on_progress=None, cancel=None)"
+            ) from None
+        return self._checked(found)
+
+    def _checked(self, found: object) -> SearchResult[Any]:
+        if not isinstance(found, SearchResult):
+            raise self._fault(f"returned {found!r:.80}, not a SearchResult(pv=(move,), value=...)")
+        for name in ("value", *_COUNTS):
+            number = getattr(found, name)
+            if not isinstance(number, Real) or math.isnan(number):
+                raise self._fault(f"returned the {name} {number!r:.80}, which is not a number")
+            if self._strict and math.isinf(number):
+                raise self._fault(f"returned the {name} {number}, which is not finite")
+        for name in ("pv", "alternatives"):
+            if not isinstance(items := getattr(found, name), tuple | list):
+                raise self._fault(f"returned the {name} {items!r:.80}, which is not a tuple")
+        state = self._state
+        if not found.pv and state.outcome() is None and self._limits.depth != 0:
+            raise self._fault(f"returned no move; {self._legal(state)}")
+        alternatives = tuple(map(self._checked, found.alternatives))
+        return replace(found, pv=self._legal_line(found.pv), alternatives=alternatives)
+
+    def _legal_line(self, line: tuple[Any, ...]) -> tuple[Any, ...]:
+        """The game's own values, where the searcher's are only equal to them."""
+        state, moves = self._state, list[Any]()
+        for move in line:
+            legal = list(state.moves()) if state.outcome() is None else []
+            if move not in legal:
+                if moves and not self._strict:
+                    break
+                place = f" as move {len(moves) + 1} of its line" if moves else ""
+                raise self._fault(
+                    f"returned the illegal move {move!r:.80}{place}; {self._legal(state)}"
+                )
+            moves.append(legal[legal.index(move)])
+            state = state.play(moves[-1])
+        return tuple(moves)
+
+    def _legal(self, state: Any) -> str:
+        return list_moves(self._searcher.game, state)
+
+    def _fault(self, problem: str) -> SearcherError:
+        kind = type(self._searcher)
+        plugin = catalog().plugin_of(kind.__module__)
+        position = self._searcher.game.format_position(self._state)
+        return SearcherError(
+            f"plugin {plugin.name if plugin else kind.__module__}: "
+            f"{kind.__name__}.{self._method}() {problem}, at position {position:.2000}"
+        )

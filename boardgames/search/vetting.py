@@ -1,0 +1,110 @@
+"""No search for a game whose states change or whose rules roll dice: its proofs would be false.
+
+Rules that compile can do neither, but they are tested first all the same, which spares a broken
+game the compile.
+"""
+
+import math
+import random
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from boardgames.core.errors import ImpureRulesError
+from boardgames.core.game import AnyGame
+from boardgames.core.searcher import Limits
+from boardgames.search.purity import examine, examine_hooks
+from boardgames.search.supervisor import supervise
+from boardgames.search.values import MAX_PLY
+
+_SAMPLE_SECONDS = 0.012
+_SHARE_OF_SEARCH = 0.01
+_HUNT_SECONDS = 1.0
+_MOVES_TRIED = 4
+_GAMES_PER_SECOND = 2000
+"""Keeps a tiny game from using all the time."""
+_REMEMBERED_GAMES = 64
+
+
+@dataclass
+class _Vetted:
+    game: AnyGame
+    """Held so that its `id` stays its own."""
+    proofs: int = 0
+    hunted: bool = False
+
+
+_vetted: dict[object, _Vetted] = {}
+
+
+def vet(game: AnyGame, limits: Limits | None = None) -> None:
+    """Raises an `ImpureRulesError`, judging by a few random games. Costs nothing a second time."""
+    _record_of(game, limits)
+
+
+def _record_of(game: AnyGame, limits: Limits | None) -> _Vetted:
+    key: object = game
+    try:
+        record = _vetted.get(key)
+    except TypeError:
+        record = _vetted.get(key := id(game))
+    if record is None:
+        supervise(lambda _: _sample(game.start(), _SAMPLE_SECONDS), limits)
+        if len(_vetted) >= _REMEMBERED_GAMES:
+            _vetted.clear()
+        record = _vetted[key] = _Vetted(game)
+    return record
+
+
+class Audit:
+    """Made before a search. A certain result from plain Python gets a second look at the rules."""
+
+    def __init__(self, game: AnyGame, state: Any, limits: Limits) -> None:
+        self._record = _record_of(game, limits)
+        self._state = state
+        self._limits = limits
+        self._dice = random.getstate()
+
+    def confirm(self, search_seconds: float) -> None:
+        """Raises an `ImpureRulesError` for what the positions near the search's root show."""
+        record, state = self._record, self._state
+        if state.outcome() is not None:
+            raise ImpureRulesError(
+                "the search changed its state, so play() must build and return a new one",
+                "immutable",
+            )
+        seconds = search_seconds * _SHARE_OF_SEARCH + (0 if record.proofs else _SAMPLE_SECONDS)
+        record.proofs += 1
+        if random.getstate() != self._dice and not record.hunted:
+            # Something drew a number: perhaps the rules, perhaps an evaluator or another thread.
+            seconds = _HUNT_SECONDS + search_seconds
+        left = (self._limits.seconds or math.inf) - search_seconds + _SAMPLE_SECONDS
+        if seconds >= _SAMPLE_SECONDS / 10:
+            supervise(lambda _: _sample(state, min(seconds, left)), self._limits)
+        record.hunted |= min(seconds, left) >= _HUNT_SECONDS
+
+
+def _sample(root: Any, seconds: float) -> None:
+    deadline = time.perf_counter() + seconds
+    dice = random.Random(0)
+
+    def some(moves: list[Any]) -> list[Any]:
+        late = time.perf_counter() > deadline
+        return dice.sample(moves, min(len(moves), 1 if late else _MOVES_TRIED))
+
+    for _ in range(max(1, int(seconds * _GAMES_PER_SECOND))):
+        state = root
+        for _ in range(MAX_PLY):
+            try:
+                steps = examine(state, some)
+                if steps:
+                    examine_hooks(state)
+            except (ImpureRulesError, RecursionError):
+                raise
+            except Exception:  # for the search to report, if it ever comes here
+                steps = []
+            if time.perf_counter() > deadline:
+                return
+            if not steps:
+                break
+            state = steps[0].first
