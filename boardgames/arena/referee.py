@@ -136,7 +136,7 @@ class _Referee:
         except (EndlessCallError, ImpureRulesError):
             raise  # every later game would go the same way
         except SearcherError as error:
-            raise _ForfeitError(f"gave no usable move: {_describe(error)}") from None
+            raise _ForfeitError(f"{error.offence}: {_describe(error)}") from None
         except (Exception, SystemExit) as error:
             _kept_players().pop(self._key(entrant), None)  # it may be left in any state
             raise _ForfeitError(f"crashed: {_describe(error)}") from None

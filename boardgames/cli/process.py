@@ -16,7 +16,7 @@ def main() -> None:
             if getattr(sys, name) is None:  # the caller closed it
                 setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115, PTH123
         # Registered first, so that it runs after every library's own clean-up.
-        atexit.register(lambda: _leave_threads_behind(status))
+        atexit.register(lambda: _skip_shutdown_if_unsafe(status))
         from boardgames.cli.app import run  # slow enough for a Ctrl-C to land in it
 
         status = run(sys.argv[1:])
@@ -31,10 +31,13 @@ def main() -> None:
     sys.exit(status)
 
 
-def _leave_threads_behind(status: int) -> None:
-    """A thread that could not be stopped, such as a compile, may crash if Python shuts down."""
+def _skip_shutdown_if_unsafe(status: int) -> None:
+    """A thread that could not be stopped, such as a compile, may crash if Python shuts down.
+
+    After a Ctrl-C that landed in an `exec`, Python would also replace the status with a signal.
+    """
     threads = sys.modules.get("boardgames.search.threads")
-    if threads is not None and threads.tasks_left():
+    if status == INTERRUPTED or (threads is not None and threads.tasks_left()):
         for stream in (sys.stdout, sys.stderr):
             with contextlib.suppress(OSError, ValueError):
                 stream.flush()

@@ -46,6 +46,9 @@ class ImpureRulesError(RulesError):
 class SearcherError(RulesError):
     """A plugin's searcher gave an answer that cannot be used."""
 
+    offence = "gave no usable move"
+    """A few words for the cause of a forfeit."""
+
 
 class EndlessCallError(RulesError):
     """A call of `function` was ended by force, at `place` if that is known."""

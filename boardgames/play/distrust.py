@@ -7,7 +7,7 @@ from numbers import Real
 from threading import Event
 from typing import Any
 
-from boardgames.core.errors import InputError, RulesError, SearcherError
+from boardgames.core.errors import InputError, RulesError, SearcherError, quoted
 from boardgames.core.frames import module_of
 from boardgames.core.game import list_moves
 from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
@@ -79,9 +79,11 @@ class Distrusted:
                 if moves and not self._strict:
                     break
                 place = f" as move {len(moves) + 1} of its line" if moves else ""
-                raise self._fault(
+                fault = self._fault(
                     f"returned the illegal move {move!r:.80}{place}; {self._legal(state)}"
                 )
+                fault.offence = f"played the illegal move {quoted(str(move))}"
+                raise fault
             moves.append(legal[legal.index(move)])
             state = state.play(moves[-1])
         return tuple(moves)

@@ -17,6 +17,8 @@ class Level:
     """Stands in for `depths` in Monte Carlo tree search."""
     slack: float = 0
     """How far below the best move it may choose, as a share of how much moves differ in looks."""
+    equal_within: float = 0
+    """In the opening, moves are equal if they differ by less than this share of a usual lead."""
     lapses: float = 0
     """The chance of playing any move at all, unless it sees a win."""
     careful: bool = True
@@ -41,7 +43,9 @@ MODERATE = Level(
     playouts=(1000, 3000),
     slack=0.4,
 )
-DIFFICULT = Level(name="difficult", description="Full strength.", seconds=(11, 15))
+DIFFICULT = Level(
+    name="difficult", description="Full strength.", seconds=(11, 15), equal_within=0.2
+)
 PERFECT = Level(
     name="perfect",
     description="The solver; says so when it cannot prove its move.",

@@ -20,6 +20,7 @@ from boardgames.play.reflexes import RandomMover, pick_loosely, with_reflexes
 from boardgames.registry.catalog import DEFAULT_EVALUATOR, catalog
 from boardgames.search.auto_depth import auto_depth
 from boardgames.search.depth_searcher import DepthSearcher
+from boardgames.search.iterative import IterativeDeepening
 from boardgames.search.perfect import Perfect
 
 __all__ = ["DEFAULT_ALGORITHM", "DEFAULT_SECONDS", "LEVELS", "Player", "PlayerSpec"]
@@ -31,6 +32,7 @@ DEFAULT_SECONDS = 2.0
 _MONTE_CARLO = "mcts"
 _ONLY_MOVE = Limits(depth=4, nodes=1000)
 """Enough to have a value to show for a move that needs no thought."""
+_OPENING_MOVES = 4
 _REFLEX_SECONDS = 0.13
 """How far past the time limit the look at wins in one may go."""
 
@@ -47,6 +49,8 @@ class Player:
         self.level = spec.effective_level
         self._seed = self._settle(seed)
         self._winning = False
+        self.opening_moves = _OPENING_MOVES
+        """How many more of its choices count as the opening."""
         name = DEFAULT_EVALUATOR if spec.evaluator is None else spec.evaluator
         evaluator = catalog().evaluator(game, name, spec.evaluator_options)
         options = SearchOptions(
@@ -66,11 +70,14 @@ class Player:
     def prepare(self) -> None:
         """Compile now instead of before the first move."""
         self.searcher.prepare()
+        if self.level is not None and self.level.equal_within:
+            _ = self.typical_lead
 
     def reset(self, seed: int | None = None) -> None:
         """From here on, play as a new player with this seed would."""
         self._seed = self._settle(seed)
         self._winning = False
+        self.opening_moves = _OPENING_MOVES
         self.searcher.options = replace(self.searcher.options, seed=self._seed)
         self.searcher.reset()
 
@@ -116,6 +123,11 @@ class Player:
                 depth=_tighter(limits.depth, _ONLY_MOVE.depth),
                 nodes=_tighter(limits.nodes, _ONLY_MOVE.nodes),
             )
+        elif level.equal_within and isinstance(self.searcher, IterativeDeepening):
+            # Exact ties are too rare to make games differ, and later on near ties cost strength.
+            share = level.equal_within if self.opening_moves > 0 else 0
+            self.searcher.equal_within = share and share * self.typical_lead
+            self.opening_moves -= 1
         loosely = bool(level.slack) and isinstance(self.searcher, DepthSearcher)
         result = self.search(state, limits, on_progress, cancel, every_move=loosely)
         spare = max((limits.seconds or 0) - result.seconds + _REFLEX_SECONDS, _REFLEX_SECONDS / 4)

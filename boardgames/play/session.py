@@ -110,7 +110,9 @@ class Session:
         spec = PlayerSpec(
             level=DIFFICULT.name, time=HINT_SECONDS, table_mb=_HINT_TABLE_MB, compiled=self.compiled
         )
-        return Player(self.game, spec, self.seed)
+        adviser = Player(self.game, spec, self.seed)
+        adviser.opening_moves = 0
+        return adviser
 
     @property
     def state(self) -> Any:

@@ -1,25 +1,63 @@
 """The modules that lie beside a plugin file, which it may import."""
 
-import importlib
+import contextlib
+import importlib.util
 import sys
+from collections.abc import Iterator
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
 
 _folders: list[str] = []
+_plugins: dict[Path, ModuleType] = {}
 
 
-def make_importable(folder: Path) -> None:
-    """Puts the folder after all that is installed, so that its `random.py` replaces nothing."""
+@contextlib.contextmanager
+def importing_beside(path: Path, module: ModuleType) -> Iterator[None]:
+    """For running a plugin file. Whoever imports such a file meanwhile gets the same classes."""
+    _make_importable(path.parent)
+    _plugins[path] = module
+    aliases = {
+        file.stem: plugin
+        for file, plugin in _plugins.items()
+        if file.parent == path.parent and _would_be_imported(file)
+    }
+    sys.modules.update(aliases)
+    # The byte-code cache can miss a quick edit.
+    cached, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode = cached
+        for name in aliases:
+            sys.modules.pop(name, None)
+
+
+def _would_be_imported(file: Path) -> bool:
+    if not file.stem.isidentifier() or file.stem in sys.modules:
+        return False
+    found = importlib.util.find_spec(file.stem)
+    return found is not None and found.origin == str(file)
+
+
+class _Finder:
+    """Asked last, so that a neighbour such as `random.py` replaces nothing that is installed."""
+
+    @staticmethod
+    def find_spec(name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return None if path is not None else PathFinder.find_spec(name, _folders)
+
+
+def _make_importable(folder: Path) -> None:
     # An earlier plugin's `helpers.py` must not stand in for this one's.
-    for name, module in list(sys.modules.items()):
-        top = name.partition(".")[0]
-        home = _home_of(module, name)
-        clashes = home in _folders and home != str(folder)
-        if clashes and ((folder / f"{top}.py").exists() or (folder / top).is_dir()):
+    for name, module in list(sys.modules.items()) if _folders else ():
+        top, home = name.partition(".")[0], _home_of(module, name)
+        elsewhere = home in _folders and home != str(folder)
+        if elsewhere and ((folder / f"{top}.py").exists() or (folder / top).is_dir()):
             del sys.modules[name]
-    if str(folder) in _folders or str(folder) not in sys.path:
-        _folders[:] = [str(folder), *(it for it in _folders if it != str(folder))]
-        sys.path[:] = [*(it for it in sys.path if it not in _folders), *_folders]
+    _folders[:] = dict.fromkeys([str(folder), *_folders])
+    if _Finder not in sys.meta_path:
+        sys.meta_path.append(_Finder)
     importlib.invalidate_caches()
 
 
@@ -35,7 +73,7 @@ def loaded_from(folder: Path) -> list[Path]:
 
 
 def _home_of(module: ModuleType | None, name: str) -> str | None:
-    """The entry of `sys.path` through which the module was found by that name."""
+    """The folder in which the module was found by that name."""
     file = getattr(module, "__dict__", {}).get("__file__")
     if not isinstance(file, str):
         return None

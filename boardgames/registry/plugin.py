@@ -17,7 +17,7 @@ from boardgames.core.files import read_bytes
 from boardgames.core.frames import is_framework
 from boardgames.core.game import AnyGame, Game
 from boardgames.registry import hooks
-from boardgames.registry.neighbours import is_beside, make_importable
+from boardgames.registry.neighbours import importing_beside, is_beside
 
 DISTRIBUTION = "boardgames-framework"
 MAX_PLUGIN_FILE_BYTES = 4 << 20
@@ -69,16 +69,8 @@ def _run_file(name: str, path: Path, source: bytes) -> ModuleType:
     module = importlib.util.module_from_spec(spec)
     module.__file__ = str(path)
     sys.modules[name] = module
-    make_importable(path.parent)
-    if path.stem.isidentifier() and path.stem not in sys.modules:
-        found = importlib.util.find_spec(path.stem)
-        if found is not None and found.origin == str(path):
-            sys.modules[path.stem] = module  # a neighbour that imports it gets the same classes
-    cached, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    try:
+    with importing_beside(path, module):
         exec(compile(source, str(path), "exec"), vars(module))
-    finally:
-        sys.dont_write_bytecode = cached
     return module
 
 

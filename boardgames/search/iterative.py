@@ -11,6 +11,7 @@ from boardgames.search.depth_searcher import DepthSearcher, Line
 from boardgames.search.principal_variation import search_node
 from boardgames.search.runner import Clock
 from boardgames.search.table import AGE_MASK, COST_MASK, Table
+from boardgames.search.values import ESTIMATE_UNIT
 from boardgames.search.work import HISTORY_SIZE, Work, new_work
 
 
@@ -20,6 +21,8 @@ class IterativeDeepening(DepthSearcher[StateT, MoveT]):
     name = "iterative"
     function = staticmethod(search_node)
     extends_by_default = True
+    equal_within = 0.0
+    """With a seed and no depth limit, moves whose estimates are this close count as equal."""
 
     @cached_property
     def table(self) -> Table:
@@ -54,6 +57,8 @@ class IterativeDeepening(DepthSearcher[StateT, MoveT]):
             work.trust_deeper = limits.depth is None
             varies = self.options.seed is not None or work is not self._work
             work.shuffle = self._random.getrandbits(60) + 1 if varies else 0
+            slack = 1 if limits.depth else max(1, round(self.equal_within * ESTIMATE_UNIT))
+            work.slack = 0 if self.options.seed is None else slack
             ctypes.memset(work.history, 0, HISTORY_SIZE * 8)
 
     def _depths(self, limits: Limits) -> Iterable[int]:

@@ -4,6 +4,7 @@ from typing import Any
 
 from boardgames.compiler.primitives import digest, mix, wrap
 from boardgames.core.state import State, priority
+from boardgames.search.values import WIN
 from boardgames.search.work import HISTORY_SIZE, Work
 
 HISTORY_LIMIT = 1 << 20
@@ -22,6 +23,15 @@ def rank_move(state: State[Any], move: object, work: Work, ply: int) -> int:
     if ply == 0 and work.shuffle != 0:
         return mix(work.shuffle + slot) >> 8
     return wrap(priority(state, move) * HISTORY_LIMIT + work.history[slot])
+
+
+def value_to_beat(work: Work, value: int, holder: int, challenger: int) -> int:
+    """What a root move must exceed to replace the best so far, each given by its index.
+
+    Each move has a random bonus below `work.slack`. Certain results give way only to equal ones.
+    """
+    lead = (mix(work.shuffle + holder) & 0xFFFF) - (mix(work.shuffle + challenger) & 0xFFFF)
+    return value + (lead * (work.slack if -WIN < value < WIN else 1) >> 16)
 
 
 def reward(work: Work, player: int, move: object, depth: int) -> None:

@@ -1,7 +1,7 @@
 """The engine's search of one node: alpha-beta with a table, move ordering and null windows.
 
 Values are for the mover. None of the speed-ups changes minimax's value at a given depth, unless
-`work.trust_deeper` lets a deeper result stand in.
+`work.trust_deeper` lets a deeper result stand in, or `work.slack` a move that is as good as equal.
 """
 
 from typing import Any
@@ -9,7 +9,14 @@ from typing import Any
 from boardgames.compiler.primitives import prefetch
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.state import State, key
-from boardgames.search.ordering import FIRST, TRIED, index_of_highest, rank_move, reward
+from boardgames.search.ordering import (
+    FIRST,
+    TRIED,
+    index_of_highest,
+    rank_move,
+    reward,
+    value_to_beat,
+)
 from boardgames.search.table import COST_MASK, PAYLOAD_SHIFT, find, keep, locate
 from boardgames.search.values import (
     INFINITY,
@@ -82,9 +89,12 @@ def search_node(
     best_index = NO_HINT
     flags = AT_MOST
     guessed = 0
+    varies = ply == 0 and work.slack != 0
     for tried in range(len(moves)):
         index = index_of_highest(ranks)
         ranks[index] = TRIED
+        if varies and tried != 0:
+            alpha = value_to_beat(work, best, best_index, index)
         child = state.play(moves[index])
         # Later moves are expected to be worse, which a null window shows more cheaply.
         top = beta if tried == 0 or depth <= 1 else alpha + 1
@@ -99,7 +109,8 @@ def search_node(
         if work.stop:
             return 0
         guessed |= work.guessed
-        best = max(best, value)
+        if not varies:
+            best = max(best, value)
         if value >= beta:
             guessed = work.guessed  # the bound rests on this move alone
             best_index, flags = index, AT_LEAST
@@ -107,7 +118,7 @@ def search_node(
             reward(work, player, moves[index], depth)
             break
         if value > alpha:
-            alpha, best_index, flags = value, index, AT_LEAST | AT_MOST
+            alpha, best, best_index, flags = value, value, index, AT_LEAST | AT_MOST
             work.extend_line(ply, index)
 
     payload = shift_ply(best, ply) << VALUE_SHIFT | min(best_index, NO_HINT) << MOVE_SHIFT

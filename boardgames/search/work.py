@@ -61,6 +61,8 @@ class Work(TableWork):
     """If not 0, the horizon is worth the root player's best (1) or worst (-1) possible score."""
     shuffle: int
     """If not 0, seeds the order of the root's moves."""
+    slack: int
+    """If not 0, `shuffle` also chooses among the root's moves that are less than this apart."""
     trust_deeper: int
     """Whether table entries from deeper searches may stand in for shallower ones."""
     history: Words

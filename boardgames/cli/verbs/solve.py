@@ -73,10 +73,11 @@ def solve(
     limits = Limits(seconds=time, nodes=nodes)
     options = SearchOptions(compiled=not no_compile, threads=threads, table_mb=table_mb)
     if many.batch is not None:
+        text = game.format_position(state)
         settings = BatchSettings(
             game=game.name,
             game_options=tuple(option_values(game).items()),
-            position=None if state == game.start() else game.format_position(state),
+            position=None if text == game.format_position(game.start()) else text,
             options=options,
             limits=limits,
             weak=weak,

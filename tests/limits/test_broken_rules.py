@@ -1,0 +1,115 @@
+import random
+import threading
+
+import pytest
+
+from boardgames import (
+    AlphaBeta,
+    IterativeDeepening,
+    Limits,
+    MonteCarlo,
+    Perfect,
+    RulesError,
+    SearchOptions,
+    Solver,
+    load_game,
+)
+from boardgames.registry.catalog import catalog
+
+PLAIN = ("--no-compile", "--table-mb", 1)
+SMALL = SearchOptions(compiled=False, table_mb=1)
+
+
+def assert_refused(ran, *words):
+    assert (ran.status, ran.err.count("\n")) == (1, 1), ran
+    assert all(word in ran.err for word in words), ran.err
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "solve race",
+        "solve race --no-compile",
+        "solve race --batch -",
+        "analyze race",
+        "analyze race --algorithm mcts",
+        "perft race --depth 3",
+        "bench race",
+        "book race --out book.json",
+        "match race random random --jobs 1",
+    ],
+)
+def test_a_state_that_play_changes_is_refused(bg, line):
+    ran = bg("--plugin", "mutable_state.py", *line.split(), stdin="1\n")
+    assert ran.out == ""
+    assert_refused(ran, "mutable_state.py", "play() changes its state", "return a new state")
+
+
+@pytest.mark.parametrize(
+    ("game", "cause"),
+    [
+        ("shallow-copy", "play() changes its state"),
+        ("random-play", "not on random"),
+        ("random-order", "moves()"),
+        ("random-seldom", "outcome() calls random"),
+        ("global-counter", "outcome() gives another answer"),
+        ("bounds-reversed", "score_bounds() gives a least score above its most"),
+        ("bounds-too-low", "score_bounds()"),
+        ("bounds-too-high", "at least 2 and at most 1, so score_bounds()"),
+        ("no-moves", "has no moves"),
+        ("huge-score", "beyond 30,000"),
+    ],
+)
+def test_broken_rules_get_no_proof(bg, game, cause):
+    ran = bg("--plugin", "faulty.py", "solve", game, *PLAIN)
+    assert ran.out == ""
+    assert_refused(ran, "plugin faulty.py", cause)
+
+
+@pytest.mark.parametrize("verb", ["solve", "analyze"])
+def test_dice_that_only_the_search_meets_are_found(bg, verb):
+    position = ("--position", '{"stones":108,"player":0}')
+    ran = bg("--plugin", "faulty.py", verb, "random-far", *position, *PLAIN)
+    assert_refused(ran, "outcome()", "not on random")
+
+
+def test_check_agrees_about_dice_that_seldom_show(bg):
+    ran = bg("--plugin", "faulty.py", "check", "random-seldom", "--no-compile")
+    assert ran.status == 1 and "FAIL  repeatable" in ran.out
+
+
+@pytest.mark.parametrize(("game", "score"), [("honest-lists", -1), ("seeded", 1)])
+def test_unusual_rules_that_are_sound_are_solved(bg, game, score):
+    assert bg("--plugin", "faulty.py", "solve", game, *PLAIN, "--json").json["score"] == score
+
+
+def test_another_threads_dice_are_not_blamed_on_the_rules():
+    catalog().load_file("faulty.py")
+    game, done = load_game("sound"), threading.Event()
+
+    def roll():
+        while not done.wait(0.0001):
+            random.random()
+
+    roller = threading.Thread(target=roll)
+    roller.start()
+    try:
+        assert Solver(game, SMALL).solve(game.start(), Limits(seconds=0.2)).score == 1
+    finally:
+        done.set()
+        roller.join()
+
+
+@pytest.mark.parametrize("kind", [AlphaBeta, IterativeDeepening, MonteCarlo, Perfect])
+def test_the_library_refuses_too_and_again(kind):
+    catalog().load_file("mutable_state.py")
+    game = load_game("race")
+    searcher = kind(game, options=SMALL)
+    for _ in range(2):
+        with pytest.raises(RulesError, match="changes its state"):
+            searcher.search(game.start(), Limits(depth=12))
+
+
+def test_monte_carlo_reports_bounds_that_cross(bg):
+    ran = bg("--plugin", "faulty.py", "analyze", "bounds-reversed", "--algorithm", "mcts", *PLAIN)
+    assert_refused(ran, "score_bounds()")

@@ -1,0 +1,76 @@
+import functools
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from boardgames import (
+    AlphaBeta,
+    IllegalMoveError,
+    IterativeDeepening,
+    Limits,
+    Minimax,
+    MonteCarlo,
+    Perfect,
+    SearchOptions,
+    Solver,
+    load_game,
+)
+from small_games import SmallKalah, TicTacToe, endgame, exact_score
+
+CONNECT4 = load_game("connect4")
+SCORES = {
+    "2252576253462244111563365343671351441": -1,
+    "7422341735647741166133573473242566": 1,
+    "23163416124767223154467471272416755633": 0,
+    "1233722555341451114725221333": -1,
+}
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_one_solver_serves_several_threads(compiled):
+    solver = Solver(CONNECT4, SearchOptions(table_mb=4, compiled=compiled))
+    lines = list(SCORES) * 70
+    with ThreadPoolExecutor(4) as pool:
+        scores = list(pool.map(lambda line: solver.solve(CONNECT4.after(line)).score, lines))
+    assert scores == [SCORES[line] for line in lines]
+
+
+@functools.cache
+def endings():
+    return [endgame(SmallKalah(), seed, most_nodes=60) for seed in range(16)]
+
+
+@pytest.mark.parametrize("kind", [Minimax, AlphaBeta, IterativeDeepening, MonteCarlo, Perfect])
+def test_one_searcher_serves_several_threads(kind):
+    searcher = kind(SmallKalah(), options=SearchOptions(table_mb=1, compiled=False))
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda state: searcher.search(state, Limits()), endings()))
+    assert [it.value for it in results] == list(map(exact_score, endings()))
+    assert all(it.best_move in list(at.moves()) for it, at in zip(results, endings(), strict=True))
+
+
+def test_a_search_does_not_wait_for_another_and_progress_comes_on_the_callers_thread():
+    game = TicTacToe()
+    searcher = IterativeDeepening(game, options=SearchOptions(table_mb=1, compiled=False))
+    inner = []
+
+    def search_meanwhile(_):
+        won = searcher.search(game.after("0 3 1 4"), Limits(depth=1)).best_move
+        inner.append((threading.current_thread(), won))
+
+    outer = searcher.search(game.after("0 4 1"), Limits(depth=2), on_progress=search_meanwhile)
+    assert outer.best_move == 2 and inner == [(threading.current_thread(), 2)] * 2
+
+
+def test_checked_play_makes_no_floating_disc_and_no_thirteenth_man():
+    start = CONNECT4.start()
+    assert CONNECT4.play(start, 21) == CONNECT4.after("4")
+    with pytest.raises(IllegalMoveError, match=r"move 3 is not legal here.* 21 \(written 4\)"):
+        CONNECT4.play(start, 3)
+    with pytest.raises(IllegalMoveError, match="the game is over"):
+        CONNECT4.play(CONNECT4.after("1212121"), 14)
+    checkers = load_game("checkers")
+    move = checkers.parse_move(checkers.start(), "c3-d4")
+    with pytest.raises(IllegalMoveError):
+        checkers.play(checkers.play(checkers.start(), move), move)
