@@ -32,6 +32,7 @@ def read_game(game: AnyGame, given: frozenset[str], path: Path) -> tuple[AnyGame
         except InputError as refusal:
             if not isinstance(error, InputError) or str(refusal) in str(error):
                 raise refusal from None
+            raise InputError(f"{error}; without the file, {refusal}") from None
         raise
     _check(found)
     for spec in option_specs(type(game)):

@@ -1,9 +1,9 @@
 """The default notation for positions: a state's fields as JSON."""
 
-import contextlib
 import dataclasses
 import enum
 import json
+import types
 import typing
 from typing import Any, TypeVar
 
@@ -34,11 +34,27 @@ def _classes_within(hint: Any, found: set[type]) -> set[type]:
     inner = list(typing.get_args(hint))
     if isinstance(hint, type) and hint not in found:
         found.add(hint)
-        with contextlib.suppress(NameError):
-            inner += typing.get_type_hints(hint).values()
+        inner += _hints_of(hint).values()
     for part in inner:
         _classes_within(part, found)
     return found
+
+
+def _has_one_form(hint: Any) -> bool:
+    """Whether all values of this type nest alike, so that the start shows how any must look."""
+    arguments = typing.get_args(hint)
+    if typing.get_origin(hint) in (typing.Union, types.UnionType):
+        return sum(it is not types.NoneType for it in arguments) == 1 and all(
+            map(_has_one_form, arguments)
+        )
+    return hint is not Any and all(it is not tuple and _has_one_form(it) for it in arguments)
+
+
+def _hints_of(cls: type) -> dict[str, Any]:
+    try:
+        return typing.get_type_hints(cls)
+    except NameError:
+        return {}
 
 
 def fields_to_json(state: object, skip: type) -> str:
@@ -66,7 +82,7 @@ def fields_from_json(text: str, start: _State, skip: type) -> _State:
         frozenset(getattr(cls, "__match_args__", ())): cls for cls in classes
     }
 
-    def rebuild(data: Any, like: Any) -> Any:
+    def rebuild(data: Any, like: Any, hint: Any = None) -> Any:
         if isinstance(like, enum.Enum):
             members.update({_member_name(it): it for it in type(like)})
         if isinstance(data, str) and data in members:
@@ -78,13 +94,20 @@ def fields_from_json(text: str, start: _State, skip: type) -> _State:
             given = {name: it for name, it in fields.items() if not isinstance(it, skip)}
             if set(data) != set(given):
                 raise ValueError
-            return type(like)(**fields | {name: rebuild(data[name], given[name]) for name in given})
+            hints = _hints_of(type(like))
+            read = {name: rebuild(data[name], given[name], hints.get(name)) for name in given}
+            return type(like)(**fields | read)
         if isinstance(data, list) and (like is None or isinstance(like, tuple | frozenset)):
             samples = list(like or [None])
-            items = [rebuild(it, samples[min(i, len(samples) - 1)]) for i, it in enumerate(data)]
+            inner = Any if hint is tuple else hint
+            items = [
+                rebuild(it, samples[min(i, len(samples) - 1)], inner) for i, it in enumerate(data)
+            ]
             return frozenset(items) if isinstance(like, frozenset) else tuple(items)
         if like is None or data is None or type(data) is type(like):
             return data
+        if not _has_one_form(hint):
+            return rebuild(data, None)
         raise ValueError
 
     try:

@@ -52,3 +52,36 @@ def test_shell_init_shares_bg_with_the_builtin(bg, shell, tmp_path):
     )
     assert ran.stdout == f"boardgames {__version__}\n"
     assert "bg" in ran.stderr and "No such command" not in ran.stderr
+
+
+def test_play_reads_a_move_list_as_the_other_verbs_do(bg):
+    ran = bg("play", "checkers", "--opponent", "human", "--moves", "c3 d4 f6 e5", stdin="moves\n")
+    assert ran.status == 0 and "Legal moves: d4xf6" in ran.out
+
+
+@pytest.fixture
+def eight_by_eight(tmp_path):
+    """The mover has four in a row, which at connect 8 is nothing."""
+    path = tmp_path / "board.txt"
+    path.write_text("00000000\n" * 6 + "22200000\n11112000\n1\n")
+    return path
+
+
+def test_a_board_file_gives_the_size_that_an_option_needs(bg, eight_by_eight):
+    line = ("perft", "connect4", "--connect", 8, "--depth", 1, "--no-compile", "--json")
+    assert bg(*line, "--file", eight_by_eight).json["nodes"] == 8
+    assert bg(*line, "--file", eight_by_eight, "--rows", 8).json["nodes"] == 8
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("maxconnect4 --rows 6", "has rows 8, which contradicts --rows 6"),
+        ("maxconnect4 --connect 8 --cols 9", "has cols 8, which contradicts --cols 9"),
+        ("maxconnect4 --connect 9", "error: connect must be from 3 to 8"),
+        ("checkers --size 7", "size must be 6, 8 or 10"),
+    ],
+)
+def test_options_that_do_not_fit_a_board_file_are_refused(bg, eight_by_eight, line, cause):
+    ran = bg("perft", *line.split(), "--depth", 1, "--file", eight_by_eight)
+    assert (ran.status, ran.out) == (2, "") and cause in ran.err

@@ -193,3 +193,27 @@ def test_perfect_proves_its_move():
     result = player(game=game, level="perfect").choose(game.after("22"))
     assert result.proven
     assert game.format_move(game.after("22"), result.best_move) == "3"
+
+
+def test_difficult_does_not_repeat_one_game_against_the_same_replies():
+    game = load_game("checkers")
+    ai, games = player(game=game, level="difficult", nodes=60), set()
+    for seed in range(6):
+        ai.reset(seed)
+        state = game.start()
+        for _ in range(3):
+            state = state.play(ai.choose(state).best_move)
+            state = state.play(next(iter(state.moves())))
+        games.add(state)
+    assert len(games) >= 4
+
+
+def test_at_a_given_depth_difficult_chooses_among_exactly_the_best_moves():
+    game = load_game("checkers")
+    settings = {"game": game, "evaluator": "material", "depth": 2}
+    state = game.after("c3-d4 f6-g5")
+    scored = player(None, **settings).searcher.score_moves(state, Limits(depth=2))
+    best = {it.best_move for it in scored.alternatives if it.value == scored.value}
+    chosen = [player(seed, level="difficult", **settings).choose(state) for seed in range(30)]
+    assert {it.best_move for it in chosen} == best and len(best) < len(scored.alternatives)
+    assert {it.value for it in chosen} == {scored.value}

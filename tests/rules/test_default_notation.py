@@ -4,6 +4,7 @@ from typing import NamedTuple
 import pytest
 
 from boardgames import Game, InputError
+from boardgames.testing import check_game
 
 
 class Mark(enum.Enum):
@@ -37,3 +38,41 @@ def test_a_position_keeps_values_that_the_start_does_not_show():
 def test_a_bad_position_shows_the_form(text):
     with pytest.raises(InputError, match="must be written like"):
         Marking().parse_position(text)
+
+
+MOVES = [
+    *(((0, 1), (2, 3)), (0, 1, 2, 3), ((0, 1, 2), 3), (0, (1, (2, 3))), (((0, 1), 2), 3)),
+    *((1, 2), ((1,), 2), ((), 2), (), (frozenset({2, 1}), 5), ((0, -1), (2, 3))),
+]
+
+
+class Nested(NamedTuple):
+    played: tuple = ()
+    last: tuple | int = 0
+    player: int = 0
+
+    def moves(self):
+        return MOVES
+
+    def play(self, move):
+        kept = () if move == MOVES[-2] else move
+        return Nested((*self.played, kept), kept, 1 - self.player)
+
+    def outcome(self):
+        return None if len(self.played) < 2 else 0
+
+
+class Nesting(Game):
+    name = "nesting"
+
+    def start(self):
+        return Nested()
+
+
+def test_nested_tuples_pass_the_check():
+    check_game(Nesting(), "notation", "positions")
+    assert Nesting().format_move(Nested(), ((0, 1), (2, 3))) == "0:1-2:3"
+
+
+def test_a_nested_move_in_an_older_save_still_reads():
+    assert Nesting().parse_move(Nested(), "(0, 1)-(2, 3)") == ((0, 1), (2, 3))

@@ -383,3 +383,18 @@ async def test_replay_steps_both_ways_and_writes_nothing():
         await user.press("end")
         assert user.moves == list("4455")
     assert not saved_games()
+
+
+@pytest.mark.parametrize("how", ["key", "click", "undo"])
+@piloted
+async def test_a_fault_in_the_rules_ends_the_app_without_textuals_report(monkeypatch, capfd, how):
+    session = begin("connect4", "4")
+    with pytest.raises(ZeroDivisionError):
+        async with user_of(session) as user:
+            monkeypatch.setattr(session, "save", lambda: 1 / 0)
+            if how == "click":
+                await user.click((5, 0))
+            else:
+                await user.press("4" if how == "key" else "u")
+            await user.pilot.pause()
+    assert isinstance(user.app.failure, ZeroDivisionError) and capfd.readouterr().err == ""
