@@ -98,8 +98,9 @@ def _farewell(session: Session | None) -> str:
     if not file.up_to_date:
         moves = " ".join(ply.name for ply in session.plies)
         return f"The game could not be saved. Its moves were: {moves}"
-    if session.over:
-        return f"Game saved. To see its mistakes: {_command('review', file.path)}"
+    with contextlib.suppress(Exception):  # the rules' fault may be why the game was left
+        if session.over:
+            return f"Game saved. To see its mistakes: {_command('review', file.path)}"
     return f"Game saved. To continue: {_command('resume', file.path)}"
 
 

@@ -33,7 +33,7 @@ _MONTE_CARLO = "mcts"
 _ONLY_MOVE = Limits(depth=4, nodes=1000)
 """Enough to have a value to show for a move that needs no thought."""
 _OPENING_MOVES = 4
-_REFLEX_SECONDS = 0.13
+_REFLEX_SECONDS = 0.1
 """How far past the time limit the look at wins in one may go."""
 
 

@@ -44,13 +44,13 @@ def describe_fault(error: Exception) -> str | None:
 
 
 def describe_interrupt(interrupt: BaseException) -> str | None:
-    """Where Ctrl-C found the code of an author, if it did."""
+    """Where Ctrl-C found an author's code, or else how far the work had come, if known."""
 
     def is_third_party(module: str) -> bool:
         plugin = catalog().plugin_of(module)
         return plugin is not None and not plugin.bundled
 
-    if notes := getattr(interrupt, "__notes__", None):  # left by the search's supervisor
+    if notes := getattr(interrupt, "__notes__", None):  # the innermost knew best
         return str(notes[0])
     place = last_place(interrupt, is_third_party)
     return place and f"interrupted at {place}"

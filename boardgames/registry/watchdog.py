@@ -22,11 +22,21 @@ from boardgames.search.stalls import (
 )
 from boardgames.search.threads import Task, raise_in_thread
 
+_AGAIN_SECONDS = 0.2
+
 
 def watching_rules(seconds: float | None = None) -> AbstractContextManager[None]:
     """In here, a call of a game's or an evaluator's code that takes too long raises."""
     timer = RulesTimer(threading.get_ident(), catalog().owns)
-    return _watching(partial(timer.look, seconds or patience()))
+    allowed = seconds or patience()
+
+    def look() -> EndlessCallError | None:
+        nonlocal allowed
+        if error := timer.look(allowed):
+            allowed = min(allowed, _AGAIN_SECONDS)  # the way out may make the same call again
+        return error
+
+    return _watching(look)
 
 
 def watching_searcher(searcher: object, seconds: float | None) -> AbstractContextManager[None]:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from boardgames.compiler.kernel import Kernel
 from boardgames.search.threads import Task
 
-GRACE_SECONDS = 0.1
+GRACE_SECONDS = 0.07
 """How far past its limit a search goes to have a sensible move at all."""
 _POLL_SECONDS = 0.01
 

@@ -56,11 +56,12 @@ def test_an_endless_evaluator_ends_a_match_and_is_no_forfeit(bg, impatient):
     assert_blames(ran.err, "faulty.py", "evaluate")
 
 
-def test_a_game_in_progress_is_saved(bg, impatient):
-    line = "play loop-play --depth 1 --save game.json"
+@pytest.mark.parametrize("method", ["play", "outcome"])
+def test_a_game_in_progress_is_saved(bg, impatient, method):
+    line = f"play loop-{method} --depth 1 --save game.json"
     ran = bg("--plugin", "faulty.py", *line.split(), "--position", NEAR, *PLAIN, stdin="2\n")
     assert ran.status == 1 and "Game saved" in ran.err
-    assert_blames(ran.err, "faulty.py", "play")
+    assert_blames(ran.err, "faulty.py", method)
     assert json.loads(Path("game.json").read_text())["moves"] == ["2"]
 
 

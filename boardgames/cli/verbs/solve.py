@@ -88,10 +88,19 @@ def solve(
     if many != BatchFlags():
         raise InputError("--check, --fresh-table, --jobs and --scheduler need --batch")
     solver = Solver(game, options)
-    with StatusLine() as status:
-        solution = solver.solve(
-            state, limits, weak=weak, on_progress=lambda it: status.show(_progress(game, state, it))
-        )
+    status, progress = StatusLine(), ""
+
+    def show(so_far: Solution[Any]) -> None:
+        nonlocal progress
+        status.show(progress := _progress(game, state, so_far))
+
+    try:
+        with status:
+            solution = solver.solve(state, limits, weak=weak, on_progress=show)
+    except KeyboardInterrupt as interrupt:
+        if progress:
+            interrupt.add_note(f"interrupted after {progress}")
+        raise
     found = report(game, state, solution, weak)
     if json:
         print_json(found)
