@@ -17,8 +17,6 @@ def history_slot(player: int, move: object) -> int:
 
 
 def rank_move(state: State[Any], move: object, work: Work, ply: int) -> int:
-    if work.stop:  # thousands of moves take long to rank
-        return 0
     slot = history_slot(state.player, move)
     if ply == 0 and work.shuffle != 0:
         return mix(work.shuffle + slot) >> 8

@@ -26,7 +26,7 @@ from boardgames.search.values import (
     outcome_value,
     value_range,
 )
-from boardgames.search.work import Work
+from boardgames.search.work import FEW_MOVES, Work
 
 # A table entry's payload, from its low bits up: flags, the best move's index, the value.
 AT_LEAST = 1
@@ -72,7 +72,10 @@ def search_node(
     bucket, check = locate(work, key(state), work.root_player)
     prefetch(work.table, bucket)
     moves = list(state.moves())
-    ranks = [rank_move(state, move, work, ply) for move in moves]
+    if len(moves) <= FEW_MOVES:
+        ranks = [rank_move(state, move, work, ply) for move in moves]
+    else:
+        ranks = [0 if work.stop else rank_move(state, move, work, ply) for move in moves]
     entry = find(work, bucket, check)
     if entry != 0:
         payload = entry >> PAYLOAD_SHIFT

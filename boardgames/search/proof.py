@@ -95,9 +95,7 @@ def prove(state: State[Any], work: ProofWork, target: int, ply: int) -> int:
     # What the rules know about each move comes first, while its table entry is on its way.
     children = []
     ranks = []
-    count = 0
     for index, move in enumerate(candidates(state)):
-        count = index + 1
         if work.skips(index):
             continue
         child = state.play(move)
@@ -120,7 +118,7 @@ def prove(state: State[Any], work: ProofWork, target: int, ply: int) -> int:
             prefetch(work.table, bucket)
             children.append((child, index, bucket, check))
             ranks.append(wrap(priority(state, move)))
-    if count == 0:
+    if best == -MAX_SCORE and not children and len(list(candidates(state))) == 0:
         raise RulesError("an unfinished game has no moves, or no candidates")
 
     for at, (child, index, bucket, check) in enumerate(children):

@@ -14,6 +14,8 @@ UNLIMITED = (1 << 63) - 1
 MAX_LINE = 64
 """Best lines are kept to this many plies."""
 HISTORY_SIZE = 1 << 12
+FEW_MOVES = 16
+"""So many moves are dealt with too soon to be worth a look at the stop flag."""
 MOST_MOVES = 100_000
 """More moves than this in one position are taken for a generator that never ends."""
 
@@ -45,6 +47,8 @@ class TableWork(ctypes.Structure):
 
     def skips(self, move_index: int) -> bool:
         """Whether the search must stop. It still runs through the moves, to see that they end."""
+        if move_index < FEW_MOVES:
+            return False
         check_move_count(move_index)
         return self.stop
 
