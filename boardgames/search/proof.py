@@ -133,7 +133,7 @@ def prove(state: State[Any], work: ProofWork, target: int, ply: int) -> int:
 
     shared = ply < work.shared_plies
     eldest = True
-    while ranks and not work.stop:
+    while ranks:
         at = index_of_highest(ranks)
         if ranks[at] == TRIED:
             break
@@ -157,6 +157,8 @@ def prove(state: State[Any], work: ProofWork, target: int, ply: int) -> int:
             low, high = (score, high) if score >= goal else (low, score)
             cost = (work.nodes - before).bit_length()
             keep(work, bucket, check, low << BOUND_BITS | high + BOUND_OFFSET, cost)
+        elif work.stop:
+            return 0
         if not same:
             low, high = -high, -low
         if low >= target:

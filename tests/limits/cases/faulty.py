@@ -18,14 +18,14 @@ class Heap(NamedTuple):
     stones: int = 10
     player: int = 0
 
-    def moves(self):
-        return range(1, min(self.stones, 3) + 1)
-
-    def play(self, move):
-        return self._replace(stones=self.stones - move, player=1 - self.player)
-
     def outcome(self):
         return None if self.stones else 2 * self.player - 1
+
+    def play(self, move):
+        return self._replace(player=1 - self.player, stones=self.stones - move)
+
+    def moves(self):
+        return range(1, min(self.stones, 3) + 1)
 
 
 def game(name):
