@@ -3,12 +3,11 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from numbers import Real
+from numbers import Integral, Real
 from threading import Event
 from typing import Any
 
-from boardgames.core.errors import InputError, RulesError, SearcherError, quoted
-from boardgames.core.frames import module_of
+from boardgames.core.errors import SearcherError, quoted
 from boardgames.core.game import list_moves
 from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
 from boardgames.registry.catalog import catalog
@@ -16,7 +15,7 @@ from boardgames.registry.tracebacks import frames_of
 from boardgames.registry.watchdog import watching_searcher
 from boardgames.search.vetting import vet
 
-_COUNTS = ("depth", "nodes", "max_cutoffs", "min_cutoffs", "seconds")
+_NUMBERS = ("value", "depth", "nodes", "max_cutoffs", "min_cutoffs", "seconds")
 
 
 class Distrusted:
@@ -25,7 +24,7 @@ class Distrusted:
     def __init__(
         self, searcher: Searcher[Any, Any], method: str, state: Any, limits: Limits, strict: bool
     ) -> None:
-        """Unless `strict`, a line is cut before an illegal move that is not its first."""
+        """Unless `strict`, only the first move must be right, and what else is wrong is dropped."""
         self._searcher = searcher
         self._method = method
         self._state = state
@@ -35,40 +34,41 @@ class Distrusted:
     def run(self, on_progress: Progress | None, cancel: Event | None) -> SearchResult[Any]:
         vet(self._searcher.game, self._limits)
         call: Callable[..., object] = getattr(self._searcher, self._method)
-        progress = on_progress and (lambda found: on_progress(self._checked(found)))
-        try:
-            with watching_searcher(self._searcher, self._limits.seconds):
-                found = call(self._state, self._limits, on_progress=progress, cancel=cancel)
-        except SystemExit:
-            raise self._fault("tried to exit the program") from None
-        except (InputError, RulesError):
-            raise
-        except Exception as error:
-            if any(catalog().owns(module_of(it)) for it, _ in frames_of(error)):
-                raise
-            raise self._fault(
-                f"cannot be called ({error}); "
-                "it must take (state, limits, *, on_progress=None, cancel=None)"
-            ) from None
+        progress = on_progress and (lambda found: on_progress(self._checked(found, final=False)))
+        keywords = {"on_progress": progress} | ({"cancel": cancel} if cancel else {})
+        with watching_searcher(self._searcher, self._limits.seconds):
+            try:
+                found = call(self._state, self._limits, **keywords)
+            except SystemExit:
+                raise self._fault("tried to exit the program") from None
+            except TypeError as error:
+                if len(frames_of(error)) > 1:  # the call itself went well
+                    raise
+                raise self._fault(
+                    f"cannot be called ({error}); "
+                    "it must take (state, limits, *, on_progress=None, cancel=None)"
+                ) from None
         return self._checked(found)
 
-    def _checked(self, found: object) -> SearchResult[Any]:
+    def _checked(self, found: object, final: bool = True) -> SearchResult[Any]:
         if not isinstance(found, SearchResult):
             raise self._fault(f"returned {found!r:.80}, not a SearchResult(pv=(move,), value=...)")
-        for name in ("value", *_COUNTS):
-            number = getattr(found, name)
-            if not isinstance(number, Real) or math.isnan(number):
-                raise self._fault(f"returned the {name} {number!r:.80}, which is not a number")
-            if self._strict and math.isinf(number):
-                raise self._fault(f"returned the {name} {number}, which is not finite")
         for name in ("pv", "alternatives"):
             if not isinstance(items := getattr(found, name), tuple | list):
                 raise self._fault(f"returned the {name} {items!r:.80}, which is not a tuple")
         state = self._state
-        if not found.pv and state.outcome() is None and self._limits.depth != 0:
+        if final and not found.pv and state.outcome() is None and self._limits.depth != 0:
             raise self._fault(f"returned no move; {self._legal(state)}")
+        numbers: dict[str, Any] = {it: self._number(it, getattr(found, it)) for it in _NUMBERS}
         alternatives = tuple(map(self._checked, found.alternatives))
-        return replace(found, pv=self._legal_line(found.pv), alternatives=alternatives)
+        return replace(found, pv=self._legal_line(found.pv), alternatives=alternatives, **numbers)
+
+    def _number(self, name: str, number: object) -> float:
+        if isinstance(number, Real) and math.isfinite(number):
+            return int(number) if isinstance(number, Integral) else float(number)
+        if self._strict:
+            raise self._fault(f"returned the {name} {number!r:.80}, which is not a finite number")
+        return 0
 
     def _legal_line(self, line: tuple[Any, ...]) -> tuple[Any, ...]:
         """The game's own values, where the searcher's are only equal to them."""

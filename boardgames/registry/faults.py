@@ -52,6 +52,8 @@ def describe_interrupt(interrupt: BaseException) -> str | None:
 
     if notes := getattr(interrupt, "__notes__", None):  # the innermost knew best
         return str(notes[0])
+    if not catalog.cache_info().currsize:  # to load the plugins again might hang again
+        return None
     place = last_place(interrupt, is_third_party)
     return place and f"interrupted at {place}"
 

@@ -36,8 +36,11 @@ def run(bg, body, line="analyze connect4", source=AGENT, **keywords):
         ("return SearchResult(pv=(0, 0), value=0)", "the illegal move 0 as move 2 of its line"),
         ("return SearchResult(pv=(), value=0)", f"returned no move; {LEGAL}"),
         ("return SearchResult(pv=0, value=0)", "the pv 0, which is not a tuple"),
-        ("return SearchResult(pv=(0,), value=None)", "the value None, which is not a number"),
-        ("return SearchResult(pv=(0,), value=float('inf'))", "inf, which is not finite"),
+        (
+            "return SearchResult(pv=(0,), value=None)",
+            "the value None, which is not a finite number",
+        ),
+        ("return SearchResult(pv=(0,), value=float('inf'))", "inf, which is not a finite number"),
         ("return 7", "returned 7, not a SearchResult"),
         ("on_progress(SearchResult(pv=(3,), value=0))", "the illegal move 3"),
         ("return SearchResult(pv=(0,), value=0, alternatives=(3,))", "returned 3, not a"),
@@ -62,7 +65,7 @@ def test_play_blames_the_searcher_and_keeps_the_game(bg):
 
 
 def test_play_needs_only_the_first_move_to_be_legal(bg):
-    ran = run(bg, "return SearchResult(pv=(0, 0), value=0)", "play connect4", stdin="7\n")
+    ran = run(bg, "return SearchResult(pv=(0, 0), value=None)", "play connect4", stdin="7\n")
     assert ran.status == 0 and "error" not in ran.err
 
 
