@@ -4,7 +4,7 @@ import sys
 import time
 from typing import Self
 
-_QUIET_SECONDS = 2.0
+QUIET_SECONDS = 2.0
 _TERMINAL_INTERVAL = 0.25
 _LOG_INTERVAL = 10.0
 
@@ -14,7 +14,7 @@ class StatusLine:
 
     def __init__(self) -> None:
         self._terminal = sys.stderr.isatty()
-        self._due = time.monotonic() + _QUIET_SECONDS
+        self._due = time.monotonic() + QUIET_SECONDS
         self._shown = 0
 
     def __enter__(self) -> Self:

@@ -29,8 +29,8 @@ def describe_fault(error: Exception) -> str | None:
     if culprit is None and game is not None:
         # Compiled rules leave no frames, and a wrong return value fails only in the caller.
         culprit = catalog().plugin_of(type(game).__module__)
-        if culprit is not None and culprit.bundled and endless:
-            culprit = None  # another plugin's evaluator, whose file the error names
+        if culprit is not None and endless and culprit.name not in str(error):
+            culprit = None  # it may be another plugin's evaluator, whose file the error names
         elif culprit is not None and not isinstance(error, RulesError):
             hint = f"; the check command may tell what {game.name} does wrong"
             culprit = None if culprit.bundled else culprit

@@ -16,7 +16,7 @@ from boardgames.core.frames import describe_place, is_framework, module_of
 from boardgames.core.searcher import Searcher
 
 PATIENCE_VARIABLE = "BOARDGAMES_CALL_SECONDS"
-LOOK_SECONDS = 0.1
+LOOK_SECONDS = 0.05
 
 _PATIENCE_SECONDS = 5.0
 _UNHURRIED_FACTOR = 12

@@ -43,6 +43,9 @@ def supervise(
     except _MachineCodeStalled as stalled:
         found = lookout.end_job(str(stalled))
         raise found or EndlessCallError("a compiled function", str(stalled), None) from None
+    except EndlessCallError as error:
+        lookout.end_job(str(error), heed_seconds=0)
+        raise
     except BaseException as error:
         found = lookout.end_job("was interrupted")
         if isinstance(error, KeyboardInterrupt) and found is not None:
@@ -83,11 +86,13 @@ class _Lookout:
         if complaint := self._machine_code.complaint(patience(), hurried):
             raise _MachineCodeStalled(complaint)
 
-    def end_job(self, complaint: str) -> EndlessCallError | None:
+    def end_job(
+        self, complaint: str, heed_seconds: float = _HEED_SECONDS
+    ) -> EndlessCallError | None:
         """Stop every thread, by force if need be. Returns where one had to be forced."""
         self._clock.halt()
         race, tasks = self._clock.current, self._tasks()
-        if _have_ended(tasks, _HEED_SECONDS):
+        if _have_ended(tasks, heed_seconds):
             return None
         found = self._endless_in_python(0, True)
         if race is not None and race.compiled:

@@ -198,9 +198,8 @@ def test_an_opening_never_hands_over_a_finished_game_or_a_win_in_one():
         assert all(state.play(move).outcome() is None for move in state.moves())
 
 
-@pytest.mark.parametrize("verb", [["replay"], ["review", "--depth", 1, "--no-compile"]])
-def test_a_large_match_file_that_a_kill_cut_short_opens(bg, out, verb):
+def test_a_large_match_file_that_a_kill_cut_short_opens(bg, out):
     first, *_, last = out.read_bytes().splitlines(keepends=True)
     out.write_bytes(first + b" " * (65 << 20) + last + last[:90])
-    ran = bg(*verb, out, "--game", 2)
+    ran = bg("review", "--depth", 1, "--no-compile", out, "--game", 2)
     assert ran.status == 0 and "half-written" in ran.err

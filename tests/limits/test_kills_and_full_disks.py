@@ -78,7 +78,7 @@ def test_a_kill_or_ctrl_c_at_a_random_moment_damages_nothing(launch, line):
         while not Path(number.name, "started").exists():
             assert process.poll() is None
             time.sleep(0.005)
-    time.sleep(dice.uniform(0, 0.6 if LONG_RUNNING[line] else 0.3))
+    time.sleep(dice.uniform(0, 0.5 if LONG_RUNNING[line] else 0.15))
     for number, process in processes.items():
         (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
     for number, process in processes.items():

@@ -30,7 +30,7 @@ from boardgames.cli.flags import (
 )
 from boardgames.cli.game_verb import add_game_verb
 from boardgames.cli.output import print_json, printable, report_error
-from boardgames.cli.status_line import StatusLine
+from boardgames.cli.status_line import QUIET_SECONDS, StatusLine
 from boardgames.core.errors import InputError
 from boardgames.core.files import decode_text, read_text
 from boardgames.core.game import AnyGame
@@ -92,7 +92,9 @@ def solve(
 
     def show(so_far: Solution[Any]) -> None:
         nonlocal progress
-        status.show(progress := _progress(game, state, so_far))
+        progress = _progress(game, state, so_far)
+        if so_far.seconds >= QUIET_SECONDS:  # compiling does not count
+            status.show(progress)
 
     try:
         with status:
