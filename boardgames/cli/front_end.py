@@ -1,7 +1,6 @@
 """Choosing a front end and leaving it, for the verbs that show a game."""
 
 import contextlib
-import os
 import shlex
 import sys
 from dataclasses import dataclass
@@ -84,9 +83,6 @@ class FrontEnd:
         finally:
             if not replay:
                 _say_farewell(app.session)
-        if app.left_work_running:
-            # A compile cannot be stopped, and may crash if Python shuts down around it.
-            os._exit(status)
         raise typer.Exit(status)
 
 
@@ -102,8 +98,9 @@ def _farewell(session: Session | None) -> str:
     if not file.up_to_date:
         moves = " ".join(ply.name for ply in session.plies)
         return f"The game could not be saved. Its moves were: {moves}"
-    if session.over:
-        return f"Game saved. To see its mistakes: {_command('review', file.path)}"
+    with contextlib.suppress(Exception):  # the rules' fault may be why the game was left
+        if session.over:
+            return f"Game saved. To see its mistakes: {_command('review', file.path)}"
     return f"Game saved. To continue: {_command('resume', file.path)}"
 
 

@@ -4,7 +4,7 @@ import ctypes
 from typing import TYPE_CHECKING
 
 from boardgames.compiler.primitives import Words, shared_struct
-from boardgames.core.errors import InputError
+from boardgames.core.errors import InputError, RulesError
 
 if TYPE_CHECKING:
     import numpy
@@ -14,6 +14,15 @@ UNLIMITED = (1 << 63) - 1
 MAX_LINE = 64
 """Best lines are kept to this many plies."""
 HISTORY_SIZE = 1 << 12
+FEW_MOVES = 16
+"""So many moves are dealt with too soon to be worth a look at the stop flag."""
+MOST_MOVES = 100_000
+"""More moves than this in one position are taken for a generator that never ends."""
+
+
+def check_move_count(move_index: int) -> None:
+    if move_index >= MOST_MOVES:
+        raise RulesError("moves() or candidates() gives moves without end")
 
 
 @shared_struct
@@ -36,6 +45,13 @@ class TableWork(ctypes.Structure):
         self.nodes += 1
         return True
 
+    def skips(self, move_index: int) -> bool:
+        """Whether the search must stop. It still runs through the moves, to see that they end."""
+        if move_index < FEW_MOVES:
+            return False
+        check_move_count(move_index)
+        return self.stop
+
 
 @shared_struct
 class Work(TableWork):
@@ -49,6 +65,8 @@ class Work(TableWork):
     """If not 0, the horizon is worth the root player's best (1) or worst (-1) possible score."""
     shuffle: int
     """If not 0, seeds the order of the root's moves."""
+    slack: int
+    """If not 0, `shuffle` also chooses among the root's moves that are less than this apart."""
     trust_deeper: int
     """Whether table entries from deeper searches may stand in for shallower ones."""
     history: Words

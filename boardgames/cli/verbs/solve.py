@@ -30,7 +30,7 @@ from boardgames.cli.flags import (
 )
 from boardgames.cli.game_verb import add_game_verb
 from boardgames.cli.output import print_json, printable, report_error
-from boardgames.cli.status_line import StatusLine
+from boardgames.cli.status_line import QUIET_SECONDS, StatusLine
 from boardgames.core.errors import InputError
 from boardgames.core.files import decode_text, read_text
 from boardgames.core.game import AnyGame
@@ -73,10 +73,11 @@ def solve(
     limits = Limits(seconds=time, nodes=nodes)
     options = SearchOptions(compiled=not no_compile, threads=threads, table_mb=table_mb)
     if many.batch is not None:
+        text = game.format_position(state)
         settings = BatchSettings(
             game=game.name,
             game_options=tuple(option_values(game).items()),
-            position=None if state == game.start() else game.format_position(state),
+            position=None if text == game.format_position(game.start()) else text,
             options=options,
             limits=limits,
             weak=weak,
@@ -87,11 +88,21 @@ def solve(
     if many != BatchFlags():
         raise InputError("--check, --fresh-table, --jobs and --scheduler need --batch")
     solver = Solver(game, options)
-    solver.prepare()
-    with StatusLine() as status:
-        solution = solver.solve(
-            state, limits, weak=weak, on_progress=lambda it: status.show(_progress(game, state, it))
-        )
+    status, progress = StatusLine(), ""
+
+    def show(so_far: Solution[Any]) -> None:
+        nonlocal progress
+        progress = _progress(game, state, so_far)
+        if so_far.seconds >= QUIET_SECONDS:  # compiling does not count
+            status.show(progress)
+
+    try:
+        with status:
+            solution = solver.solve(state, limits, weak=weak, on_progress=show)
+    except KeyboardInterrupt as interrupt:
+        if progress:
+            interrupt.add_note(f"interrupted after {progress}")
+        raise
     found = report(game, state, solution, weak)
     if json:
         print_json(found)
