@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from boardgames.compiler import ir, library
+from boardgames.compiler import ir, library, questions
 from boardgames.compiler.emit.functions import Body
 from boardgames.compiler.emit.module import Module, object_file
 from boardgames.compiler.image import Image, NeedsThisProcess, Shape
@@ -34,7 +34,7 @@ from boardgames.compiler.optimise import arena, call_graph, frames, stack
 from boardgames.core.game import AnyGame
 
 _log = logging.getLogger(__name__)
-_FRAMES_NEEDED = 20_000
+_FRAMES_NEEDED = 10_000
 """A callee is translated inside the translation of its caller."""
 _LONGEST_HASHED_TEXT = 64
 
@@ -51,8 +51,7 @@ def build(
     shown: str | None = None,
 ) -> Product | list[Obstacle]:
     """The code, or all that is in its way. The IR of the function named `shown` is printed."""
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, _FRAMES_NEEDED))
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_NEEDED))
     try:
         program, root = _infer(function, game, constants, samples, seen)
         versions = list(reachable(root))
@@ -71,8 +70,6 @@ def build(
         return [Obstacle(f"the compiler cannot handle this game: {reason}")]
     finally:
         k.forget_recent()
-        if sys.getrecursionlimit() == _FRAMES_NEEDED:
-            sys.setrecursionlimit(limit)
 
 
 def _infer(
@@ -82,15 +79,15 @@ def _infer(
     samples: tuple[object, ...],
     seen: Observations,
 ) -> tuple[Program, Version]:
-    parameters = list(inspect.signature(function, eval_str=True).parameters.values())
-    work, *integers = parameters[1 + len(constants) :]
+    work = seen.look(questions.work_class, function, len(constants))
+    integers = function.__code__.co_argcount - len(constants) - 2
     width = functools.cache(lambda: measure_widths(game, samples[0]))
     marked: dict[type, list[object]] = {}
     while True:
         types = Lattice(seen, width, marked)
         types.bitboard_bits = seen.look(getattr, game, "bitboard_bits")
         program = Program(types, translate)
-        program.arguments = [k.Struct(work.annotation), *[k.INT] * len(integers)]
+        program.arguments = [k.Struct(work), *[k.INT] * integers]
         kinds = Samples(types, game.start(), loose=len(samples) > 1)
         for sample in samples:
             types.grow(program.state, kinds.kind(sample))

@@ -4,7 +4,6 @@ Each look is recorded, and what it showed goes into a hash. To make the same loo
 process, tells whether cached code still holds, without the compiler and with nothing left out.
 """
 
-import builtins
 import collections
 import contextlib
 import dataclasses
@@ -18,35 +17,12 @@ import types
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from boardgames.compiler import classes
+from boardgames.compiler import classes, questions
 from boardgames.compiler.classes import UNBOUND, instance_fields, is_foreign, record_items
 from boardgames.compiler.obstacle import Obstacle
 from boardgames.compiler.set_layout import layout_of
 
 _SCALARS = frozenset({int, bool, float, complex, str, bytes, range, types.NoneType})
-
-
-def global_value(function: types.FunctionType, name: str) -> Any:
-    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
-    if name in cells:
-        return cells[name].cell_contents
-    return collections.ChainMap(function.__globals__, vars(builtins))[name]
-
-
-def class_member(cls: type, name: str) -> tuple[type, Any]:
-    """The class that supplies an attribute, and the attribute as that class holds it."""
-    return next((base, vars(base)[name]) for base in cls.__mro__ if name in vars(base))
-
-
-def enum_members(cls: Any) -> tuple[Any, ...]:
-    if issubclass(cls, enum.Flag):
-        every = sum(member.value for member in cls)
-        return tuple(cls(bits) for bits in range(min(every + 1, 256)) if bits & every == bits)
-    return tuple(cls)
-
-
-def result_of(function: Callable[..., Any], *arguments: Any) -> Any:
-    return function(*arguments)
 
 
 def is_compilers_own(thing: Any) -> bool:
@@ -77,15 +53,13 @@ class Observations:
 
     def look(self, question: Callable[..., Any], *subjects: Any) -> Any:
         """`question(*subjects)`, or UNBOUND if that raises."""
-        about = [
-            it if type(it) is str else (repr(it),) if type(it) in _SCALARS else id(it)
-            for it in subjects
-        ]
-        key = (question, id(subjects[0]) in self._index, *about)
+        about = [(type(it), it) if type(it) in (str, int, bool) else id(it) for it in subjects]
+        # What was fixed may become a constant of the author's, and must then be looked at anew.
+        key = (question, *about, *(id(it) in self._index for it in subjects))
         if key not in self._answers:
             answer = _attempt(question, subjects)
             self._answers[key] = answer, subjects
-            if not self._is_fixed(question, subjects):
+            if question is questions.result_of or not all(map(self._is_fixed, subjects)):
                 step = self.dumps((question, subjects))
                 self._describe(answer)
                 self.steps.append((step, self._hash.digest()))
@@ -99,12 +73,16 @@ class Observations:
                 return False
         return True
 
-    def _is_fixed(self, question: Callable[..., Any], subjects: tuple[Any, ...]) -> bool:
-        """Whether the versions of Python and of the compiler settle the answer."""
-        first = subjects[0]
-        if question is result_of or id(first) in self._index:
-            return question is not result_of and isinstance(first, type) and is_foreign(first)
-        definition = first if inspect.ismodule(first) or callable(first) else type(first)
+    def _is_fixed(self, subject: Any) -> bool:
+        """Whether the versions of Python and of the compiler settle all about it."""
+        if type(subject) in _SCALARS or (isinstance(subject, type) and is_foreign(subject)):
+            return True
+        if id(subject) in self._index:
+            return False
+        defined = (
+            inspect.ismodule(subject) or isinstance(subject, type) or inspect.isroutine(subject)
+        )
+        definition = subject if defined else type(subject)
         return is_foreign(definition) or is_compilers_own(definition)
 
     def dumps(self, value: object) -> bytes:

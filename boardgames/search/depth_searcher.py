@@ -119,6 +119,7 @@ class DepthSearcher(Searcher[StateT, MoveT]):
             return supervise(lambda _: self._static_result(state, limits), limits)
         audit = Audit(self.game, state, limits)
         self.prepare()
+        self._kernel.admit(state)
         with own_scratch(self, "_work", "_helpers") as own:
             result = supervise(
                 lambda clock: own._deepen(state, limits, on_progress, clock, every_move),

@@ -113,6 +113,7 @@ class MonteCarlo(Searcher[StateT, MoveT]):
             return Minimax(self.game, self.evaluator).search(state, limits)
         audit = Audit(self.game, state, limits)
         self.prepare()
+        self._kernel.admit(state)
         with own_scratch(self, "_tree") as own:
             own._tree.spread = spread
             result = supervise(

@@ -38,6 +38,7 @@ def perft(
     limits = Limits(depth=depth)
     vet(game, limits)
     kernel = specialise(count_sequences, game, compiled=compiled)
+    kernel.admit(state)
 
     def count(clock: Clock) -> PerftResult:
         nodes = clock.run(kernel, state, new_work(), depth)

@@ -107,6 +107,7 @@ class Solver(Generic[StateT, MoveT]):
         limits = limits or Limits()
         audit = Audit(self.game, state, limits)
         self.prepare()
+        self._kernel.admit(state)
         outcome = state.outcome()
         if outcome is not None:
             score = for_player(outcome, state.player)

@@ -84,14 +84,11 @@ def _peak_memory() -> int:
 
 
 def stack_of(thread: int | None) -> list[FrameType]:
-    """Outermost first. Empty while the thread is in a debugger or compiles, as those take time."""
+    """Outermost first. Empty while the thread is in a debugger, as that takes time."""
     frames = []
     frame = sys._current_frames().get(thread or 0)
     while frame is not None:
-        module = module_of(frame)
-        if module == "bdb" or (
-            module.startswith("boardgames.compiler") and frame.f_code.co_name == "specialise"
-        ):
+        if module_of(frame) == "bdb":
             return []
         frames.append(frame)
         frame = frame.f_back

@@ -20,7 +20,7 @@ from boardgames.compiler.ir import (
 )
 from boardgames.compiler.native import LATE_CONSTANTS, Context
 
-_ALWAYS_INLINED = 120
+_ALWAYS_INLINED = 250
 """Instructions."""
 _CASTS = {"sext", "zext", "trunc", "sitofp", "fptosi", "fptrunc", "fpext", "bitcast", "ptrtoint"}
 _LLVM_MATH = {"floor", "ceil", "roundeven", "fabs", "copysign", "sqrt"}

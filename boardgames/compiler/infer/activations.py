@@ -12,7 +12,7 @@ from boardgames.compiler.infer.flow import Label
 from boardgames.compiler.infer.kinds import Int, Kind, Record, Value
 from boardgames.compiler.infer.lattice import SETTLED
 from boardgames.compiler.infer.program import Program
-from boardgames.compiler.infer.version import Version, Where
+from boardgames.compiler.infer.version import Routine, Version, Where
 from boardgames.compiler.infer.writer import Dead
 from boardgames.compiler.lower import tree
 from boardgames.compiler.lower.tree import Code, Node, Origin
@@ -121,7 +121,7 @@ class Activations(Builder):
         self, code: Code, inputs: list[Value], caught: frozenset[type]
     ) -> tuple[Version, tuple[ir.Operand, ...]]:
         inputs = list(map(self.narrow, inputs))
-        if self.program.is_recursive(code, self.version):
+        if self.program.is_recursive(Routine.of(code, (it.kind for it in inputs)), self.version):
             inputs = list(map(self.paused, inputs))
         elif code.origin is Origin.FRAMEWORK and code.host.__module__.startswith(
             "boardgames.search"

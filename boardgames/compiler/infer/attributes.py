@@ -9,7 +9,7 @@ import types
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from boardgames.compiler import classes, ir
+from boardgames.compiler import classes, ir, questions
 from boardgames.compiler.classes import UNBOUND
 from boardgames.compiler.infer import integers, sequences
 from boardgames.compiler.infer import kinds as k
@@ -18,7 +18,6 @@ from boardgames.compiler.infer.kinds import Const, Kind, Object, OneOf, Record, 
 from boardgames.compiler.infer.lattice import CONSTANT, FROZEN, MADE
 from boardgames.compiler.library import numbers, records, strings, tuples
 from boardgames.compiler.library.registry import implementation, implemented_fields
-from boardgames.compiler.observations import class_member
 from boardgames.compiler.obstacle import Obstacle
 
 UNCHANGEABLE = (
@@ -70,12 +69,8 @@ def underlying(b: Builder, value: Value) -> Value:
     """The int or text that an IntEnum's or StrEnum's member is, or the number in a numpy one."""
     cls = class_of(value.kind)
     if issubclass(cls, enum.Enum) and issubclass(cls, int | str | float):
-        return table_lookup(b, value, attribute_named, "_value_")
+        return table_lookup(b, value, questions.attribute_named, "_value_")
     return b.at_run_time(value).item(0) if classes.is_numpy_scalar(cls) else value
-
-
-def attribute_named(name: str, owner: object) -> Any:
-    return getattr(owner, name)
 
 
 def special_method(b: Builder, receiver: Value, name: str, after: Any = None) -> Value | None:
@@ -85,7 +80,9 @@ def special_method(b: Builder, receiver: Value, name: str, after: Any = None) ->
     """
     cls = class_of(receiver.kind)
     found = (
-        b.look(class_member, cls, name) if after is None else b.look(_inherited, cls, after, name)
+        b.look(questions.class_member, cls, name)
+        if after is None
+        else b.look(questions.inherited_member, cls, after, name)
     )
     if found is UNBOUND or found[0] is object or found[1] is None:
         return None
@@ -105,11 +102,6 @@ def special_method(b: Builder, receiver: Value, name: str, after: Any = None) ->
         advice = _ADVICE.get((cls, name), "write it out with what docs/subset.md lists")
         raise Obstacle(f"{cls.__name__}.{name} cannot be compiled; {advice}")
     return known(member)
-
-
-def _inherited(cls: type, after: type, name: str) -> tuple[type, Any]:
-    later = cls.__mro__[cls.__mro__.index(after) + 1 :]
-    return next((base, vars(base)[name]) for base in later if name in vars(base))
 
 
 def call_special(b: Builder, receiver: Value, name: str, *arguments: Value) -> Value:
@@ -162,17 +154,17 @@ def _attribute(b: Builder, owner: Value, name: str, absent: Callable[[], Value])
         own = getattr(implementation(cls), name, None)
         if inspect.isfunction(own):
             return method_value(b, known(own), owner)
-    found = b.look(class_member, cls, name)
+    found = b.look(questions.class_member, cls, name)
     holder, member = (None, UNBOUND) if found is UNBOUND else found
     if isinstance(kind, Const | OneOf) and not _is_method(b, owner, name, holder, member):
-        value = table_lookup(b, owner, attribute_named, name)
+        value = table_lookup(b, owner, questions.attribute_named, name)
         lazy = isinstance(value.kind, Const) and isinstance(value.kind.value, Iterator)
         if not (isinstance(member, property) and (lazy or value.kind is Const(UNBOUND))):
             return bound(b, value, absent)
     if name == "__class__":
         return known(cls)
     if isinstance(member, property) and not classes.is_foreign(holder):
-        return b.call(known(b.look(attribute_named, "fget", member)), [owner], {})
+        return b.call(known(b.look(questions.attribute_named, "fget", member)), [owner], {})
 
     def from_class() -> Value:
         if found is not UNBOUND and not isinstance(member, types.MemberDescriptorType):
@@ -181,7 +173,7 @@ def _attribute(b: Builder, owner: Value, name: str, absent: Callable[[], Value])
             raise Obstacle("__getattr__ cannot be compiled; write a property")
         return absent()
 
-    if isinstance(kind, k.Struct) and (shared := _struct_field(kind, name)):
+    if isinstance(kind, k.Struct) and (shared := _struct_field(b, kind, name)):
         return b.load(
             shared[0], owner.parts[0], "flags" if shared[0] is k.BOOL else name, shared[1]
         )
@@ -203,21 +195,17 @@ def _is_method(b: Builder, owner: Value, name: str, holder: Any, member: Any) ->
         return False
     if not (isinstance(owner.kind, Const) and not classes.is_foreign(cls)):
         return True
-    return b.look(_has_own, owner.kind.value, name) is not True
-
-
-def _has_own(owner: object, name: str) -> bool:
-    return name in getattr(owner, "__dict__", ())
+    return b.look(questions.has_own_attribute, owner.kind.value, name) is not True
 
 
 def _bind(b: Builder, owner: Value, name: str, holder: Any, member: Any) -> Value:
     if isinstance(member, staticmethod | classmethod) and name != "_make":
-        function = known(b.look(attribute_named, "__func__", member))
+        function = known(b.look(questions.attribute_named, "__func__", member))
         if isinstance(member, staticmethod):
             return function
         return method_value(b, function, known(class_of(owner.kind)))
     if isinstance(member, functools.cached_property):
-        function = known(b.look(attribute_named, "func", member))
+        function = known(b.look(questions.attribute_named, "func", member))
         return b.apply(records.cached_attribute, function, owner)
     if not hasattr(type(member), "__get__"):
         return known(member)
@@ -230,11 +218,13 @@ def _bind(b: Builder, owner: Value, name: str, holder: Any, member: Any) -> Valu
 def _from_super(b: Builder, proxy: Value, name: str) -> Value:
     def inherited(receiver: Value) -> Value:
         after = k.value_of(proxy.item(0).kind)
-        found = b.look(_inherited, class_of(receiver.kind), after, name)
+        found = b.look(questions.inherited_member, class_of(receiver.kind), after, name)
         if found is UNBOUND:
             raise Obstacle(f"super().{name} cannot be compiled here; name the class")
         if isinstance(found[1], property):
-            return b.call(known(b.look(attribute_named, "fget", found[1])), [receiver], {})
+            return b.call(
+                known(b.look(questions.attribute_named, "fget", found[1])), [receiver], {}
+            )
         method = special_method(b, receiver, name, after) or known(found[1])
         return method_value(b, method, receiver)
 
@@ -303,12 +293,12 @@ def touch(b: Builder, owner: Value) -> Value:
     return k.NONE
 
 
-def _struct_field(kind: k.Struct, name: str) -> tuple[Kind, int] | None:
-    declared = dict(it for cls in kind.cls.__mro__ for it in vars(cls).get("_fields_", ()))
-    if name not in declared:
+def _struct_field(b: Builder, kind: k.Struct, name: str) -> tuple[Kind, int] | None:
+    found = b.look(questions.shared_field, kind.cls, name)
+    if found is UNBOUND:
         return None
-    held = {ctypes.c_int64: k.INT, ctypes.c_bool: k.BOOL}.get(declared[name], k.WORDS)
-    return held, getattr(kind.cls, name).offset
+    held = {ctypes.c_int64.__name__: k.INT, ctypes.c_bool.__name__: k.BOOL}
+    return held.get(found[0], k.WORDS), found[1]
 
 
 def as_int(b: Builder, value: Value) -> Value:
@@ -336,7 +326,7 @@ def set_attribute(
 ) -> Value:
     """`plainly` is `object.__setattr__`."""
     kind, cls = owner.kind, class_of(owner.kind)
-    if isinstance(kind, k.Struct) and (shared := _struct_field(kind, name)):
+    if isinstance(kind, k.Struct) and (shared := _struct_field(b, kind, name)):
         held, offset = shared
         if held is k.BOOL:
             b.store(b.at_run_time(b.apply(bool, value)), owner.parts[0], "flags", offset)
@@ -348,14 +338,16 @@ def set_attribute(
     if not classes.is_foreign(cls):
         if not plainly and special_method(b, owner, "__setattr__"):
             return call_special(b, owner, "__setattr__", known(name), value)
-        found = b.look(class_member, cls, name)
+        found = b.look(questions.class_member, cls, name)
         if found is not UNBOUND and isinstance(found[1], property):
-            return b.call(known(b.look(attribute_named, "fset", found[1])), [owner, value], {})
+            return b.call(
+                known(b.look(questions.attribute_named, "fset", found[1])), [owner, value], {}
+            )
         if found is not UNBOUND and isinstance(found[1], functools.cached_property):
             raise Obstacle(
                 f"{name} is a cached_property, which cannot be set; use a plain attribute"
             )
-        if found is UNBOUND and b.look(class_member, cls, "__dict__") is UNBOUND:
+        if found is UNBOUND and b.look(questions.class_member, cls, "__dict__") is UNBOUND:
             b.fail(f"AttributeError: {name} is not among the slots of {cls.__name__}")
         touch(b, owner)
     set_field(b, owner, name, value)

@@ -7,22 +7,22 @@ import types
 from collections.abc import Callable
 from typing import Any
 
-from boardgames.compiler import classes
+from boardgames.compiler import classes, questions
 from boardgames.compiler.classes import UNBOUND
 from boardgames.compiler.infer import attributes, sequences
 from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer.arguments import Keywords, bind, spread_out
-from boardgames.compiler.infer.attributes import attribute_named, class_of
+from boardgames.compiler.infer.attributes import class_of
 from boardgames.compiler.infer.builder import Builder, Spread
 from boardgames.compiler.infer.construction import construct
 from boardgames.compiler.infer.folding import PURE, fold
 from boardgames.compiler.infer.kinds import Const, Record, Value, known
-from boardgames.compiler.library import functions, records
+from boardgames.compiler.library import functions, intrinsics, records
 from boardgames.compiler.library.intrinsics import Intrinsic
 from boardgames.compiler.library.registry import REPLACEMENTS, implementation
 from boardgames.compiler.lower import tree
 from boardgames.compiler.lower.tree import Code
-from boardgames.compiler.observations import is_compilers_own, result_of
+from boardgames.compiler.observations import is_compilers_own
 from boardgames.compiler.obstacle import Obstacle
 
 MEANINGS: dict[Any, Callable[..., Value]] = {}
@@ -30,6 +30,8 @@ MEANINGS: dict[Any, Callable[..., Value]] = {}
 
 _CONVERSIONS = {int, tuple}
 """These give an instance of their own class back."""
+_HOLDERS = {operator.setitem: 2, setattr: 2, intrinsics.stored: 1, intrinsics.pack: 0}
+"""Past so many arguments these can do with an unknown one, which they only hold."""
 _LISTED = {types.FunctionType, types.BuiltinFunctionType, type, Intrinsic}
 _LISTED |= {types.MethodDescriptorType, types.WrapperDescriptorType}
 _CACHED = type(functools.cache(len))
@@ -71,11 +73,9 @@ def _call_constant(b: Builder, function: Any, arguments: list[Value], keywords: 
         return _call_constant(b, function.__func__, [receiver, *arguments], keywords)
     name = function if type(function) in _LISTED else None
     if name in MEANINGS or name in REPLACEMENTS or name in PURE:
-        for at, it in enumerate(arguments):
-            if it.kind is k.UNKNOWN and not (
-                at and (name in REPLACEMENTS or is_compilers_own(name))
-            ):
-                return it
+        needed = arguments[: _HOLDERS.get(name, 1 if name in REPLACEMENTS else len(arguments))]
+        if any(it.kind is k.UNKNOWN for it in needed):
+            return k.ANYTHING
         if name in PURE and not keywords and (folded := fold(b, function, arguments)):
             return folded
         if name in _CONVERSIONS and len(arguments) == 1 and not keywords:
@@ -126,12 +126,12 @@ def _call_foreign(b: Builder, function: Any, arguments: list[Value], keywords: K
     owner = getattr(function, "__self__", None)
     if isinstance(function, functools.partial):
         inner, first, named = (
-            b.look(attribute_named, it, function) for it in ("func", "args", "keywords")
+            b.look(questions.attribute_named, it, function) for it in ("func", "args", "keywords")
         )
         keywords = {key: known(it) for key, it in named.items()} | keywords
         return _call_constant(b, inner, [*map(known, first), *arguments], keywords)
     if isinstance(function, operator.itemgetter | operator.attrgetter):
-        cls, wanted = b.look(_recipe, function)
+        cls, wanted = b.look(questions.getter_recipe, function)
         return call(b, b.apply(cls, *map(known, wanted)), arguments, keywords)
     if name == "_make" and isinstance(owner, type):
         return b.apply(records.from_items, known(owner), *arguments)
@@ -155,10 +155,6 @@ def _call_foreign(b: Builder, function: Any, arguments: list[Value], keywords: K
     raise Obstacle(f"{name}() cannot be compiled; {advice}")
 
 
-def _recipe(getter: Any) -> Any:
-    return getter.__reduce__()
-
-
 def _call_meaning(b: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value:
     meaning = MEANINGS[function]
     if keywords or (arguments and type(arguments[-1]) is Spread) or not b.in_library:
@@ -178,10 +174,10 @@ _signature = functools.cache(inspect.signature)
 
 def _call_cached(b: Builder, cached: Any, arguments: list[Value], keywords: Keywords) -> Value:
     if not keywords and all(k.is_known(it.kind) for it in arguments):
-        result = b.look(result_of, cached, *(k.value_of(it.kind) for it in arguments))
+        result = b.look(questions.result_of, cached, *(k.value_of(it.kind) for it in arguments))
         if result is not UNBOUND:
             return known(result)
-    function = b.look(attribute_named, "__wrapped__", cached)
+    function = b.look(questions.attribute_named, "__wrapped__", cached)
     if (
         inspect.isfunction(function)
         and not _is_foreign_code(function)

@@ -1,11 +1,10 @@
 """Making instances of an author's classes."""
 
-import dataclasses
 import enum
 from collections.abc import Callable
 from typing import Any
 
-from boardgames.compiler import classes
+from boardgames.compiler import classes, questions
 from boardgames.compiler.classes import UNBOUND, Field
 from boardgames.compiler.infer import attributes, sequences
 from boardgames.compiler.infer.arguments import Keywords, bind, spread_out
@@ -14,20 +13,19 @@ from boardgames.compiler.infer.builder import Builder, Spread
 from boardgames.compiler.infer.kinds import Value, known
 from boardgames.compiler.library import records
 from boardgames.compiler.lower.tree import Parameters
-from boardgames.compiler.observations import class_member
 from boardgames.compiler.obstacle import Obstacle
 
 
 def construct(b: Builder, cls: Any, arguments: list[Value], keywords: Keywords) -> Value:
     if issubclass(cls, enum.Enum):
         return b.call(known(records.member_with_value), [known(cls), *arguments], keywords)
-    creator, _ = b.look(class_member, cls, "__new__")
+    creator, _ = b.look(questions.class_member, cls, "__new__")
     if classes.is_named_tuple(cls) and "_fields" in vars(creator):
         return _with_fields(b, cls, arguments, keywords, lambda it: new_record(b, cls, it))
     if creator is not object or type(cls).__call__ is not type.__call__:
         inherits = f"a subclass of {creator.__name__}" if creator is not cls else "its own __new__"
         raise Obstacle(f"{cls.__name__} cannot be compiled, as {inherits}; use a plain class")
-    _, initialiser = b.look(class_member, cls, "__init__")
+    _, initialiser = b.look(questions.class_member, cls, "__init__")
     if classes.is_generated(initialiser):
         return _with_fields(b, cls, arguments, keywords, lambda it: _new_dataclass(b, cls, it))
     made = attributes.new_object(b, b.types.instance_kind(cls))
@@ -50,7 +48,7 @@ def _with_fields(
         keyword_only=tuple(it.name for it in taken if it.keyword_only),
         defaulted=tuple(it.name for it in taken if not (it.default is it.factory is UNBOUND)),
     )
-    if b.look(_has_init_variables, cls) is True:
+    if b.look(questions.has_init_variables, cls) is True:
         raise Obstacle(f"{cls.__name__} has an InitVar, which cannot be compiled; make it a field")
     if arguments and type(arguments[-1]) is Spread:
         counts = range(len(arguments) - 1, len(wanted.positional) + 1)
@@ -66,11 +64,6 @@ def _with_fields(
     return go([given.get(it.name) or default(it) for it in fields])
 
 
-def _has_init_variables(cls: type) -> bool:
-    hints = [it.type for it in getattr(cls, "__dataclass_fields__", {}).values()]
-    return any(isinstance(it, dataclasses.InitVar) or "InitVar" in str(it) for it in hints)
-
-
 def new_record(b: Builder, cls: type, fields: list[Value]) -> Value:
     made = b.pack(cls, [*map(b.narrow, fields), known(0)])
     return b.convert(made, b.types.class_record(cls, made.kind))
@@ -81,16 +74,12 @@ def _new_dataclass(b: Builder, cls: type, fields: list[Value]) -> Value:
         made = new_record(b, cls, fields)
     else:
         made = attributes.new_object(b, b.types.instance_kind(cls))
-        frozen = b.look(_is_frozen, cls)
+        frozen = b.look(questions.is_frozen_dataclass, cls)
         for field, value in zip(b.look(classes.declared_fields, cls), fields, strict=True):
             attributes.set_attribute(b, made, field.name, value, plainly=frozen)
     if attributes.special_method(b, made, "__post_init__"):
         attributes.call_special(b, made, "__post_init__")
     return made
-
-
-def _is_frozen(cls: Any) -> bool:
-    return bool(cls.__dataclass_params__.frozen)
 
 
 def replace(b: Builder, original: Value, changes: Keywords) -> Value:

@@ -13,6 +13,8 @@ from boardgames.compiler.ir import DOUBLE, FLAG, WORD, Operand
 _EXACT = Int(-(1 << 53), 1 << 53)
 _INSTRUCTIONS = {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}
 _PREDICATES = {"eq": "oeq", "ne": "une", "lt": "olt", "le": "ole", "gt": "ogt", "ge": "oge"}
+_DOMAINS = {"sqrt": "ge", "log": "gt", "log2": "gt", "log10": "gt"}
+"""How the argument must compare with 0."""
 _TOTAL = ("floor", "ceil", "roundeven", "fabs", "copysign")
 
 
@@ -58,11 +60,20 @@ def negate(b: Builder, number: Value) -> Value:
 
 def function(b: Builder, name: str, *numbers: Value) -> Value:
     """A function of C's math library."""
-    result = b.op("math", DOUBLE, *(operand(b, it) for it in numbers), detail=name)
-    if name not in _TOTAL:
+    operands = [operand(b, it) for it in numbers]
+    if name in _DOMAINS:
+        inside = Value(k.BOOL, (_test(b, _DOMAINS[name], operands[0], 0.0),))
+        b.choose(inside, lambda: k.NONE, lambda: _outside_domain(b, operands[0]))
+    result = b.op("math", DOUBLE, *operands, detail=name)
+    if name not in (*_TOTAL, *_DOMAINS):
         size = b.op("math", DOUBLE, result, detail="fabs")
         b.check(_test(b, "lt", size, math.inf), f"{name}() has no finite result")
     return Value(k.FLOAT, (result,))
+
+
+def _outside_domain(b: Builder, number: Operand) -> Value:
+    b.check(_test(b, "eq", number, number), "a function of NaN")
+    b.throw(ValueError, "ValueError: math domain error")
 
 
 def truncate(b: Builder, number: Value) -> Value:

@@ -6,12 +6,12 @@ import functools
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from boardgames.compiler import classes
+from boardgames.compiler import classes, questions
 from boardgames.compiler.classes import UNBOUND
 from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer.kinds import Cell, Const, Int, Kind, Object, Record, Seq, Site, Union
 from boardgames.compiler.library.registry import Items, Marks, implemented_fields
-from boardgames.compiler.observations import Observations, enum_members, is_compilers_own
+from boardgames.compiler.observations import Observations, is_compilers_own
 from boardgames.compiler.obstacle import Obstacle
 
 FROZEN = "$frozen"
@@ -159,7 +159,9 @@ class Lattice:
         """Its place among the constant instances of its class."""
         cls = type(instance)
         if cls not in self._instances:
-            listed = self.look(enum_members, cls) if isinstance(instance, enum.Enum) else ()
+            listed = (
+                self.look(questions.enum_members, cls) if isinstance(instance, enum.Enum) else ()
+            )
             self._instances[cls] = {id(it): (at, it) for at, it in enumerate(listed)}
         numbered = self._instances[cls]
         if id(instance) not in numbered:

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from boardgames.compiler import classes
+from boardgames.compiler import classes, questions
 from boardgames.compiler.infer import floats, integers, sequences
 from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer.attributes import (
@@ -24,7 +24,6 @@ from boardgames.compiler.infer.builder import Builder
 from boardgames.compiler.infer.kinds import Const, Int, Value, known
 from boardgames.compiler.ir import FLAG, WORD, Access
 from boardgames.compiler.library import numbers
-from boardgames.compiler.observations import class_member
 from boardgames.compiler.obstacle import Obstacle
 
 COMPARISONS = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
@@ -69,7 +68,7 @@ def _is_number(b: Builder, value: Value, *methods: str) -> bool:
         return True
     if not (issubclass(cls, enum.Enum) and issubclass(cls, int | float)):
         return False
-    found = [b.look(class_member, cls, name) for name in methods]
+    found = [b.look(questions.class_member, cls, name) for name in methods]
     return all(it is classes.UNBOUND or it[0] in (int, float) for it in found)
 
 
@@ -243,7 +242,7 @@ def binary(
         if not classes.is_foreign(theirs) and (
             repeats or (ours is not theirs and issubclass(theirs, ours))
         ):
-            own = b.look(class_member, theirs, reflected)
+            own = b.look(questions.class_member, theirs, reflected)
             if op in COMPARISONS or (own is not classes.UNBOUND and not issubclass(ours, own[0])):
                 attempts.reverse()
         if in_place and not _is_number(b, x):
@@ -269,7 +268,7 @@ def _is_annotation(value: Value) -> bool:
 
 def get_item(b: Builder, owner: Value, index: Value) -> Value:
     if owner.kind is k.WORDS:
-        word = b.address(owner.parts[0], b.word(integers.in_word(b, as_int(b, index))), 8)
+        word = b.address(owner.parts[0], b.word(as_int(b, index)), 8)
         return b.load(k.INT, word, "shared")
     if isinstance(owner.kind, k.Buffer):
         return sequences.item_at(b, owner, index)
@@ -282,7 +281,7 @@ def get_item(b: Builder, owner: Value, index: Value) -> Value:
 
 def set_item(b: Builder, owner: Value, index: Value, item: Value) -> Value:
     if owner.kind is k.WORDS:
-        word = b.address(owner.parts[0], b.word(integers.in_word(b, as_int(b, index))), 8)
+        word = b.address(owner.parts[0], b.word(as_int(b, index)), 8)
         held = b.convert(as_int(b, item), k.INT)
         b.effect("store", WORD, word, *held.parts, detail=Access("shared", 0, 8))
         return k.NONE

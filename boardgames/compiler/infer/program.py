@@ -5,14 +5,14 @@ import types
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from boardgames.compiler import ir
+from boardgames.compiler import ir, questions
 from boardgames.compiler.infer.kinds import NEVER, Cell, Kind, Record
 from boardgames.compiler.infer.lattice import SETTLED, Lattice
-from boardgames.compiler.infer.version import Version, Where
+from boardgames.compiler.infer.version import Routine, Version, Where
 from boardgames.compiler.lower.source import SourceFile
 from boardgames.compiler.lower.statements import lower
 from boardgames.compiler.lower.tree import Code, Origin
-from boardgames.compiler.observations import global_value, is_compilers_own
+from boardgames.compiler.observations import is_compilers_own
 from boardgames.compiler.obstacle import Cause, Obstacle
 from boardgames.compiler.primitives import KEPT_APART
 
@@ -46,10 +46,10 @@ class Program:
         self._files: dict[str, SourceFile] = {}
         self._versions: dict[Any, Version] = {}
         self._counts: collections.Counter[object] = collections.Counter()
-        self._signatures: dict[Code, Cell] = collections.defaultdict(
+        self._signatures: dict[Routine, Cell] = collections.defaultdict(
             lambda: Cell(growths=_ROUNDS_UP)
         )
-        self._recursive: set[Code] = set()
+        self._recursive: set[Routine] = set()
 
     def code(self, function: Any) -> Code:
         own = is_compilers_own(function)
@@ -64,25 +64,25 @@ class Program:
                 function,
                 files[name].definition(function.__code__),
                 Origin.LIBRARY if own else framework,
-                lambda name: self.types.look(global_value, function, name),
+                lambda name: self.types.look(questions.global_value, function, name),
             )
         return codes[function]
 
     def codes(self) -> list[Code]:
         return [*self._codes.values(), *_library.values()]
 
-    def is_recursive(self, code: Code, caller: Version | None) -> bool:
+    def is_recursive(self, routine: Routine, caller: Version | None) -> bool:
         """The library recurses only into ever smaller types, so it needs no such care."""
-        if code.origin is Origin.LIBRARY:
+        if routine.code.origin is Origin.LIBRARY:
             return False
-        signature = self._signatures[code]
-        while caller is not None and code not in self._recursive:
-            if caller.code is code:
-                self._recursive.add(code)
+        signature = self._signatures[routine]
+        while caller is not None and routine not in self._recursive:
+            if caller.routine == routine:
+                self._recursive.add(routine)
                 self.types.notify(signature)
             caller = caller.parent
         self.types.read(signature)
-        return code in self._recursive
+        return routine in self._recursive
 
     def version(
         self,
@@ -93,8 +93,9 @@ class Program:
         where: Where | None = None,
     ) -> Version:
         """A recursive function has one version, for the inputs of all its calls together."""
-        recursive = self.is_recursive(code, caller)
-        key = (code, None if recursive else inputs, caught)
+        routine = Routine.of(code, inputs.items)
+        recursive = self.is_recursive(routine, caller)
+        key = (routine, None if recursive else inputs, caught)
         if key not in self._versions:
             self._counts[code] += 1
             if self._counts[code] > _MAX_VERSIONS:
@@ -102,8 +103,8 @@ class Program:
             name = f"{code.name}.{len(self._versions)}"
             function = ir.Function(name, code.generator, code.origin is Origin.LIBRARY)
             function.kept_apart = code.host in KEPT_APART and not code.captured
-            cell = self._signatures[code] if recursive else Cell(inputs)
-            self._versions[key] = Version(code, cell, caught, function, caller, where)
+            cell = self._signatures[routine] if recursive else Cell(inputs)
+            self._versions[key] = Version(routine, cell, caught, function, caller, where)
             self._versions[key].result.growths = _ROUNDS_UP if recursive else 0
         version = self._versions[key]
         if recursive:

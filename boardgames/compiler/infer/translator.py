@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from boardgames.compiler import ir
+from boardgames.compiler import ir, questions
 from boardgames.compiler.infer import attributes, calls, operators, sequences
 from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer.activations import Activation, Activations, Consumer
@@ -22,7 +22,6 @@ from boardgames.compiler.infer.writer import Dead
 from boardgames.compiler.library import iterators
 from boardgames.compiler.lower import tree
 from boardgames.compiler.lower.tree import Code, Node, Origin
-from boardgames.compiler.observations import global_value
 from boardgames.compiler.obstacle import Obstacle
 
 
@@ -62,7 +61,7 @@ class _Translator(Activations):
 
     def _global(self, node: tree.Global) -> Value:
         value: Value = node.translated or known(
-            self.look(global_value, self._at.code.host, node.name)
+            self.look(questions.global_value, self._at.code.host, node.name)
         )
         node.translated = value
         if value.kind is NO_VALUE.kind and not self.in_library:
@@ -303,7 +302,7 @@ class _Translator(Activations):
         plain = (
             isinstance(cls, type)
             and issubclass(cls, BaseException)
-            and not self.look(_has_code, cls)
+            and not self.look(questions.runs_code_when_made, cls)
         )
         if not (plain and cls and issubclass(cls, tuple(self.caught()))):
             self.fail(node.text)
@@ -338,11 +337,6 @@ _METHODS: dict[type, Callable[[_Translator, Any], Value]] = {
     for cls in (*Node.__subclasses__(), *tree.Repetition.__subclasses__())
     if cls is not tree.Repetition
 }
-
-
-def _has_code(cls: type) -> bool:
-    """Whether making the exception may do more than store its arguments."""
-    return any(hasattr(getattr(cls, it), "__code__") for it in ("__init__", "__new__"))
 
 
 def _first_guess(kind: Kind) -> Kind:

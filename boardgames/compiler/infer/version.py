@@ -1,11 +1,12 @@
 """One function, translated for one list of argument types."""
 
 import collections
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from boardgames.compiler import ir
-from boardgames.compiler.infer.kinds import Buffer, Cell, Site
+from boardgames.compiler.infer.kinds import Buffer, Cell, Const, Kind, Site
 from boardgames.compiler.lower.tree import Code
 from boardgames.compiler.obstacle import Obstacle, Place
 
@@ -21,9 +22,20 @@ class Where(NamedTuple):
         return Place(self.code.host.__code__.co_filename, self.line)
 
 
+class Routine(NamedTuple):
+    """A function with the constant functions that it is given. With others it is no recursion."""
+
+    code: Code
+    functions: tuple[Kind, ...]
+
+    @classmethod
+    def of(cls, code: Code, inputs: Iterable[Kind]) -> "Routine":
+        return cls(code, tuple(it for it in inputs if isinstance(it, Const) and callable(it.value)))
+
+
 @dataclass(eq=False)
 class Version:
-    code: Code
+    routine: Routine
     inputs: Cell
     """A record of the kinds of `code.inputs`."""
     caught: frozenset[type]
@@ -47,3 +59,7 @@ class Version:
     failure: Obstacle | None = None
     """An obstacle in the library, which each caller reports at its own line."""
     ordered_sets: list[tuple[Buffer, Where]] = field(default_factory=list)
+
+    @property
+    def code(self) -> Code:
+        return self.routine.code

@@ -4,6 +4,7 @@ import functools
 import operator
 from typing import Any
 
+from boardgames.compiler import questions
 from boardgames.compiler.library.intrinsics import (
     UNBOUND,
     give_up,
@@ -58,13 +59,9 @@ def attrgetter(*paths: str) -> Any:
 
 
 def _follow(owner: Any, path: str) -> Any:
-    for name in each_field(tabulated(_names_in, path)):
+    for name in each_field(tabulated(questions.names_in_path, path)):
         owner = getattr(owner, name)
     return owner
-
-
-def _names_in(path: str) -> tuple[str, ...]:
-    return tuple(path.split("."))
 
 
 @replaces(functools.cache)

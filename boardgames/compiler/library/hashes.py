@@ -1,11 +1,11 @@
 """CPython's `hash`, on which the order of a set rests."""
 
 import enum
-import inspect
 import math
 from typing import Any
 
-from boardgames.compiler.classes import declared_fields, is_foreign, is_generated, is_numpy_scalar
+from boardgames.compiler import questions
+from boardgames.compiler.classes import is_numpy_scalar
 from boardgames.compiler.hashing import is_unhashable
 from boardgames.compiler.library.intrinsics import call_special, give_up, plain, refuse
 from boardgames.compiler.library.records import fields_named
@@ -25,7 +25,7 @@ _PRIME_1, _PRIME_2, _PRIME_5 = 11400714785074694791, 14029467366897019727, 28701
 def hash_(value: Any) -> Any:
     if of_class(is_unhashable, value):
         raise TypeError("this cannot be hashed")
-    if of_class(_hashes_itself, value):
+    if of_class(questions.hashes_itself, value):
         code = int(call_special(value, "__hash__"))
         return _of_int(code) if code != wrap(code) else -2 if code == -1 else wrap(code)
     if isinstance(value, int):
@@ -47,25 +47,9 @@ def hash_(value: Any) -> Any:
         )
     if isinstance(value, enum.Enum):
         return hash(value.name)
-    if not of_class(_hashes_fields, value):
+    if not of_class(questions.hashes_fields, value):
         refuse("a set of these is in another order in each run; use a list, or sorted()")
-    return _of_tuple(fields_named(value, of_class(_hashed_names, value)))
-
-
-def _hashes_itself(cls: type) -> bool:
-    return (
-        inspect.isfunction(cls.__hash__)
-        and not _hashes_fields(cls)
-        and not is_foreign(cls.__hash__)
-    )
-
-
-def _hashes_fields(cls: type) -> bool:
-    return is_generated(cls.__hash__)
-
-
-def _hashed_names(cls: type) -> tuple[str, ...]:
-    return tuple(it.name for it in declared_fields(cls) if it.hashed)
+    return _of_tuple(fields_named(value, of_class(questions.hashed_names, value)))
 
 
 def _of_int(number: int) -> int:

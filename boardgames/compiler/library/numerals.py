@@ -2,9 +2,9 @@
 
 import enum
 import operator
-import re
 from typing import Any
 
+from boardgames.compiler import questions
 from boardgames.compiler.library.intrinsics import (
     buffer,
     call_special,
@@ -71,13 +71,9 @@ def str_(value: Any = "") -> Any:
         return "True" if value else "False"
     if value is None or isinstance(value, enum.Enum):
         return tabulated(str, value)
-    if not of_class(_has_own_text, value):
+    if not of_class(questions.has_own_text, value):
         refuse(_PLAIN_TEXT)
     return call_special(value, "__str__")
-
-
-def _has_own_text(cls: Any) -> bool:
-    return hasattr(cls.__str__, "__code__") and cls.__format__ is object.__format__
 
 
 @replaces(format)
@@ -86,17 +82,8 @@ def format_(value: Any, spec: str = "") -> Any:
         refuse("a format must be known while compiling; use rjust() or zfill()")
     if not spec:
         return tabulated(format, value) if isinstance(value, enum.Enum) else str(value)
-    layout = tabulated(_int_format, spec)
+    layout = tabulated(questions.int_format, spec)
     if layout is None or not is_exactly(value, int):
         refuse("only a width and a base, as in 02d or 064b, can be compiled as a format")
     zeros, width, base = layout
     return _digits(value, base, "").zfill(width) if zeros else _digits(value, base, "").rjust(width)
-
-
-def _int_format(spec: str) -> Any:
-    found = re.fullmatch(r"(0?)([0-9]*)([bdox]?)", spec)
-    return found and (
-        bool(found[1]),
-        int(found[2] or 0),
-        {"b": 2, "o": 8, "x": 16}.get(found[3], 10),
-    )

@@ -8,6 +8,7 @@ import operator
 from collections.abc import Iterator
 from typing import Any
 
+from boardgames.compiler import questions
 from boardgames.compiler.classes import has_own_equality, is_foreign
 from boardgames.compiler.hashing import compared_names
 from boardgames.compiler.library.intrinsics import (
@@ -90,27 +91,12 @@ def astuple(record: Any) -> Any:
 def member_with_value(cls: Any, value: Any) -> Any:
     if isinstance(value, cls):
         return value
-    found = tabulated(_members_by_value, cls).get(value, UNBOUND)
+    found = tabulated(questions.members_by_value, cls).get(value, UNBOUND)
     if found is not UNBOUND:
         return found
-    if tabulated(_makes_up_members, cls):
+    if tabulated(questions.makes_up_members, cls):
         give_up("no member of the enum has this value")
     raise ValueError("no member of the enum has this value")
-
-
-def _members_by_value(cls: Any) -> dict[Any, Any]:
-    if not issubclass(cls, enum.Flag):
-        return {member.value: member for member in cls}
-    every = sum(member.value for member in cls)
-    return {bits: cls(bits) for bits in range(min(every + 1, 256)) if bits & every == bits}
-
-
-def _makes_up_members(cls: Any) -> bool:
-    return cls._missing_.__func__ is not enum.Enum._missing_.__func__  # type: ignore[attr-defined]
-
-
-def _members_by_name(cls: Any) -> dict[str, Any]:
-    return dict(cls.__members__)
 
 
 @implements(enum.EnumType)
@@ -128,7 +114,7 @@ class EnumClass:
         return True
 
     def __getitem__(self, name: str) -> Any:
-        return tabulated(_members_by_name, self)[name]
+        return tabulated(questions.members_by_name, self)[name]
 
 
 @implements(enum.Flag, enum.IntFlag)
@@ -181,16 +167,12 @@ def frozen(value: Any) -> Any:
 def _freeze_all(value: Any) -> None:
     if isinstance(value, Iterator):
         refuse("a generator cannot be cached, as it is used up; return a tuple")
-    if not isinstance(value, tuple) and not of_class(_is_frozen_dataclass, value):
+    if not isinstance(value, tuple) and not of_class(questions.is_frozen_dataclass, value):
         if is_frozen(value):
             return
         freeze(value)
     for item in _contents(value):
         frozen(item)
-
-
-def _is_frozen_dataclass(cls: Any) -> bool:
-    return dataclasses.is_dataclass(cls) and cls.__dataclass_params__.frozen  # type: ignore[union-attr]
 
 
 def _contents(value: Any) -> Any:

@@ -5,6 +5,7 @@ import itertools
 from operator import not_
 from typing import Any
 
+from boardgames.compiler import questions
 from boardgames.compiler.library.intrinsics import (
     UNBOUND,
     buffer,
@@ -87,13 +88,9 @@ def spread_mapping(target: Any, source: Any) -> None:
 def matches_sequence(subject: Any) -> bool:
     if isinstance(subject, tuple | list | range | collections.deque):
         return True
-    if of_class(_is_own_sequence, subject):
+    if of_class(questions.is_own_sequence, subject):
         refuse("a pattern cannot take this sequence apart; match on a tuple of it")
     return False
-
-
-def _is_own_sequence(cls: type) -> bool:
-    return issubclass(cls, collections.abc.Sequence) and not issubclass(cls, str | bytes)
 
 
 def matched_argument(subject: Any, cls: Any, at: int) -> Any:

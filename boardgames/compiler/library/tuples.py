@@ -5,6 +5,7 @@ import types
 from collections.abc import Iterator
 from typing import Any
 
+from boardgames.compiler import questions
 from boardgames.compiler.library.intrinsics import (
     UNBOUND,
     assume,
@@ -63,16 +64,12 @@ def each_part(items: Any) -> Iterator[Any]:
 def tuple_(items: Any = ()) -> Any:
     if is_exactly(items, tuple):
         return items
-    if is_fixed(items) and of_class(_iterates_as_tuple, items):
+    if is_fixed(items) and of_class(questions.iterates_as_tuple, items):
         return pick(items, range(length_of(items)))
     if is_known(items) and is_exactly(items, list):
         return tabulated(tuple, items)
     made = list(items)
     return view(tuple, made.store, 0, made.length)  # type: ignore[attr-defined]
-
-
-def _iterates_as_tuple(cls: Any) -> bool:
-    return cls.__iter__ is tuple.__iter__
 
 
 def snapshot(items: Any) -> Any:

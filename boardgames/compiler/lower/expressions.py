@@ -57,7 +57,15 @@ def any_of(tests: list[Node]) -> Node:
 
 
 class Expressions(ABC):
-    def __init__(self, host: types.FunctionType, owner: str, scopes: Scopes, scope: Scope) -> None:
+    def __init__(
+        self,
+        host: types.FunctionType,
+        owner: str,
+        scopes: Scopes,
+        scope: Scope,
+        origin: tree.Origin,
+    ) -> None:
+        self.origin = origin
         self.host = host
         self.owner = owner
         self.scopes = scopes
@@ -114,7 +122,7 @@ class Expressions(ABC):
                 steps.append(call(setattr, self.value(owner), Constant(self.mangled(name)), kept()))
             case ast.Subscript(owner, index):
                 kept = self.keep(value, steps)
-                steps.append(call(operator.setitem, self.value(owner), self.value(index), kept()))
+                steps.append(call(operator.setitem, self.value(owner), self.index(index), kept()))
             case ast.Tuple(targets) | ast.List(targets):
                 star = next((at for at, it in enumerate(targets) if type(it) is ast.Starred), None)
                 parts = call(intrinsics.unpack, value, Constant(len(targets)))
@@ -149,6 +157,10 @@ class Expressions(ABC):
         lowered.line = node.lineno
         return lowered
 
+    def index(self, node: ast.expr) -> Node:
+        """The searches index raw memory, where only the low word counts and no check helps."""
+        return self.value(node, reduced=self.origin is tree.Origin.FRAMEWORK)
+
     def _value(self, node: ast.expr, reduced: bool) -> Node:
         match node:
             case ast.Constant(value):
@@ -177,7 +189,7 @@ class Expressions(ABC):
             case ast.IfExp(test, body, orelse):
                 return If(self.test(test), self.value(body), self.value(orelse))
             case ast.Subscript(owner, index):
-                return call(operator.getitem, self._table(owner), self.value(index))
+                return call(operator.getitem, self._table(owner), self.index(index))
             case ast.Slice(start, stop, step):
                 return call(slice, *map(self.value, (start, stop, step)))
             case ast.Tuple(items):

@@ -40,9 +40,8 @@ class _Statements(Expressions):
     def __init__(
         self, host: types.FunctionType, owner: str, scopes: Scopes, node: _Function, origin: Origin
     ) -> None:
-        super().__init__(host, owner, scopes, scopes.of[node])
+        super().__init__(host, owner, scopes, scopes.of[node], origin)
         self._node = node
-        self._origin = origin
         self._whole = Block(NOTHING())
         self._loops: list[tuple[Block, Block]] = []
         """Where `break` and `continue` go."""
@@ -70,7 +69,7 @@ class _Statements(Expressions):
         return Code(
             name,
             self.host,
-            self._origin,
+            self.origin,
             node.lineno,
             parameters,
             captured,
@@ -79,7 +78,7 @@ class _Statements(Expressions):
         )
 
     def closure(self, node: _Function) -> Node:
-        code = _Statements(self.host, self.owner, self.scopes, node, self._origin).code()
+        code = _Statements(self.host, self.owner, self.scopes, node, self.origin).code()
         held = []
         if not isinstance(node, ast.GeneratorExp):
             held = [self.value(it) for it in (*node.args.defaults, *node.args.kw_defaults) if it]
@@ -162,7 +161,7 @@ class _Statements(Expressions):
             name = self.mangled(target.attr)
             new = call(function, tree.Attribute(owner(), name), change)
             return Steps([*steps, call(setattr, owner(), Constant(name), new)])
-        index = self.keep(self.value(target.slice), steps)
+        index = self.keep(self.index(target.slice), steps)
         new = call(function, call(operator.getitem, owner(), index()), change)
         return Steps([*steps, call(operator.setitem, owner(), index(), new)])
 
@@ -193,7 +192,7 @@ class _Statements(Expressions):
         else:
             loop = Block(NOTHING())
             steps = [If(self.test(node.test), NOTHING(), tree.Exit(loop, NOTHING())), one_round]
-            if self._origin is Origin.AUTHOR:
+            if self.origin is Origin.AUTHOR:
                 steps.append(call(intrinsics.poll))
             loop.body = tree.Loop(Steps(steps))
         whole.body = Steps([loop, self._block(node.orelse)])
@@ -209,7 +208,7 @@ class _Statements(Expressions):
         if isinstance(exception, ast.Call):
             arguments[:0] = [*exception.args, *(it.value for it in exception.keywords)]
             exception = exception.func
-        if self._origin is Origin.LIBRARY:
+        if self.origin is Origin.LIBRARY:
             told = arguments[0].value if isinstance(arguments[0], ast.Constant) else ""
             text = f"{ast.unparse(exception)}: {told!s}".removesuffix(": ") if exception else text
         return tree.Raise(self.value(exception), self._effects(arguments), text)

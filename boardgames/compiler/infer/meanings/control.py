@@ -4,7 +4,7 @@ import collections.abc
 import functools
 import importlib
 
-from boardgames.compiler import classes, ir
+from boardgames.compiler import classes, ir, questions
 from boardgames.compiler.classes import UNBOUND
 from boardgames.compiler.infer import attributes, integers
 from boardgames.compiler.infer import kinds as k
@@ -15,7 +15,6 @@ from boardgames.compiler.infer.kinds import Const, Object, Record, Value, known
 from boardgames.compiler.infer.meanings.registry import known_value, means
 from boardgames.compiler.library import intrinsics as op
 from boardgames.compiler.library import iterators
-from boardgames.compiler.observations import result_of
 from boardgames.compiler.obstacle import Obstacle
 
 
@@ -101,7 +100,9 @@ def _yield_attributes(b: Builder, owner: Value) -> Value:
 
 @means(importlib.import_module)
 def _import(b: Builder, name: Value) -> Value:
-    module = b.look(result_of, importlib.import_module, known_value(name, "a module's name"))
+    module = b.look(
+        questions.result_of, importlib.import_module, known_value(name, "a module's name")
+    )
     return b.fail("ImportError") if module is UNBOUND else known(module)
 
 

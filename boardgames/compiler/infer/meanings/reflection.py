@@ -4,7 +4,7 @@ import collections.abc
 import dataclasses
 import typing
 
-from boardgames.compiler import classes, primitives
+from boardgames.compiler import classes, primitives, questions
 from boardgames.compiler.classes import UNBOUND
 from boardgames.compiler.infer import (
     attributes,
@@ -19,7 +19,6 @@ from boardgames.compiler.infer.meanings.registry import known_value, means
 from boardgames.compiler.ir import POINTER
 from boardgames.compiler.library import intrinsics as op
 from boardgames.compiler.library import records
-from boardgames.compiler.observations import result_of
 from boardgames.compiler.obstacle import Obstacle
 
 
@@ -34,10 +33,6 @@ def classes_in(b: Builder, value: Value) -> tuple[type, ...]:
     return tuple(cls for it in typing.get_args(named) for cls in classes_in(b, known(it)))
 
 
-def _is_subclass(cls: type, *wanted: type) -> bool:
-    return issubclass(cls, wanted)
-
-
 @means(isinstance)
 def _isinstance(b: Builder, value: Value, wanted: Value) -> Value:
     def against(member: Value) -> Value:
@@ -47,7 +42,7 @@ def _isinstance(b: Builder, value: Value, wanted: Value) -> Value:
             cls = class_of(kind)
             if all(type(it) is type for it in bases) and not issubclass(cls, bases):
                 return cls is collections.abc.Iterator and _undecided(bases)
-            found = b.look(_is_subclass, cls, *bases)
+            found = b.look(questions.is_subclass, cls, *bases)
             if found is UNBOUND:
                 raise Obstacle("isinstance cannot be compiled for this class; test an attribute")
             return bool(found or (cls is collections.abc.Iterator and _undecided(bases)))
@@ -72,7 +67,7 @@ def _type(b: Builder, value: Value) -> Value:
 
 @means(callable, split=1)
 def _callable(b: Builder, value: Value) -> Value:
-    return known(b.look(_is_subclass, class_of(value.kind), collections.abc.Callable))
+    return known(b.look(questions.is_subclass, class_of(value.kind), collections.abc.Callable))
 
 
 @means(getattr)
@@ -113,7 +108,7 @@ def _of_class(b: Builder, question: Value, value: Value) -> Value:
 @means(primitives.tabulated, split=2)
 def _tabulated(b: Builder, function: Value, value: Value) -> Value:
     if isinstance(value.kind, Const | k.OneOf):
-        found = attributes.table_lookup(b, value, result_of, k.value_of(function.kind))
+        found = attributes.table_lookup(b, value, questions.result_of, k.value_of(function.kind))
         return attributes.bound(b, found, lambda: b.fail("this raises an exception"))
     return b.call(function, [value], {})
 
