@@ -56,7 +56,7 @@ def exact_digest(seed, value):
         return mix(seed)
     if (
         value is None
-        or isinstance(value, int | str | enum.Enum | range)
+        or isinstance(value, int | str | bytes | bytearray | enum.Enum | range)
         or hasattr(value, "tolist")
     ):
         return digest(seed, value)

@@ -59,7 +59,7 @@ def _summary(key: Any) -> int:
     if isinstance(key, str):
         for character in key:
             code = wrap(code * 0x3F1 + ord(character))
-    elif isinstance(key, tuple):
+    elif isinstance(key, tuple | bytes):
         for item in parts(key):
             code = wrap(code * 0x3F1 + _summary(item))
     elif isinstance(key, frozenset):

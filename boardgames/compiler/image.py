@@ -155,7 +155,7 @@ class Image:
         """The fields that the classes of `library` declare."""
         if isinstance(value, set | frozenset):
             return self._set_fields(value, ordered)
-        if not isinstance(value, list | collections.deque | dict):
+        if not isinstance(value, list | bytearray | collections.deque | dict):
             return instance_fields(value)
         fields = {"length": len(value), "room": len(value), "changes": 0}
         if not isinstance(value, dict):

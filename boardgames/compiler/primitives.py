@@ -126,7 +126,7 @@ def _digest_int(seed: int, value: int) -> int:
 
 @outlined
 def _digest_compound(seed: int, value: Any) -> int:
-    if isinstance(value, tuple | list | bytes | collections.deque):
+    if isinstance(value, tuple | list | bytes | bytearray | collections.deque):
         length = 0
         for item in parts(value):
             seed, length = digest(seed, item), length + 1

@@ -5,13 +5,14 @@ A warm start asks again, so these stand here and not among the passes, which it 
 
 import builtins
 import collections.abc
+import contextlib
 import dataclasses
 import enum
 import inspect
 import re
 import types
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from boardgames.compiler.classes import declared_fields, is_foreign, is_generated
 
@@ -25,14 +26,19 @@ def global_value(function: types.FunctionType, name: str) -> Any:
 
 def class_member(cls: type, name: str) -> tuple[type, Any]:
     """The class that supplies an attribute, and the attribute as that class holds it."""
-    return next((base, vars(base)[name]) for base in cls.__mro__ if name in vars(base))
+    holder, member = next((it, vars(it)[name]) for it in cls.__mro__ if name in vars(it))
+    copied = inspect.isfunction(member) and member is vars(enum.Flag).get(name)
+    return enum.Flag if copied else holder, member  # each class of flags gets copies of these
 
 
 def enum_members(cls: Any) -> tuple[Any, ...]:
+    """With the combinations of flags that fit in a byte, or in the class's first ten bits."""
+    found = dict.fromkeys(cls.__members__.values())
     if issubclass(cls, enum.Flag):
-        every = sum(member.value for member in cls)
-        return tuple(cls(bits) for bits in range(min(every + 1, 256)) if bits & every == bits)
-    return tuple(cls)
+        for bits in range(1 << min(max(len(cls), 8), 10)):
+            with contextlib.suppress(ValueError):
+                found.setdefault(cls(bits))
+    return tuple(it for it in found if type(it) is cls)
 
 
 def result_of(function: Callable[..., Any], *arguments: Any) -> Any:
@@ -92,13 +98,20 @@ def has_own_text(cls: Any) -> bool:
     return hasattr(cls.__str__, "__code__") and cls.__format__ is object.__format__
 
 
-def int_format(spec: str) -> Any:
-    found = re.fullmatch(r"(0?)([0-9]*)([bdox]?)", spec)
-    return found and (
-        bool(found[1]),
-        int(found[2] or 0),
-        {"b": 2, "o": 8, "x": 16}.get(found[3], 10),
-    )
+class Format(NamedTuple):
+    fill: str
+    align: str
+    sign: str
+    width: int
+    letter: str
+
+
+def parsed_format(spec: str) -> Format | None:
+    found = re.fullmatch(r"(?:(.?)([<>^]))?([+ ]?)(0?)([0-9]*)([bdoxs]?)", spec)
+    if not found or (found[2] and found[4]):
+        return None
+    fill, align = ("0", "=") if found[4] else (found[1] or " ", found[2] or "")
+    return Format(fill, align, found[3], int(found[5] or 0), found[6])
 
 
 def members_by_value(cls: Any) -> dict[Any, Any]:

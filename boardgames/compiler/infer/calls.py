@@ -1,5 +1,6 @@
 """Calls: of functions, classes and anything else that Python can call."""
 
+import dataclasses
 import functools
 import inspect
 import operator
@@ -58,6 +59,14 @@ def call(b: Builder, callee: Value, arguments: list[Value], keywords: Keywords) 
     if kind is k.UNKNOWN:
         return callee
     return _call_object(b, callee, arguments, keywords)
+
+
+def replaced_by(callee: Value, arguments: list[Value]) -> Value | None:
+    """The record, if this is a call of `_replace` or `dataclasses.replace`."""
+    if isinstance(callee.kind, Record) and callee.kind.cls is types.MethodType:
+        callee, arguments = callee.item(0), [callee.item(1), *arguments]
+    replaces = callee.kind in (Const(dataclasses.replace), Const(records.replaced))
+    return arguments[0] if replaces and list(map(type, arguments)) == [Value] else None
 
 
 def _call_object(b: Builder, callee: Value, arguments: list[Value], keywords: Keywords) -> Value:
@@ -139,6 +148,8 @@ def _call_foreign(b: Builder, function: Any, arguments: list[Value], keywords: K
         return call(b, attributes.attribute(b, known(owner), name), arguments, keywords)
     method = getattr(implementation(getattr(function, "__objclass__", object)), name, None)
     if inspect.isfunction(method) and arguments:
+        if type(arguments[0]) is Spread:
+            arguments = _peeled(b, arguments[0])
 
         def call_on(receiver: Value) -> Value:
             if not issubclass(class_of(receiver.kind), function.__objclass__):
@@ -207,11 +218,7 @@ def _invoke(
     wanted = code.parameters
     if arguments and type(arguments[-1]) is Spread and len(arguments) <= len(wanted.positional):
         if wanted.rest:
-            *leading, items = arguments
-            first, others = sequences.fields_of(
-                b, b.apply(functions.peeled, Value(items.kind, items.parts))
-            )
-            arguments = [*leading, first, Spread(others.kind, others.parts)]
+            arguments = [*arguments[:-1], *_peeled(b, arguments[-1])]
             return _invoke(b, code, defaults, captured, arguments, keywords)
         required = sum(it not in defaults and it not in keywords for it in wanted.positional)
         counts = range(max(required, len(arguments) - 1), len(wanted.positional) + 1)
@@ -222,11 +229,18 @@ def _invoke(
         given = defaults | bind(b, wanted, arguments, keywords)
     except TypeError:
         if is_compilers_own(code.host):
-            raise Obstacle(
-                f"{code.name.strip('_')}() cannot be compiled with these arguments"
-            ) from None
+            original = next((old for old, it in REPLACEMENTS.items() if it is code.host), code.host)
+            message = f"{original.__name__}() cannot be compiled with these arguments"
+            raise Obstacle(message) from None
         b.fail(f"TypeError: the wrong arguments for {code.name}()")
     return _start(b, code, [*(given[name] for name in wanted.names), *captured])
+
+
+def _peeled(b: Builder, items: Value) -> list[Value]:
+    """The first of some spread arguments, and the others."""
+    pair = b.apply(functions.peeled, Value(items.kind, items.parts))
+    first, others = sequences.fields_of(b, pair)
+    return [first, Spread(others.kind, others.parts)]
 
 
 def _start(b: Builder, code: Code, inputs: list[Value]) -> Value:

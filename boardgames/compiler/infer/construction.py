@@ -7,6 +7,7 @@ from typing import Any
 from boardgames.compiler import classes, questions
 from boardgames.compiler.classes import UNBOUND, Field
 from boardgames.compiler.infer import attributes, sequences
+from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer.arguments import Keywords, bind, spread_out
 from boardgames.compiler.infer.attributes import class_of
 from boardgames.compiler.infer.builder import Builder, Spread
@@ -95,3 +96,22 @@ def replace(b: Builder, original: Value, changes: Keywords) -> Value:
     return construct(
         b, cls, [], {it: attributes.attribute(b, original, it) for it in kept} | changes
     )
+
+
+def fields_in_text(b: Builder, record: Value, text: k.Kind) -> list[str]:
+    """The fields that a name which is chosen at run time may stand for."""
+    names = [it.name for it in b.look(classes.declared_fields, class_of(record.kind))]
+    if not names:
+        raise Obstacle("an attribute's name must be known while compiling; write it out")
+    built = k.TEXT in k.members(text)
+    return [it for it in names if built or len(it) == 1 or it in b.types.symbols]
+
+
+def replace_from_dict(b: Builder, original: Value, changes: Value) -> Value:
+    """`replace(original, **changes)`, where the keys are chosen at run time."""
+    keys = b.types.read(b.types.cell(changes.kind.site, "key_store"))  # type: ignore[attr-defined]
+    names = fields_in_text(b, original, keys)
+    b.apply(records.require_keys_among, changes, b.pack(tuple, list(map(known, names))))
+    get = attributes.attribute(b, changes, "get")
+    olds = {it: attributes.attribute(b, original, it) for it in names}
+    return replace(b, original, {it: b.call(get, [known(it), olds[it]], {}) for it in names})

@@ -21,6 +21,8 @@ def _group(cls: type) -> object:
     """Instances of two classes can be equal only if the classes are of one group."""
     if classes.is_numpy_scalar(cls) or issubclass(cls, int | float):
         return int
+    if cls is bytearray:
+        return bytes
     return next((it for it in (str, tuple) if issubclass(cls, it)), cls)
 
 

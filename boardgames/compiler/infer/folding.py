@@ -11,9 +11,11 @@ from boardgames.compiler.classes import UNBOUND
 from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer.builder import Builder
 from boardgames.compiler.infer.kinds import Value, known
+from boardgames.compiler.library import syntax
 
 PURE = {abs, chr, divmod, float, format, int, len, max, min, ord, range, round, slice, str, sum}
 PURE |= {tuple, operator.getitem, math.comb, math.factorial, math.isqrt, math.sqrt, math.log}
+PURE |= {bytes, syntax.joined}
 
 
 def _is_inert(value: object) -> bool:

@@ -27,7 +27,7 @@ _MAX_DEPTH = 12
 _SMALL = (-64, 62)
 """The one stop on the way to a whole word. A shift by these stays within a word."""
 _CONTAINERS = (list, collections.deque, set, frozenset, dict, collections.defaultdict)
-_CONTAINERS += (collections.Counter, collections.OrderedDict)  # type: ignore[assignment]
+_CONTAINERS += (collections.Counter, collections.OrderedDict, bytearray)  # type: ignore[assignment]
 
 
 class Widths(NamedTuple):

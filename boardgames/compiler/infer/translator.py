@@ -10,6 +10,7 @@ from boardgames.compiler.infer import attributes, calls, operators, sequences
 from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer.activations import Activation, Activations, Consumer
 from boardgames.compiler.infer.builder import Handler, Spread
+from boardgames.compiler.infer.construction import replace_from_dict
 from boardgames.compiler.infer.flow import NO_VALUE, Label, Variable
 from boardgames.compiler.infer.kinds import Const, Int, Kind, Record, Value, known
 from boardgames.compiler.infer.lattice import SETTLED
@@ -148,6 +149,10 @@ class _Translator(Activations):
             return self.split(self.apply(tuple, value), spread)
         if not label:
             return self._call_with_labels(callee, rest, [*arguments, value], keywords)
+        if label == "**" and not (rest or keywords) and isinstance(value.kind, k.Object):
+            original = calls.replaced_by(callee, arguments)
+            if original and value.kind.cls is dict:
+                return self.split(original, lambda it: replace_from_dict(self, it, value))
         named = keywords_in(self, value) if label == "**" else {label: value}
         if named.keys() & keywords.keys():
             self.fail("TypeError: a keyword is given twice")

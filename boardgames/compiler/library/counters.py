@@ -35,7 +35,7 @@ class Counter(Dict):
             for key in items:
                 self[key] = change(self[key], 1)
 
-    def update(self, items: Any = (), /) -> None:
+    def update(self, items: Any = (), /) -> None:  # type: ignore[override]
         if isinstance(items, dict) and not self.length:
             self._assign(items)
         else:

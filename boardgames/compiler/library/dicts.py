@@ -14,6 +14,7 @@ from boardgames.compiler.library.intrinsics import (
     has_flag,
     is_exactly,
     is_frozen,
+    keyword_items,
     make,
     new,
     raise_flag,
@@ -24,7 +25,7 @@ from boardgames.compiler.library.intrinsics import (
 )
 from boardgames.compiler.library.records import frozen
 from boardgames.compiler.library.registry import Counts, Items, Marks, implements, replaces
-from boardgames.compiler.library.tuples import Compared, counting
+from boardgames.compiler.library.tuples import Compared, counting, each_field
 from boardgames.compiler.primitives import kept_apart, outlined
 
 _FIRST_ROOM = 8
@@ -40,9 +41,9 @@ def empty_dict(cls: type, factory: Any = None) -> Any:
 
 
 @replaces(dict)
-def dict_(items: Any = (), /) -> Any:
+def dict_(items: Any = (), /, **named: Any) -> Any:
     made = empty_dict(dict)
-    made.update(items)
+    made.update(items, **named)
     return made
 
 
@@ -202,8 +203,10 @@ class Dict(Compared):
         for key, value in items.items() if isinstance(items, dict) else items:
             self._put(key, value)
 
-    def update(self, items: Any = (), /) -> None:
+    def update(self, items: Any = (), /, **named: Any) -> None:
         self._assign(items)
+        for key, value in each_field(keyword_items(named)):
+            self._put(key, value)
 
     def copy(self) -> Any:
         made = empty_dict(type(self), self.default_factory)

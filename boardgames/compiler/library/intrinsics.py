@@ -58,6 +58,7 @@ unpack = Intrinsic("unpack")
 make = Intrinsic("make")
 field_at = Intrinsic("field_at")
 pick = Intrinsic("pick")
+keyword_items = Intrinsic("keyword_items")
 map_fields = Intrinsic("map_fields")
 
 # Sequences and text

@@ -45,6 +45,18 @@ def calling_next(iterator: Any) -> Iterator[Any]:
         poll()
 
 
+def calling_until(function: Any, sentinel: Any) -> Iterator[Any]:
+    while True:
+        try:
+            item = function()
+        except StopIteration:
+            return
+        if same(sentinel, item):
+            return
+        yield item
+        poll()
+
+
 def repeated(times: Any, item: Any) -> Iterator[Any]:
     for _ in range(times):
         yield item

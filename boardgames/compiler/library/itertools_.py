@@ -154,6 +154,18 @@ def _islice(items: Any, wanted: int, stop: Any, step: int) -> Iterator[Any]:
             return
 
 
+@replaces(*filter(None, [getattr(itertools, "batched", None)]))  # from Python 3.12
+def batched(iterable: Any, n: int) -> Iterator[Any]:
+    if n < 1:
+        raise ValueError("n must be at least one")
+    return _batched(iter(iterable), operator.index(n))
+
+
+def _batched(items: Any, size: int) -> Iterator[Any]:
+    while batch := tuple(itertools.islice(items, size)):
+        yield batch
+
+
 @replaces(itertools.zip_longest)
 def zip_longest(*sources: Any, fillvalue: Any = None) -> Iterator[Any]:
     return _zip_longest(iterators_of(sources), fillvalue)

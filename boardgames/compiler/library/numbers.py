@@ -5,6 +5,7 @@ import operator
 from typing import Any
 
 from boardgames.compiler.library.intrinsics import (
+    assume,
     call_special,
     float_function,
     give_up,
@@ -18,7 +19,10 @@ from boardgames.compiler.library.intrinsics import (
 from boardgames.compiler.library.numerals import parse_int
 from boardgames.compiler.library.registry import REPLACEMENTS, implements, replaces
 from boardgames.compiler.library.tuples import each_part
-from boardgames.compiler.primitives import outlined
+from boardgames.compiler.primitives import float_bits, outlined
+
+_POWERS_OF_TEN = tuple(10**it for it in range(10))
+_LONGEST_SIDE = 64
 
 
 @replaces(int)
@@ -56,9 +60,29 @@ def _to_whole(rounding: str, value: Any, method: str) -> Any:
 
 @replaces(round)
 def round_(number: Any, ndigits: Any = None) -> Any:
-    if ndigits is not None:
-        refuse("round() to some digits cannot be compiled; scale the number, and round that")
-    return _to_whole("roundeven", number, "__round__")
+    if ndigits is None:
+        return _to_whole("roundeven", number, "__round__")
+    if is_exactly(number, int) and ndigits >= 0:
+        return number
+    if not is_exactly(number, float):
+        refuse("round() to some digits can be compiled only for a float")
+    return _rounded(number, operator.index(ndigits))
+
+
+@outlined
+def _rounded(number: float, places: int) -> float:
+    """Scales the exact binary value, as scaling the float would move a near tie."""
+    if not (0 <= places <= 9 and abs(number) < 1e6):
+        give_up("round() of a number this large, or to so many digits")
+    if abs(number) < 1e-10:
+        return math.copysign(0.0, number)
+    bits = float_bits(abs(number))
+    scale = _POWERS_OF_TEN[places]
+    scaled = unbounded_mul(bits & (1 << 52) - 1 | 1 << 52, scale)
+    shift = assume(1075 - (bits >> 52), 1, 100)
+    whole, halves = scaled >> shift, scaled >> shift - 1
+    past_half = halves << shift - 1 != scaled
+    return math.copysign((whole + (halves & (past_half | whole) & 1)) / scale, number)
 
 
 @replaces(math.floor)
@@ -153,6 +177,22 @@ def log(number: Any, base: Any = None, /) -> Any:
 @replaces(math.copysign)
 def copysign(size: Any, sign: Any, /) -> Any:
     return float_function("copysign", size, sign)
+
+
+@replaces(math.hypot)
+def hypot(x: Any, y: Any, /) -> Any:
+    """Python has its own method, which a test shows to agree with this one on a board's sizes."""
+    for side in (float(x), float(y)):
+        if not ((2 * side).is_integer() and abs(side) <= _LONGEST_SIDE):
+            give_up("hypot() or dist() of more than a board's whole or half steps; use sqrt()")
+    return math.sqrt(float(x) * x + float(y) * y)
+
+
+@replaces(math.dist)
+def dist(one: Any, other: Any, /) -> Any:
+    if len(one) != 2 or len(other) != 2:
+        give_up("dist() in more or less than two dimensions; use sqrt()")
+    return hypot(float(one[0]) - float(other[0]), float(one[1]) - float(other[1]))
 
 
 @replaces(math.isfinite)

@@ -18,6 +18,7 @@ from boardgames.compiler.library.registry import replaces
 from boardgames.compiler.primitives import kept_apart, of_class, tabulated
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_BASES = {"b": 2, "o": 8, "x": 16}
 _PLAIN_TEXT = "only ints and strings can be made into text here; keep text to notation and views"
 
 
@@ -82,8 +83,34 @@ def format_(value: Any, spec: str = "") -> Any:
         refuse("a format must be known while compiling; use rjust() or zfill()")
     if not spec:
         return tabulated(format, value) if isinstance(value, enum.Enum) else str(value)
-    layout = tabulated(questions.int_format, spec)
-    if layout is None or not is_exactly(value, int):
-        refuse("only a width and a base, as in 02d or 064b, can be compiled as a format")
-    zeros, width, base = layout
-    return _digits(value, base, "").zfill(width) if zeros else _digits(value, base, "").rjust(width)
+    layout = tabulated(questions.parsed_format, spec)
+    if layout is None or not _suits(layout, value):
+        refuse("a format can be compiled only with a width, side, sign and base, as in >3 or 08b")
+    if isinstance(value, str):
+        return _padded(value, layout, layout.align or "<")
+    digits = _digits(value, _BASES.get(layout.letter, 10), "")
+    return _padded(layout.sign + digits if value >= 0 else digits, layout, layout.align or ">")
+
+
+def _suits(layout: Any, value: Any) -> bool:
+    if is_exactly(value, str):
+        return (
+            not layout.sign and layout.align != "=" and (not layout.letter or layout.letter == "s")
+        )
+    return bool(is_exactly(value, int) and layout.letter != "s")
+
+
+def _padded(text: Any, layout: Any, align: str) -> Any:
+    spare = max(layout.width - len(text), 0)
+    if align == "=":
+        signs = int(not text[0].isalnum())
+        return text[:signs] + "0" * spare + text[signs:]
+    before = spare if align == ">" else spare // 2 if align == "^" else 0
+    return layout.fill * before + text + layout.fill * (spare - before)
+
+
+@replaces(repr)
+def repr_(value: Any) -> Any:
+    if not (value is None or is_exactly(value, int, bool)):
+        refuse(_PLAIN_TEXT)
+    return str(value)

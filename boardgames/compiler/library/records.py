@@ -71,6 +71,11 @@ GENERATED = {
 }
 
 
+def require_keys_among(changes: Any, names: Any) -> None:
+    if not all(key in names for key in changes):
+        give_up("this key names no field to replace")
+
+
 def from_items(cls: Any, items: Any) -> Any:
     row = tuple(items)
     if len(row) != len(cls._fields):
@@ -143,6 +148,12 @@ class Flag:
     def __bool__(self: Any) -> bool:
         return bool(self.value)
 
+    def __iter__(self) -> Iterator[Any]:
+        return iter(tabulated(tuple, self))
+
+    def __len__(self) -> int:
+        return tabulated(len, self)
+
     def __contains__(self: Any, other: Any) -> Any:
         if not isinstance(other, type(self)):
             raise TypeError("a flag of another class")
@@ -191,7 +202,7 @@ def shallow_copy(value: Any) -> Any:
         return call_special(value, "__copy__")
     if is_exactly(value, set):
         return set(list(value))  # noqa: C414
-    if isinstance(value, list | dict | collections.deque):
+    if isinstance(value, list | bytearray | dict | collections.deque):
         return value.copy()
     return value if _copies_as_itself(value) else duplicate(value)
 
@@ -199,7 +210,7 @@ def shallow_copy(value: Any) -> Any:
 def _copies_as_itself(value: Any) -> bool:
     return (
         value is None
-        or isinstance(value, int | float | str | range | enum.Enum)
+        or isinstance(value, int | float | str | bytes | range | enum.Enum)
         or is_exactly(value, tuple)
     )
 

@@ -11,10 +11,12 @@ from boardgames.compiler.library.intrinsics import (
     copy_into,
     give_up,
     is_character,
+    is_exactly,
     item_at,
     length_of,
     plain,
     position,
+    refuse,
     view,
 )
 from boardgames.compiler.library.registry import implements, replaces
@@ -290,6 +292,12 @@ class Str(Compared):
     def zfill(self, width: int) -> Any:
         signs = int(self.startswith(("+", "-")))
         return self[:signs] + self[signs:].rjust(width - signs, "0")
+
+    def translate(self, table: Any) -> Any:
+        if not is_exactly(table, dict):
+            refuse("translate() can be compiled only with a dict, as from str.maketrans")
+        swapped = (table.get(point, point) for point in codes(self))
+        return "".join(it if isinstance(it, str) else chr(it) for it in swapped if it is not None)
 
     def lower(self) -> Any:
         return _recased(self, True, False)

@@ -75,7 +75,7 @@ def _exactly(items: Any, start: int, count: int) -> Any:
     return (items[start], *_exactly(items, start + 1, count - 1)) if count else ()
 
 
-def joined(pieces: Any) -> str:
+def joined(*pieces: Any) -> str:
     return "".join(pieces)
 
 

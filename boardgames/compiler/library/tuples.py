@@ -200,7 +200,7 @@ class Compared:
         return self._compare(other, operator.ge)
 
 
-class _Items:
+class Sequence:
     def __len__(self) -> Any:
         return length_of(self)
 
@@ -215,7 +215,7 @@ class _Items:
 
 
 @implements(tuple)
-class Tuple(_Items):
+class Tuple(Sequence):
     """A NamedTuple uses these too, so they call no method that it may have replaced."""
 
     def __getitem__(self, key: Any) -> Any:
@@ -276,16 +276,8 @@ def _compare_tuples(left: Any, right: Any, test: Any) -> Any:
     return compare_items(left, right, test) if isinstance(right, tuple) else NotImplemented
 
 
-@implements(bytes)
-class Bytes(_Items):
-    def __getitem__(self, key: Any) -> Any:
-        if isinstance(key, slice):
-            return view(bytes, part := sliced(self, key), 0, length_of(part))
-        return item_at(self, position(key, length_of(self)))
-
-
 @implements("numpy.ndarray")
-class Array(_Items):
+class Array(Sequence):
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, slice):
             return view(type(self), part := sliced(self, key), 0, length_of(part))

@@ -205,9 +205,11 @@ class Expressions(ABC):
             case ast.Call():
                 return self._call(node)
             case ast.JoinedStr(pieces):
-                return call(syntax.joined, call(intrinsics.pack, *map(self.value, pieces)))
-            case ast.FormattedValue(value, conversion, spec) if conversion in (-1, ord("s")):
-                shown = self.value(value) if conversion == -1 else call(str, self.value(value))
+                return call(syntax.joined, *map(self.value, pieces))
+            case ast.FormattedValue(value, conversion, spec) if conversion != ord("a"):
+                shown = self.value(value)
+                if conversion != -1:
+                    shown = call(str if conversion == ord("s") else repr, shown)
                 return call(format, shown, self.value(spec) if spec else Constant(""))
             case ast.Lambda():
                 return self.closure(node)

@@ -38,7 +38,9 @@ def _poll(b: Builder, *bounds: Value) -> Value:
 
 
 @means(iter, split=1)
-def _iter(b: Builder, value: Value) -> Value:
+def _iter(b: Builder, value: Value, sentinel: Value | None = None) -> Value:
+    if sentinel is not None:
+        return b.apply(iterators.calling_until, value, sentinel)
     if class_of(value.kind) is collections.abc.Iterator and not isinstance(value.kind, Const):
         return value
     if not attributes.special_method(b, value, "__iter__") and attributes.special_method(
@@ -104,6 +106,12 @@ def _import(b: Builder, name: Value) -> Value:
         questions.result_of, importlib.import_module, known_value(name, "a module's name")
     )
     return b.fail("ImportError") if module is UNBOUND else known(module)
+
+
+@means(op.keyword_items)
+def _keyword_items(b: Builder, named: Value) -> Value:
+    pairs = [b.pack(tuple, [known(name), it]) for name, it in keywords_in(b, named).items()]
+    return b.pack(tuple, pairs)
 
 
 def keywords_in(b: Builder, mapping: Value) -> dict[str, Value]:

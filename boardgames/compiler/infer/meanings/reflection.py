@@ -9,6 +9,7 @@ from boardgames.compiler.classes import UNBOUND
 from boardgames.compiler.infer import (
     attributes,
     construction,
+    equality,
 )
 from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer import sequences as seq
@@ -58,6 +59,12 @@ def _undecided(bases: tuple[type, ...]) -> bool:
     return False
 
 
+@means(issubclass, split=2)
+def _issubclass(b: Builder, cls: Value, wanted: Value) -> Value:
+    found = b.look(questions.is_subclass, known_value(cls, "a class"), *classes_in(b, wanted))
+    return b.fail("TypeError: this is no class") if found is UNBOUND else known(found)
+
+
 @means(type, split=1)
 def _type(b: Builder, value: Value) -> Value:
     if class_of(value.kind) is collections.abc.Iterator and not b.in_library:
@@ -73,7 +80,19 @@ def _callable(b: Builder, value: Value) -> Value:
 @means(getattr)
 def _getattr(b: Builder, owner: Value, name: Value, default: Value | None = None) -> Value:
     missing = None if default is None else lambda: default
-    return attributes.attribute(b, owner, known_value(name, "an attribute's name"), missing)
+    if k.is_known(name.kind):
+        return attributes.attribute(b, owner, k.value_of(name.kind), missing)
+
+    def among(member: Value, names: list[str]) -> Value:
+        if not names:
+            b.fail("getattr() of a name that is no declared field")
+        return b.choose(
+            equality.same(b, name, known(names[0])),
+            lambda: attributes.attribute(b, member, names[0], missing),
+            lambda: among(member, names[1:]),
+        )
+
+    return b.split(owner, lambda it: among(it, construction.fields_in_text(b, it, name.kind)))
 
 
 @means(hasattr, split=1)
