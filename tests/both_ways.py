@@ -19,6 +19,7 @@ from boardgames.compiler.primitives import (
     parts,
     wrap,
 )
+from boardgames.search.threads import Task
 from boardgames.search.work import Work, new_work
 
 
@@ -78,6 +79,13 @@ def without_state(state, function, work: Work, a, b):
     return exact_digest(0, function(a, b))
 
 
+def run(kernel, state, *integers):
+    """On a thread with the stack that compiled code counts on."""
+    task = Task(lambda: kernel(state, new_work(), *integers))
+    task.start()
+    return task.result()
+
+
 class Comparison(NamedTuple):
     differences: list
     refusal: str | None
@@ -98,7 +106,7 @@ def compare(function, inputs, game=None):
         except Exception as error:
             expected = type(error)
         try:
-            actual = kernel(game.start(), new_work(), a, b)
+            actual = run(kernel, game.start(), a, b)
         except Exception as error:
             actual = type(error)
         if actual != expected:

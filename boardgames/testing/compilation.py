@@ -17,6 +17,8 @@ from boardgames.core.state import (
     priority,
     score_bounds,
 )
+from boardgames.search.runner import Clock
+from boardgames.search.supervisor import supervise
 from boardgames.search.values import estimate
 from boardgames.search.work import Work, new_work
 from boardgames.testing.position import require, where
@@ -104,12 +106,17 @@ def _compare(
     if not kernel.compiled:
         return list(kernel.obstacles)
     notes += kernel.notes
-    for position in sample.positions:
-        state = position.state
-        with position.checking("compiled"):
-            for index, name in enumerate(questions(state)):
-                same = kernel(state, work, index) == probe(state, *constants, work, index)
-                require(same, f"{name}() {_ADVICE}")
-                if not kernel.compiled:  # it met something here that only Python can do
-                    return [f"{kernel.obstacle}\nin {name}(), {where(position.history())}"]
-    return []
+
+    def ask(clock: Clock) -> list[str]:
+        for position in sample.positions:
+            state = position.state
+            with position.checking("compiled"):
+                for index, name in enumerate(questions(state)):
+                    work.nodes += 1  # shows the supervisor that this is another call
+                    answer = clock.run(kernel, state, work, index)
+                    require(answer == probe(state, *constants, work, index), f"{name}() {_ADVICE}")
+                    if not kernel.compiled:  # it met something here that only Python can do
+                        return [f"{kernel.obstacle}\nin {name}(), {where(position.history())}"]
+        return []
+
+    return supervise(ask)

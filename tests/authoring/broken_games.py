@@ -4,10 +4,11 @@ A game's name is the contract that it breaks, and then after a dash how.
 """
 
 import itertools
+import sys
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from boardgames import Bitboard, BoardView, Cell, Evaluator, Game, hookimpl
+from boardgames import BoardView, Cell, Evaluator, Game, hookimpl
 
 COUNTER = itertools.count()
 GAMES = []
@@ -98,20 +99,19 @@ class Unequal:
         return Unequal(self.stones - move, 1 - self.player)
 
 
-class TooWide(NamedTuple):
-    """Its bitboard outgrows the 64 bits that the game declares."""
+class Dial:
+    """It shows the compiler, which reads it once, another number than it shows the rules."""
 
-    bits: Bitboard
-    player: int
+    @property
+    def reading(self):
+        return int(sys._getframe(1).f_code.co_name == "dialled_priority")
 
-    def moves(self):
-        return (1, 2)
 
-    def play(self, move):
-        return TooWide(self.bits << 20 * move, 1 - self.player)
+DIAL = Dial()
 
-    def outcome(self):
-        return None if self.bits.bit_length() < 150 else 2 * self.player - 1
+
+def dialled_priority(self, move):
+    return DIAL.reading
 
 
 def judge(evaluate):
@@ -166,7 +166,7 @@ state_with("is_forced-always", is_forced=lambda s: True)
 state_with("is_forced-none", is_forced=lambda s: None)
 game_with("evaluator-nan", evaluator=judge(lambda self, state, player: float("nan")))
 game_with("evaluator-random", evaluator=judge(lambda self, state, player: next(COUNTER)))
-game_with("compiled-too-wide", start=lambda self: TooWide(1, 0))
+state_with("compiled-constant", priority=dialled_priority)
 
 
 @hookimpl

@@ -74,7 +74,7 @@ def test_a_score_for_the_mover_draws_a_warning(bg, write):
 
 
 def test_rules_that_do_not_compile_are_slow_but_not_wrong(bg, write):
-    line = "        return sorted({1, min(self.stones, 2)})"
+    line = "        return eval('[1, 2]')[: self.stones]"
     source = f"""\
 from typing import NamedTuple
 from boardgames import Game
@@ -87,18 +87,18 @@ class Heap(NamedTuple):
         return Heap(self.stones - move, 1 - self.player)
     def outcome(self):
         return None if self.stones else 2 * self.player - 1
-class Sets(Game):
-    name = "sets"
+class Slow(Game):
+    name = "slow"
     def start(self):
         return Heap(9, 0)
 """
-    ran = bg("--plugin", write("sets.py", source), "check", "sets")
+    ran = bg("--plugin", write("slow.py", source), "check", "slow")
     assert ran.status == 0
-    assert "SLOW" in ran.out and "sets.py:7" in ran.out and "numba" not in ran.out
+    assert "SLOW" in ran.out and "slow.py:7" in ran.out
     assert "warning" not in ran.err
-    assert bg("check", "sets", "--must-compile").status == 1
-    with pytest.raises(ContractError, match=r"sets\.py:7"):
-        check_game(load_game("sets"), "compiled", must_compile=True)
+    assert bg("check", "slow", "--must-compile").status == 1
+    with pytest.raises(ContractError, match=r"slow\.py:7"):
+        check_game(load_game("slow"), "compiled", must_compile=True)
 
 
 @pytest.mark.parametrize("name", ["connect4", "maxconnect4", "checkers", "minicheckers"])

@@ -12,7 +12,7 @@ def test_help_imports_nothing_heavy():
     code = "import sys; from boardgames.cli.app import run; run(['--help']); print(*sys.modules)"
     words = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "solve" in words
-    assert not {"numba", "llvmlite", "numpy", "textual", "matplotlib", "dask"} & set(words)
+    assert not {"llvmlite", "numpy", "textual", "matplotlib", "dask"} & set(words)
 
 
 def test_version(bg):

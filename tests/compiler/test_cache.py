@@ -28,7 +28,7 @@ class Counting(Game):
 
 import sys
 result = perft(Counting(), Count(), 2)
-print(result.nodes, result.compiled, "numba" in sys.modules)
+print(result.nodes, result.compiled, "boardgames.compiler.infer" in sys.modules)
 """
 COLD, WARM = "4 True True", "4 True False"
 

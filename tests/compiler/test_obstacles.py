@@ -1,13 +1,17 @@
 """Code outside the subset still runs, and the author learns where and why."""
 
-from dataclasses import dataclass
+import random
+import re
 from typing import NamedTuple
 
 import pytest
 
-from boardgames import Game, IterativeDeepening, Limits, SearchOptions, perft
-from boardgames.compiler.kernel import specialise
-from boardgames.search.work import Work, new_work
+from boardgames import IterativeDeepening, Limits, MonteCarlo, SearchOptions, perft
+from boardgames.compiler.kernel import PRINT_IR, specialise
+from boardgames.search.work import Work
+from both_ways import Starting, run
+
+MEMO = {}
 
 
 class Count(NamedTuple):
@@ -24,122 +28,93 @@ class Count(NamedTuple):
         return None if self.left else 2 * self.player - 1
 
 
-@dataclass(frozen=True)
-class Starting(Game):
-    state: object
-    name = "count"
-
-    def start(self):
-        return self.state
+def with_dice(n):
+    return n + random.randrange(1)
 
 
-def with_a_set(n):
-    return len({n, 1})
+def with_a_pattern(n):
+    return len(re.findall("x", "x" * n))
 
 
-def with_text(n):
-    return bin(n).count("1")
+def with_a_memo(n):
+    MEMO[n] = n
+    return n
 
 
-def with_try(n):
-    try:
-        return 6 // n
-    except ZeroDivisionError:
-        return 0
+def with_percent(n):
+    return len("%d" % n)  # noqa: UP031
 
 
-def with_two_types(n):
-    found = (n, n) if n else 0
-    return 0 if found == 0 else 1
+def with_a_local_class(n):
+    class Local: ...
+
+    return n
 
 
-def grow(items):
-    items.append(1)
-
-
-def with_a_borrowed_list(n):
-    items = [n]
-    grow(items)
-    return len(items)
-
-
-def with_a_large_mask(n):
-    return n & 0xFFFFFFFFFFFFFFFF
-
-
-def with_untyped_recursion(n):
-    return n and with_untyped_recursion(n - 1)
-
-
-def with_a_generator_as_a_test(n):
-    return 1 if (it for it in range(n)) else 0
-
-
-def with_a_leaking_walrus(n):
-    any((last := it) > 1 for it in range(n))
-    return last
+def with_three(n):
+    found = with_dice(n) + with_a_memo(n)
+    return found + with_percent(n)
 
 
 def apply(state, function, work: Work, n):
     return function(n)
 
 
+def kernel_of(function):
+    return specialise(apply, Starting(Count()), function)
+
+
 @pytest.mark.parametrize(
     ("function", "advice", "line"),
     [
-        (with_a_set, "use a bit mask", "return len({n, 1})"),
-        (with_text, "int.bit_count", 'return bin(n).count("1")'),
-        (with_a_generator_as_a_test, "always true", "return 1 if (it for it in range(n)) else 0"),
-        (with_a_leaking_walrus, "use a for loop", "any((last := it) > 1 for it in range(n))"),
-        (with_try, "test with if", "try:"),
-        (with_two_types, "different types", "found = (n, n) if n else 0"),
-        (with_a_borrowed_list, "yield or return the items", "items.append(1)"),
-        (with_a_large_mask, "Bitboard", "return n & 0xFFFFFFFFFFFFFFFF"),
-        (with_untyped_recursion, "annotate what it returns", "def with_untyped_recursion(n):"),
+        (with_dice, "the same answer each time", "return n + random.randrange(1)"),
+        (with_a_pattern, "use find", 'return len(re.findall("x", "x" * n))'),
+        (with_a_memo, "use functools.cache", "MEMO[n] = n"),
+        (with_percent, "use an f-string", 'return len("%d" % n)  # noqa: UP031'),
+        (with_a_local_class, "move it to the top", "class Local: ..."),
     ],
 )
 def test_an_obstacle_names_the_line_and_the_cure(function, advice, line):
-    kernel = specialise(apply, Starting(Count()), function)
+    kernel = kernel_of(function)
     where, code = kernel.obstacle.splitlines()
     assert where.startswith(__file__) and advice in where
     assert code.strip() == line
     assert not kernel.compiled
-    assert kernel(Count(), new_work(), 3) == function(3)
+    assert run(kernel, Count(), 3) == function(3)
 
 
-@dataclass(frozen=True)
-class Heap:
-    stones: frozenset = frozenset(range(4))
-    player: int = 0
+def test_all_obstacles_are_told_at_once():
+    alone = [kernel_of(it).obstacle for it in (with_dice, with_a_memo, with_percent)]
+    assert sorted(kernel_of(with_three).obstacles) == sorted(alone)
 
+
+class Written(Count):
     def moves(self):
-        return sorted(self.stones)
+        return eval("[1, 2]")[: self.left]
 
     def play(self, move):
-        return Heap(self.stones - {move, move + 1}, 1 - self.player)
-
-    def outcome(self):
-        return None if self.stones else 2 * self.player - 1
+        return Written(*super().play(move))
 
 
-def test_any_other_state_plays_interpreted(caplog):
-    game = Starting(Heap())
+def test_rules_that_are_refused_play_interpreted():
+    game = Starting(Written())
     searcher = IterativeDeepening(game, options=SearchOptions(table_mb=1))
     result = searcher.search(game.start(), Limits())
-    assert (result.value, result.proven, result.compiled) == (1, True, False)
-    assert perft(game, game.start(), 1).nodes == 4
-    assert "Heap is not a NamedTuple" in specialise(apply, game, abs).obstacle
+    assert (result.pv[0], result.proven, result.compiled) == (2, True, False)
 
 
-def shifted(n):
-    return (1 << n) >> 60
+def powered(n):
+    product = 1
+    for _ in range(n):
+        product *= 3
+    return product % 1000
 
 
-def test_a_number_that_outgrows_64_bits_is_redone_in_python():
-    kernel = specialise(apply, Starting(Count()), shifted)
-    assert (kernel(Count(), new_work(), 62), kernel.compiled) == (4, True)
-    assert (kernel(Count(), new_work(), 70), kernel.compiled) == (1024, False)
-    assert "Bitboard" in kernel.obstacle
+def test_a_number_that_outgrows_its_words_is_redone_in_python():
+    kernel = kernel_of(powered)
+    assert (run(kernel, Count(), 30), kernel.compiled) == (3**30 % 1000, True)
+    assert (run(kernel, Count(), 5000), kernel.compiled) == (3**5000 % 1000, False)
+    assert kernel.obstacle.startswith(__file__) and "outgrew" in kernel.obstacle
 
 
 def indexed(n):
@@ -150,18 +125,63 @@ def indexed(n):
     ("n", "error"), [(3, IndexError), (-4, IndexError), (0, ZeroDivisionError)]
 )
 def test_a_fault_in_compiled_code_raises_what_python_raises(n, error):
-    kernel = specialise(apply, Starting(Count()), indexed)
-    assert (kernel(Count(), new_work(), -1), kernel.compiled) == (-3, True)
+    kernel = kernel_of(indexed)
+    assert (run(kernel, Count(), -1), kernel.compiled) == (-3, True)
     with pytest.raises(error):
-        kernel(Count(), new_work(), n)
+        run(kernel, Count(), n)
 
 
-def bottomless(n: int) -> int:
+def bottomless(n):
     return 0 if n == 0 else bottomless(n - 2) // 2 + 1
 
 
 def test_endless_recursion_is_an_exception_and_no_crash():
-    kernel = specialise(apply, Starting(Count()), bottomless)
-    assert (kernel(Count(), new_work(), 2), kernel.compiled) == (1, True)
+    kernel = kernel_of(bottomless)
+    assert (run(kernel, Count(), 2), kernel.compiled) == (1, True)
     with pytest.raises(RecursionError):
-        kernel(Count(), new_work(), 1)
+        run(kernel, Count(), 1)
+
+
+@pytest.mark.parametrize(("left", "nodes"), [(1000, 4), (1 << 80, 4), (2.5, 1)])
+def test_a_position_unlike_any_in_play_is_compiled_for(left, nodes):
+    counted = perft(Starting(Count()), Count(left), 2)
+    assert (counted.nodes, counted.compiled) == (nodes, True)
+
+
+class Long(NamedTuple):
+    cells: str = "."
+    ply: int = 0
+    player: int = 0
+
+    def moves(self):
+        return "xo"
+
+    def play(self, move):
+        return Long(self.cells[1:] + move, self.ply + 1, 1 - self.player)
+
+    def outcome(self):
+        return 0 if self.ply == 1000 else None
+
+
+def test_a_playout_does_not_keep_its_states():
+    """Together they would overfill the arena."""
+    searcher = MonteCarlo(Starting(Long()), options=SearchOptions(table_mb=1))
+    assert searcher.search(Long("." * 200_000), Limits(nodes=2)).compiled
+
+
+def first_of_a_set(n):
+    return ord(next(iter({"a", "b", "ab"[n]})))
+
+
+def test_an_order_that_changes_from_run_to_run_is_pythons_and_is_noted():
+    kernel = kernel_of(first_of_a_set)
+    assert (run(kernel, Count(), 1), kernel.compiled) == (first_of_a_set(1), True)
+    (note,) = kernel.notes
+    assert note.startswith(__file__) and "sorted" in note
+
+
+def test_the_ir_of_one_function_can_be_printed(monkeypatch, capsys):
+    monkeypatch.setenv(PRINT_IR, "bottomless")
+    kernel_of(bottomless)
+    printed = capsys.readouterr().err
+    assert "bottomless" in printed and "call" in printed and "apply" not in printed

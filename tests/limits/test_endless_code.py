@@ -27,7 +27,7 @@ def assert_blames(errors, file, method):
 )
 def test_the_spin_case_ends_with_one_line(bg, impatient, line):
     ran = bg("--plugin", "spin.py", *line.split())
-    assert (ran.status, ran.out, ran.err.count("\n")) == (1, "", 1)
+    assert (ran.status, ran.out, ran.err.count("\n") - ran.err.count("Compiling")) == (1, "", 1)
     assert_blames(ran.err, "spin.py", "play")
     assert '"n":5' in ran.err
 

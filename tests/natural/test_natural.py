@@ -1,0 +1,37 @@
+"""Games written with no thought of a compiler compile as they are, and agree with Python."""
+
+import csv
+import functools
+from pathlib import Path
+
+import pytest
+
+from boardgames import Limits, MonteCarlo, SearchOptions, perft
+from both_ways import game_in
+
+HERE = Path(__file__).parent
+COUNTS = [
+    pytest.param(table.with_name(f"{row['game']}.py"), row, id=f"{row['game']}-{number}")
+    for table in sorted(HERE.glob("*/perft.tsv"))
+    for number, row in enumerate(csv.DictReader(table.read_text().splitlines(), delimiter="\t"))
+]
+loaded = functools.cache(game_in)
+
+
+@pytest.mark.parametrize(("path", "row"), COUNTS)
+def test_perft(path, row):
+    game = loaded(path)
+    counted = perft(game, game.after(row["moves"]), int(row["depth"]))
+    assert (counted.nodes, counted.compiled) == (int(row["nodes"]), True)
+
+
+def test_whole_playouts_are_pythons():
+    game = loaded(HERE / "games" / "dots.py")
+    found = [
+        MonteCarlo(game, options=SearchOptions(compiled=compiled, table_mb=1)).search(
+            game.start(), Limits(nodes=100)
+        )
+        for compiled in (True, False)
+    ]
+    assert [it.compiled for it in found] == [True, False]
+    assert (found[0].pv, found[0].value) == (found[1].pv, found[1].value)
