@@ -50,7 +50,7 @@ done:
 """
 
 # LLVM leaves a division of 128 bits to a support library that may not be loaded, but writes out a
-# wider one. It must not see through the widening.
+# wider one. It must not see through the widening, nor see a constant divisor: it aborts on some.
 WIDE_DIVISION = """
 define internal fastcc {type} @divide.{type}({type} %a, {type} %b)
     noinline nounwind memory(none) willreturn {{
@@ -74,7 +74,10 @@ long:
 }}
 define internal fastcc {type} @long.{type}({type} %a, {type} %b) noinline optnone nounwind {{
   %a1 = sext {type} %a to {wider}
-  %b1 = sext {type} %b to {wider}
+  %hidden = alloca {type}
+  store volatile {type} %b, ptr %hidden
+  %b0 = load volatile {type}, ptr %hidden
+  %b1 = sext {type} %b0 to {wider}
   %q1 = sdiv {wider} %a1, %b1
   %q2 = trunc {wider} %q1 to {type}
   ret {type} %q2

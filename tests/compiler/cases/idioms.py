@@ -305,3 +305,7 @@ if hasattr(itertools, "batched"):
 
     def t_batched(a, b):
         return list(itertools.batched(range(a), b))
+
+
+def t_wide_division_by_a_negative_power_of_two(a, b):
+    return ((a << 170) + b) // -2
