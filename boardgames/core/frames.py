@@ -16,7 +16,7 @@ def is_framework(module: str) -> bool:
 def is_authors(module: str) -> bool:
     """Whether a module that runs during a search or a check is the game's or the evaluator's."""
     package = module.partition(".")[0]
-    ours = ("boardgames", "llvmlite", "numba", "numpy")
+    ours = ("boardgames", "llvmlite", "numpy")
     return package not in ours and package not in sys.stdlib_module_names
 
 

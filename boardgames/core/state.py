@@ -9,14 +9,14 @@ _Params = ParamSpec("_Params")
 _Result = TypeVar("_Result")
 
 Bitboard = Annotated[int, "bitboard"]
-"""An `int` that may use up to `Game.bitboard_bits` bits in compiled code."""
+"""An `int` for which compiled code keeps `Game.bitboard_bits` bits, in place of a guess."""
 
 MAX_SCORE = 30_000
 """No final score is further from zero."""
 
 
 class State(Protocol[MoveT]):
-    """An immutable, hashable position. Write it as a `NamedTuple` to have it compiled.
+    """An immutable, hashable position, such as a frozen dataclass or a `NamedTuple`.
 
     A state may also define any of the hooks below as a method of the same name.
     """

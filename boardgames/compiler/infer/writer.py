@@ -13,7 +13,7 @@ from boardgames.compiler.obstacle import Cause
 
 Fact = Int | frozenset[int]
 """The range of a word, or the tags that a union may still have."""
-OVERFLOW = "a number outgrew its bits; set the game's bitboard_bits, and annotate it as Bitboard"
+OVERFLOW = "a number outgrew its bits; mask it with &, or raise the game's bitboard_bits"
 
 
 class Dead(Exception):
