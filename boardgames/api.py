@@ -10,7 +10,7 @@ from boardgames.core.errors import (
 )
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.files import check_writable, write_atomically
-from boardgames.core.game import Game
+from boardgames.core.game import Game, PlayedGame
 from boardgames.core.options import option
 from boardgames.core.searcher import Limits, Searcher, SearchOptions, SearchResult
 from boardgames.core.state import Bitboard, State
@@ -41,6 +41,7 @@ __all__ = [
     "Minimax",
     "MonteCarlo",
     "Perfect",
+    "PlayedGame",
     "RulesError",
     "SearchOptions",
     "SearchResult",

@@ -40,7 +40,10 @@ class PositionFlags:
         str | None, typer.Option(metavar="TEXT", help="Start from this position.")
     ] = None
     file: Annotated[
-        Path | None, typer.Option(metavar="BOARD", help="Start from this board file.")
+        Path | None, typer.Option(metavar="BOARD", help="Start from this file; - is stdin.")
+    ] = None
+    game_number: Annotated[
+        int | None, typer.Option("--game", metavar="N", help="Which game of the file, from 1.")
     ] = None
     given_options: frozenset[str] = frozenset()
 
@@ -49,12 +52,21 @@ class PositionFlags:
         if self.file is not None and self.position is not None:
             raise InputError("give --position or --file, not both")
         if self.file is not None:
-            return read_game(game, self.given_options, self.file)
-        return game, game.start() if self.position is None else game.parse_position(self.position)
+            return read_game(game, self.given_options, self.file, self.game_number)
+        if self.game_number is not None:
+            raise InputError("--game chooses a game of a file, so it needs --file")
+        return game, game.start() if self.position is None else game.read_position(self.position)
 
     def resolve(self, game: AnyGame) -> tuple[AnyGame, Any]:
         game, origin = self.origin(game)
         return game, game.after(self.moves, origin)
+
+    def show(self, game: AnyGame, state: Any) -> None:
+        """Draws a position that was read from text, so that a misreading can be seen."""
+        if self.file is not None or self.position is not None:
+            from boardgames.ui.analysis import Analysis  # loads rich
+
+            Analysis(game, state).show_position()
 
 
 @dataclass(frozen=True)

@@ -37,13 +37,13 @@ class FrontEnd:
     verbose: Verbose = False
 
     def __post_init__(self) -> None:
-        if self.ui == "full" and not is_interactive():
-            raise InputError("--ui full needs a terminal for both input and output")
         if self.ui == "full" and self.verbose:
             raise InputError("--verbose prints text, so it needs --ui plain")
 
     @property
     def full_screen(self) -> bool:
+        if self.ui == "full" and not is_interactive():
+            raise InputError("--ui full needs a terminal for both input and output")
         return self.ui == "full" or (self.ui is None and suits_full_screen() and not self.verbose)
 
     @property

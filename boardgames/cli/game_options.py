@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from boardgames.core.errors import InputError
+from boardgames.core.files import source_name
 from boardgames.core.game import AnyGame
 from boardgames.core.options import option_specs, option_values
 from boardgames.registry.validation import flags_of
@@ -22,10 +23,13 @@ def game_for_file(kind: type[AnyGame], values: Mapping[str, Any]) -> AnyGame:
         return game
 
 
-def read_game(game: AnyGame, given: frozenset[str], path: Path) -> tuple[AnyGame, Any]:
+def read_game(
+    game: AnyGame, given: frozenset[str], path: Path, number: int | None
+) -> tuple[AnyGame, Any]:
     """The file's game and position. Refuses a file that contradicts an option in `given`."""
     try:
-        found, state = game.read_board(path)
+        # A plugin's own `read_board` may take no number.
+        found, state = game.read_board(path) if number is None else game.read_board(path, number)
     except Exception as error:
         try:
             _check(game)
@@ -40,7 +44,9 @@ def read_game(game: AnyGame, given: frozenset[str], path: Path) -> tuple[AnyGame
         if spec.name in given and held != wanted:
             flags = flags_of(spec)
             flag = flags[not wanted] if spec.kind is bool else f"{flags[0]} {wanted}"
-            raise InputError(f"{path} has {spec.name} {held}, which contradicts {flag}")
+            raise InputError(
+                f"{source_name(path)} has {spec.name} {held}, which contradicts {flag}"
+            )
     return found, state
 
 

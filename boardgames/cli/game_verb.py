@@ -25,6 +25,8 @@ EVALUATOR_OPTIONS = "evaluator_options"
 """A group's field of this name stands for the flags of the game's evaluators."""
 GIVEN_OPTIONS = "given_options"
 """A group's field of this name gets the names of the game's options that the user gave."""
+_YIELDING_FLAGS = {"game_number": "--game"}
+"""By parameter. Plugins may have had options of these names first, and then keep them."""
 
 
 class _GameGroup(TyperGroup):
@@ -72,7 +74,7 @@ def common_flags(app: typer.Typer) -> set[str]:
         kind = group.typer_instance and group.typer_instance.info.cls
         if isinstance(kind, type) and issubclass(kind, _GameGroup):
             flags.update(_verb_flags(kind.verb))
-    return flags
+    return flags - set(_YIELDING_FLAGS.values())
 
 
 def _verb_flags(verb: Callable[..., None]) -> Iterator[str]:
@@ -119,6 +121,9 @@ def _flattened(parameters: list[Parameter]) -> Iterator[Parameter]:
 
 
 def _command(verb: Callable[..., None], entry: GameEntry) -> Callable[..., None]:
+    owners = [entry.game, *entry.evaluators.values()]
+    taken = {flag for owner in owners for spec in option_specs(owner) for flag in flags_of(spec)}
+    yielded = {name for name, flag in _YIELDING_FLAGS.items() if flag in taken}
     game_flags = {spec.name: _flag("game", spec) for spec in option_specs(entry.game)}
     evaluator_flags = {
         spec.name: _flag("evaluator", spec, optional=True)
@@ -133,7 +138,7 @@ def _command(verb: Callable[..., None], entry: GameEntry) -> Callable[..., None]
         if dataclasses.is_dataclass(parameter.annotation):
             group: Any = parameter.annotation
             return group(**{it.name: value_of(it, given) for it in _parameters(group)})
-        return given[parameter.name]
+        return parameter.default if parameter.name in yielded else given[parameter.name]
 
     own = _parameters(verb)[1:]
 
@@ -149,7 +154,10 @@ def _command(verb: Callable[..., None], entry: GameEntry) -> Callable[..., None]
     flags = [Parameter("context", Parameter.KEYWORD_ONLY, annotation=typer.Context)]
     flags += game_flags.values()
     for parameter in _flattened(own):
-        flags += evaluator_flags.values() if parameter.name == EVALUATOR_OPTIONS else [parameter]
+        if parameter.name == EVALUATOR_OPTIONS:
+            flags += evaluator_flags.values()
+        elif parameter.name not in yielded:
+            flags.append(parameter)
     command.__signature__ = inspect.Signature(flags)  # type: ignore[attr-defined]
     command.__annotations__ = {flag.name: flag.annotation for flag in flags}
     return command

@@ -6,6 +6,9 @@ from typer.main import get_command_name, get_group
 from boardgames.registry.catalog import catalog
 from boardgames.registry.validation import RefusalError
 
+_YIELDING_VERBS = {"export"}
+"""Plugins may have had commands of these names first, and then keep them."""
+
 
 def add_plugin_commands(app: typer.Typer) -> None:
     """Each plugin fills an app of its own first, so that a faulty one leaves nothing behind."""
@@ -13,6 +16,7 @@ def add_plugin_commands(app: typer.Typer) -> None:
         command.name or get_command_name(getattr(command.callback, "__name__", ""))
         for command in app.registered_commands
     }
+    taken -= _YIELDING_VERBS
     for plugin in list(catalog().plugins.values()):
         own = typer.Typer(rich_markup_mode=None)
         try:

@@ -1,24 +1,59 @@
 """Reading text as people save it, and writing without ever leaving half a file."""
 
-import codecs
+import contextlib
 import errno
+import json
 import os
 import re
 import shutil
+import sys
 import uuid
+from collections.abc import Callable
 from pathlib import Path
+from typing import BinaryIO
 
 from boardgames.core.errors import InputError
 
+STDIN = Path("-")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_LINE_END = re.compile(r"\r++\n?")
+
 
 def read_bytes(path: Path, max_bytes: int) -> bytes:
+    return _read(lambda: path.open("rb"), str(path), max_bytes)
+
+
+def read_stdin(max_bytes: int) -> str:
+    """All the text on stdin, with LF line ends."""
+    if sys.stdin is None:
+        raise InputError("cannot read stdin: it is closed")
+    data = _read(lambda: contextlib.nullcontext(sys.stdin.buffer), "stdin", max_bytes)
+    return decode_text(data, "stdin")
+
+
+def source_name(path: Path) -> str:
+    return "stdin" if path == STDIN else str(path)
+
+
+def chosen_game(number: int | None, count: int) -> int:
+    """Which game, from 1, of a file that holds `count`."""
+    if number is None and count > 1:
+        raise InputError(f"it holds {count} games; choose one with --game N")
+    if number is not None and not 1 <= number <= count:
+        raise InputError(f"there is no game {number}; choose from 1 to {count}")
+    return number or 1
+
+
+def _read(
+    opener: Callable[[], contextlib.AbstractContextManager[BinaryIO]], source: str, max_bytes: int
+) -> bytes:
     try:
-        with path.open("rb") as file:
+        with opener() as file:
             data = file.read(max_bytes + 1)
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
+        raise InputError(f"cannot read {source}: {error.strerror}") from None
     if len(data) > max_bytes:
-        raise InputError(f"{path} is too large: the limit is {max_bytes:,} bytes")
+        raise InputError(f"{source} is too large: the limit is {max_bytes:,} bytes")
     return data
 
 
@@ -29,22 +64,14 @@ def read_text(path: Path, max_bytes: int) -> str:
 
 def decode_text(data: bytes, source: str) -> str:
     """Text from UTF-8, UTF-16 or Windows-1252, with LF line ends. Refuses binary data."""
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding).removesuffix("\x1a")  # DOS editors end files with Ctrl-Z
-        except UnicodeDecodeError:
-            continue
-        if not re.search(r"[\x00-\x08\x0e-\x1f]", text):
-            return re.sub(r"\r*\n|\r", "\n", text) if "\r" in text else text
-    raise InputError(f"{source} is a binary file, not text")
+    # Not a statistical detector: those misread boards, which are all symbols and no words.
+    from bs4.dammit import UnicodeDammit  # slow to import, and most commands read no file
 
-
-def _likely_encodings(data: bytes) -> tuple[str, ...]:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return ("utf-16",)
-    if data.count(0) * 3 > len(data):  # UTF-16 without a mark: every other byte is zero
-        return ("utf-16-be",) if data[0] == 0 else ("utf-16-le",)
-    return ("utf-8-sig", "cp1252")
+    decoded = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"])
+    text = (decoded.unicode_markup or "").removesuffix("\x1a")  # DOS editors end files with Ctrl-Z
+    if _CONTROL.search(text):
+        raise InputError(f"{source} is a binary file, not text")
+    return _LINE_END.sub(lambda end: "\n" if end[0][-1] == "\n" else "\n" * len(end[0]), text)
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -1,21 +1,34 @@
 """A game: its options, start position, notation and looks."""
 
 from abc import ABC, abstractmethod
-from collections import deque
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Generic
 
-from boardgames.core.errors import IllegalMoveError, IncompleteMoveError, naming, quoted
+from boardgames.core.errors import IllegalMoveError, InputError, naming, quoted
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.fields import fields_from_json, fields_to_json
-from boardgames.core.files import read_text
+from boardgames.core.files import STDIN, chosen_game, read_stdin, read_text, source_name
+from boardgames.core.move_lists import read_moves
 from boardgames.core.notation import former_move_name, move_name
 from boardgames.core.options import option_values
 from boardgames.core.state import MoveT, StateT
 from boardgames.core.view import BoardView, Square
 
-MAX_BOARD_FILE_BYTES = 64 * 1024
+MAX_BOARD_FILE_BYTES = 16 << 20
 _MOVES_LISTED = 30
+
+
+@dataclass(frozen=True)
+class PlayedGame(Generic[StateT, MoveT]):
+    """A saved game, for `Game.format_game`."""
+
+    start: StateT
+    moves: tuple[MoveT, ...]
+    names: tuple[str, str]
+    """Who played first, and who second."""
+    result: int | None
+    """1 if the first player won, -1 if the second did, 0 for a draw, None if it is unfinished."""
 
 
 class Game(ABC, Generic[StateT, MoveT]):
@@ -85,15 +98,35 @@ class Game(ABC, Generic[StateT, MoveT]):
         """The position that `text` describes. Raises an `InputError` that says what is wrong."""
         return fields_from_json(text, self.start(), skip=Game)
 
+    def read_position(self, text: str) -> StateT:
+        """`parse_position` for text from a person, who may be warned of a likely mistake."""
+        return self.parse_position(text)
+
     def parse_board(self, text: str) -> tuple["Game[StateT, MoveT]", StateT]:
         """The game and position of a board file's text; a file may settle options such as size."""
-        return self, self.parse_position(text.strip())
+        return self, self.read_position(text.strip())
 
-    def read_board(self, path: Path) -> tuple["Game[StateT, MoveT]", StateT]:
-        """`parse_board` for a file, in any usual encoding and with any line ends."""
-        text = read_text(path, MAX_BOARD_FILE_BYTES)
-        with naming(path):
-            return self.parse_board(text)
+    def split_games(self, text: str) -> list[str]:
+        """A file's text, cut where each of its games starts. Joined, the pieces are the text."""
+        return [text]
+
+    def read_board(
+        self, path: Path, number: int | None = None
+    ) -> tuple["Game[StateT, MoveT]", StateT]:
+        """`parse_board` for a file in any usual encoding, or for its game of that `number`."""
+        limit = MAX_BOARD_FILE_BYTES
+        text = read_stdin(limit) if path == STDIN else read_text(path, limit)
+        with naming(source_name(path)):
+            games = self.split_games(text)
+            at = chosen_game(number, len(games)) - 1
+            above = "\n" * sum(game.count("\n") for game in games[:at])  # keeps line numbers true
+            return self.parse_board(above + games[at])
+
+    def format_game(self, played: PlayedGame[StateT, MoveT]) -> str:
+        """A whole game as `bg export` writes it, ending in a newline. By default, its moves."""
+        if self.format_position(played.start) != self.format_position(self.start()):
+            raise InputError(f"{self.name} has no format for a game from a set-up position")
+        return " ".join(format_line(self, played.start, played.moves)) + "\n"
 
     def view(self, state: StateT) -> BoardView:
         """The board as the front ends draw it."""
@@ -135,26 +168,6 @@ def list_moves(game: AnyGame, state: Any) -> str:
     words = [value if value == name else f"{value} (written {name})" for value, name in named]
     more = f" and {len(moves) - len(words):,} more" if len(moves) > len(words) else ""
     return f"the legal moves are {', '.join(words)}{more}"
-
-
-def read_moves(game: Game[StateT, MoveT], state: StateT, text: str) -> tuple[list[MoveT], StateT]:
-    """The moves of a move list that is played from `state`, and the position after them."""
-    words = deque(game.split_moves(text))
-    moves: list[MoveT] = []
-    while words:
-        word = words.popleft()
-        with naming(f"move {len(moves) + 1}"):
-            if state.outcome() is not None:
-                raise IllegalMoveError(f"the game is over before {quoted(word)}")
-            try:
-                moves.append(game.parse_move(state, word))
-            except IncompleteMoveError:
-                if not words:
-                    raise
-                words[0] = f"{word} {words[0]}"
-            else:
-                state = state.play(moves[-1])
-    return moves, state
 
 
 def format_line(game: Game[StateT, MoveT], state: StateT, line: tuple[MoveT, ...]) -> list[str]:

@@ -15,7 +15,7 @@ from typing import Any
 import platformdirs
 
 from boardgames.core.errors import InputError, naming
-from boardgames.core.files import decode_text, read_bytes, write_atomically
+from boardgames.core.files import chosen_game, decode_text, read_bytes, write_atomically
 from boardgames.play.record import FORMAT, GameRecord
 
 MAX_SAVE_BYTES = 1024 * 1024
@@ -43,27 +43,34 @@ def saved_games() -> list[Path]:
 
 def read_record(path: Path, number: int | None = None) -> GameRecord:
     """The game in a save, or the game of that `number`, counted from 1, in a match file."""
+    text = _whole_games(path)
+    with naming(path):
+        count = 0
+        for count, data in enumerate(_json_values(text), 1):
+            if count == (1 if number is None else number):
+                record = GameRecord.from_dict(data)
+            if count == number:
+                break
+        chosen_game(number, count)
+        return record
+
+
+def read_records(path: Path) -> list[GameRecord]:
+    text = _whole_games(path)
+    with naming(path):
+        return [GameRecord.from_dict(data) for data in _json_values(text)]
+
+
+def _whole_games(path: Path) -> str:
     written = read_bytes(path, MAX_MATCH_BYTES)
     end = written.rfind(b"\n") + 1
     if end and is_torn(written[end:]):
         _log.warning("%s ends in a half-written game, which is left out", path)
         written = written[:end]
     text = decode_text(written, str(path))
-    with naming(path):
-        count = 0
-        for count, data in enumerate(_json_values(text), 1):
-            if count == number or (number is None and count == 1):
-                chosen = data
-            if count == number:
-                break
-        if count == 0:
-            raise InputError("the file is empty")
-        if number is None and count > 1:
-            GameRecord.from_dict(chosen)
-            raise InputError(f"it holds {count} games; choose one with --game N")
-        if number is not None and number != count:
-            raise InputError(f"there is no game {number}; choose from 1 to {count}")
-        return GameRecord.from_dict(chosen)
+    if text.isspace() or not text:
+        raise InputError(f"{path}: the file is empty")
+    return text
 
 
 def is_torn(line: bytes) -> bool:

@@ -54,7 +54,7 @@ class Analysis:
             f"line {' '.join(self._line(result))}"
         )
 
-    def show(self, result: SearchResult[Any]) -> None:
+    def show_position(self) -> Printer:
         first, second = map(Seat, self.game.player_names)
         session = Session(self.game, (first, second), self.state)
         printer = Printer(session, Looks.detect())
@@ -65,7 +65,12 @@ class Analysis:
         )
         printer.board()
         printer.say()
-        if session.over:
+        return printer
+
+    def show(self, result: SearchResult[Any]) -> None:
+        printer = self.show_position()
+        mover = self.game.player_names[self.state.player]
+        if printer.session.over:
             printer.result()
         if result.pv:
             printer.say(f"Best move: {self._line(result)[0]}", "bold")

@@ -1,8 +1,10 @@
 """What the user's terminal can show."""
 
+import contextlib
 import os
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,13 @@ class Looks:
 
 def is_interactive() -> bool:
     return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def return_to_keyboard() -> None:
+    """Once a pipe is used up, input comes from the terminal, if there is one."""
+    if sys.stdout.isatty() and not sys.stdin.isatty():
+        with contextlib.suppress(OSError), Path("/dev/tty").open("rb") as keyboard:
+            os.dup2(keyboard.fileno(), sys.stdin.fileno())
 
 
 def suits_full_screen() -> bool:

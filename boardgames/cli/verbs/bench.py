@@ -67,6 +67,8 @@ def bench(
         timings.append(timing)
         print(row.rstrip(), file=table, flush=True)
 
+    if not json:
+        position.show(game, state)
     for player in players:
         player.prepare()  # any word of compiling comes before the table
     print(_ROW.format("algorithm", "depth", "nodes", "seconds", "growth"), file=table, flush=True)

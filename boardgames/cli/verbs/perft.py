@@ -19,10 +19,12 @@ def perft(
     json: Json = False,
 ) -> None:
     """Count the move sequences of an exact length."""
-    result = count(*position.resolve(game), depth, compiled=not no_compile)
+    game, state = position.resolve(game)
+    result = count(game, state, depth, compiled=not no_compile)
     if json:
         print_json(result._asdict())
     else:
+        position.show(game, state)
         mode = "compiled" if result.compiled else "interpreted"
         print(f"{result.nodes} sequences of {depth} plies in {result.seconds:.3f} s, {mode}")
 

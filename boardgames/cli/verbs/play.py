@@ -10,8 +10,11 @@ from boardgames.cli.flags import PositionFlags, SearchFlags
 from boardgames.cli.front_end import Ascii, FrontEnd
 from boardgames.cli.game_verb import add_game_verb
 from boardgames.core.errors import InputError
-from boardgames.core.game import AnyGame, read_moves
+from boardgames.core.files import STDIN
+from boardgames.core.game import AnyGame
+from boardgames.core.move_lists import read_moves
 from boardgames.play.setup import First, Setup
+from boardgames.ui.terminal import return_to_keyboard
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,8 @@ def play(
         people=seats.people(), first=seats.first, spec=search.spec(), seed=search.seed, save_to=save
     )
     game, start = position.origin(game)
+    if position.file == STDIN:
+        return_to_keyboard()
     front_end.play(setup.begin(game, start, read_moves(game, start, position.moves)[0]))
 
 

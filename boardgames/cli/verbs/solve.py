@@ -32,7 +32,7 @@ from boardgames.cli.game_verb import add_game_verb
 from boardgames.cli.output import print_json, printable, report_error
 from boardgames.cli.status_line import QUIET_SECONDS, StatusLine
 from boardgames.core.errors import InputError
-from boardgames.core.files import decode_text, read_text
+from boardgames.core.files import STDIN, decode_text, read_text
 from boardgames.core.game import AnyGame
 from boardgames.core.options import option_values
 from boardgames.core.searcher import Limits, SearchOptions
@@ -69,6 +69,8 @@ def solve(
     json: Json = False,
 ) -> None:
     """Find the exact result under best play."""
+    if many.batch == "-" and position.file == STDIN:
+        raise InputError("only one of --file and --batch can read stdin")
     game, state = position.resolve(game)
     limits = Limits(seconds=time, nodes=nodes)
     options = SearchOptions(compiled=not no_compile, threads=threads, table_mb=table_mb)
@@ -88,6 +90,8 @@ def solve(
     if many != BatchFlags():
         raise InputError("--check, --fresh-table, --jobs and --scheduler need --batch")
     solver = Solver(game, options)
+    if not json:
+        position.show(game, state)
     status, progress = StatusLine(), ""
 
     def show(so_far: Solution[Any]) -> None:

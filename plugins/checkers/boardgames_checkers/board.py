@@ -25,6 +25,7 @@ class Board:
             sum(square for square, (_, at) in self.coordinates.items() if at == rank)
             for rank in range(size)
         )
+        self.far_ranks = (self.ranks[-1], self.ranks[0])
         self.edges = sum(
             square for square, (file, _) in self.coordinates.items() if file in (0, size - 1)
         )

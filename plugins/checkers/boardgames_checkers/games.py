@@ -1,13 +1,17 @@
 """The two games: their options and looks."""
 
+import logging
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
-from boardgames import Bitboard, BoardView, Cell, Game, InputError, Square, option
-from boardgames_checkers import notation
+from boardgames import Bitboard, BoardView, Cell, Game, InputError, PlayedGame, Square, option
+from boardgames_checkers import fen, notation
 from boardgames_checkers.board import Board
 from boardgames_checkers.evaluators import Tempo
 from boardgames_checkers.state import CheckersState, Move
+
+_log = logging.getLogger("boardgames.checkers")
 
 _SIZE_HELP = "Squares along a side: 6, 8 or 10."
 _JUMP_HELP = "A capturing man goes on while it can."
@@ -48,11 +52,38 @@ class Checkers(Game[CheckersState, Move]):
         return notation.parse_move(state, text)
 
     def format_position(self, state: CheckersState) -> str:
-        return notation.format_fen(state)
+        return fen.format_fen(state)
 
     def parse_position(self, text: str) -> CheckersState:
-        men, player = notation.parse_fen(self.board, text)
+        men, player = fen.parse_fen(self.board, text)
         return CheckersState(self, men[player], men[1 - player], player)
+
+    def read_position(self, text: str) -> CheckersState:
+        state = self.parse_position(text)
+        if fen.stands_reversed(state):
+            _log.warning(
+                "the armies stand the other way round: here Black starts on the low ranks "
+                "(squares 1-%d) and moves up, and White moves down; if that is not meant, "
+                "swap B and W",
+                self.board.starting_men,
+            )
+        return state
+
+    # PDN is imported when it is used, since most commands read no file.
+    def split_games(self, text: str) -> list[str]:
+        from boardgames_checkers.pdn.reading import split_games
+
+        return split_games(text)
+
+    def parse_board(self, text: str) -> tuple[Self, CheckersState]:
+        from boardgames_checkers.pdn.reading import read_game
+
+        return read_game(self, text)
+
+    def format_game(self, played: PlayedGame[CheckersState, Move]) -> str:
+        from boardgames_checkers.pdn.writing import format_game
+
+        return format_game(played, self.start())
 
     def view(self, state: CheckersState) -> BoardView:
         cells = [[Cell()] * self.size for _ in range(self.size)]

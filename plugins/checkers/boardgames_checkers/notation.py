@@ -1,27 +1,29 @@
-"""Squares, moves and PDN FEN positions as text."""
+"""Squares and moves as text."""
 
 import re
+from collections.abc import Callable
 
 from boardgames import (
     AmbiguousMoveError,
     Bitboard,
     IllegalMoveError,
     IncompleteMoveError,
-    InputError,
     InvalidMoveError,
 )
-from boardgames_checkers.board import Board, each_square
+from boardgames_checkers.board import Board
 from boardgames_checkers.state import PASS, CheckersState, Move
 
 _FILES = "abcdefghij"
 _SQUARE = r"[a-wyz]?[0-9]{1,2}(?![0-9])"
-_COLOURS = "BW"
-"""Black moves first, as in English draughts."""
 
 
 def square_name(board: Board, square: Bitboard) -> str:
     file, rank = board.coordinates[square]
     return f"{_FILES[file]}{rank + 1}"
+
+
+def square_number(board: Board, square: Bitboard) -> int:
+    return list(board.coordinates).index(square) + 1
 
 
 def parse_square(board: Board, text: str) -> Bitboard:
@@ -46,14 +48,16 @@ def path_of(state: CheckersState, move: Move) -> list[Bitboard]:
     return path if move.captured else [move.origin, move.target]
 
 
-def format_move(state: CheckersState, move: Move) -> str:
-    names = [square_name(state.game.board, square) for square in path_of(state, move)]
+def format_move(
+    state: CheckersState, move: Move, name: Callable[[Board, Bitboard], object] = square_name
+) -> str:
+    names = [str(name(state.game.board, square)) for square in path_of(state, move)]
     return ("x" if move.captured else "-").join(names) or "pass"
 
 
 def parse_move(state: CheckersState, text: str) -> Move:
     legal = list(state.moves())
-    text = text.strip().lower()
+    text = text.strip().lower().rstrip("!?")
     if text == "pass":
         if legal != [PASS]:
             raise IllegalMoveError("you may pass only when you have no move")
@@ -94,6 +98,8 @@ def _why_it_stays(state: CheckersState, origin: Bitboard, legal: list[Move]) -> 
     name = square_name(state.game.board, origin)
     if not origin & state.mine:
         return f"you have no man on {name}"
+    if origin & state.game.board.far_ranks[state.player]:
+        return f"it needs a king, and this game has none: the man on {name} stays on the far rank"
     if state.is_forced():
         return f"capture is compulsory: {_list(state, legal)}"
     return (
@@ -108,42 +114,3 @@ def _why_not_there(state: CheckersState, squares: list[Bitboard], own: list[Move
     if state.is_forced():
         return f"capture is compulsory: {_list(state, own)}"
     return f"that man cannot go there; it can play {_list(state, own)}"
-
-
-def format_fen(state: CheckersState) -> str:
-    numbers = {square: number for number, square in enumerate(state.game.board.coordinates, 1)}
-
-    def side(player: int) -> str:
-        men = sorted(numbers[square] for square in each_square(state.men(player)))
-        return _COLOURS[player] + ",".join(map(str, men))
-
-    return f"{_COLOURS[state.player]}:{side(1)}:{side(0)}"
-
-
-def parse_fen(board: Board, text: str) -> tuple[list[Bitboard], int]:
-    """Each player's men, and the player to move."""
-    bare = "".join(text.upper().split()).removeprefix("[FEN").strip('"].')
-    match = re.fullmatch(r"([BW]):([BW])([^:]*):(?!\2)([BW])([^:]*)", bare)
-    if match is None:
-        raise InputError("a position is PDN FEN, such as B:W21-32:B1-12 (Black moves first)")
-    men = [0, 0]
-    for colour, listed in (match.group(2, 3), match.group(4, 5)):
-        for item in filter(None, listed.split(",")):
-            for square in _fen_squares(board, item):
-                if square & (men[0] | men[1]):
-                    raise InputError(f"the position has two men on {square_name(board, square)}")
-                men[_COLOURS.index(colour)] |= square
-    if max(side.bit_count() for side in men) > board.starting_men:
-        raise InputError(f"a side has at most {board.starting_men} men on this board")
-    return men, _COLOURS.index(match[1])
-
-
-def _fen_squares(board: Board, item: str) -> list[Bitboard]:
-    if item.startswith("K"):
-        raise InputError("the position has a king, and this game has none")
-    order = list(board.coordinates)
-    first, dash, last = item.partition("-")
-    start, end = (order.index(parse_square(board, it)) for it in (first, last if dash else first))
-    if start > end:
-        raise InputError(f"the range {item} runs backwards")
-    return order[start : end + 1]

@@ -17,7 +17,7 @@ from boardgames import (
     Square,
     option,
 )
-from boardgames_connect4.board_file import player_to_move, split_board
+from boardgames_connect4.board_file import player_to_move
 from boardgames_connect4.cells import discs_from_rows, player_by_count, rows_from_discs
 from boardgames_connect4.default_evaluators import Prospects, Threats
 from boardgames_connect4.grid import Grid, each_cell
@@ -113,11 +113,13 @@ class DiscGame(Game[_State, int]):
         return self.position(discs, player)
 
     def parse_board(self, text: str) -> tuple[Self, _State]:
-        rows, stated_player = split_board(text)
+        from boardgames_connect4.pasted import read_pasted  # most commands read no file
+
+        rows, stated_player, connect, top = read_pasted(text, self.rows, self.cols)
         try:
-            game = replace(self, rows=len(rows), cols=len(rows[0]))
+            game = replace(self, rows=len(rows), cols=len(rows[0]), connect=connect or self.connect)
         except InputError as error:
-            raise InputError(
+            raise top.refusal(
                 f"wrong number of cells: the board is {len(rows)}×{len(rows[0])}, but {error}"
             ) from None
         discs = discs_from_rows(game.grid, rows)

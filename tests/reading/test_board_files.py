@@ -98,15 +98,16 @@ REFUSALS = [
     (changed(5, "1"), "line 5: ragged row"),
     (changed(6, "1221300"), "line 6: column 5 holds '3'"),
     (changed(1, "00O0000"), "line 1: column 3 holds 'O'"),
-    (changed(1, "00x0000"), "line 1: column 3 holds 'x'"),
-    (changed(1, "0,NaN,0,0,0,0,0"), "line 1: column 2 holds 'N'"),
-    (changed(1, "#DIV/0!,0,0,0,0,0,0"), "line 1: column 1 holds '#'"),
+    (changed(1, "00x0000"), "line 1: column 3 holds 'X'"),
+    (changed(1, "0,NaN,0,0,0,0,0"), "line 1: column 2 holds 'NaN'"),
+    (changed(1, "#DIV/0!,0,0,0,0,0,0"), "line 1: column 1 holds '#DIV/0!'"),
     (changed(1, "0000000 # top"), "line 1: column 8 holds '#'"),
     (changed(7, "3"), "line 7: the player to move must be 1 or 2"),
     (changed(7, "12"), "line 7: ragged row"),
-    (CLEAN + "Score: 1", "line 8: unexpected 'Score: 1' after the turn line"),
+    (CLEAN + "1221200", "line 7: ragged row"),
+    (changed(3, "1000000\nScore: 1"), "line 4: unexpected 'Score: 1' among the rows"),
     (CLEAN * 2, "line 8: several boards"),
-    ("1,2,,1,2\n" * 4, "line 1: a cell is blank"),
+    ("0,0,0,0,0\n" * 3 + "1,2,,1,2", "line 4: column 3 is blank"),
     ("".join(ROWS) + "\n2", "wrong number of cells"),
     ("no board here", "line 1: expected rows"),
     ("\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
@@ -141,7 +142,7 @@ def test_spellings_of_a_move_list(text):
     assert GAME.digit_rows(GAME.after(text))[-2:] == ["0002000", "0021100"]
 
 
-@pytest.mark.parametrize("text", ["4 12", "4453 2", "1. 4 2. 5", "4.5", "4-5", "0", "-4", "8"])
+@pytest.mark.parametrize("text", ["4 12", "4453 2", "4.5", "4-5", "0", "-4", "8"])
 def test_a_doubtful_move_list_is_refused(text):
     with pytest.raises(InputError):
         GAME.after(text)

@@ -1,0 +1,45 @@
+"""`bg export`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from boardgames.cli.front_end import GameNumber, SavedGame
+from boardgames.core.errors import InputError, naming
+from boardgames.core.files import write_atomically
+from boardgames.core.game import PlayedGame
+from boardgames.play.record import GameRecord, winning_seat
+from boardgames.play.saves import read_record, read_records
+
+
+def export(
+    file: SavedGame,
+    number: GameNumber = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write here instead of to stdout.")
+    ] = None,
+) -> None:
+    """Write saved games in their game's own format, such as PDN."""
+    if out is not None and out.exists() and file.exists() and out.samefile(file):
+        raise InputError(f"--out would replace the saved game {file}; choose another file")
+    records = read_records(file) if number is None else [read_record(file, number)]
+    with naming(file):
+        text = "\n".join(map(_written, records))
+    if out is None:
+        print(text, end="")
+    else:
+        write_atomically(out, text.encode())
+
+
+def _written(record: GameRecord) -> str:
+    game, moves, states = record.replay()
+    outcome = states[-1].outcome()
+    winner = winning_seat(outcome, record.ending)
+    result = outcome if winner is None else 1 - 2 * winner
+    first, second = (seat.name for seat in record.players)
+    return game.format_game(PlayedGame(states[0], tuple(moves), (first, second), result))
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(export)

@@ -1,0 +1,1 @@
+"""Whole games in Portable Draughts Notation."""

@@ -1,0 +1,93 @@
+"""Reads a board as people paste it: from a file, a forum, a spreadsheet or a program's output."""
+
+import logging
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from boardgames import InputError
+from boardgames_connect4.board_file import EmptyFileError
+from boardgames_connect4.cells import floating_disc
+from boardgames_connect4.pasted.labels import column_labels, without_row_labels
+from boardgames_connect4.pasted.lines import Line, plain_text, undecorated
+from boardgames_connect4.pasted.lists import numbered_lines
+from boardgames_connect4.pasted.marks import BLANK
+from boardgames_connect4.pasted.notes import stated_options
+from boardgames_connect4.pasted.page import Page
+from boardgames_connect4.pasted.roles import Role
+from boardgames_connect4.pasted.style import Style
+
+MAX_CHARACTERS = 64 * 1024
+MAX_LINE_CHARACTERS = 2000
+
+_log = logging.getLogger("boardgames.connect4")
+
+
+class Pasted(NamedTuple):
+    rows: list[str]
+    """In the digits 0, 1 and 2, top row first."""
+    player: int | None
+    """Who moves, from 0, if the text says."""
+    connect: int | None
+    top: Line
+
+
+def read_pasted(text: str, rows: int, cols: int) -> Pasted:
+    """The text sets the size. `rows` and `cols` only settle what could be read in two ways."""
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"too large for a board: the limit is {MAX_CHARACTERS:,} characters")
+    text = plain_text(text)
+    stated = stated_options(text)
+    rows, cols = stated.get("rows", rows), stated.get("cols", cols)
+    lines = _lines(text, rows, cols)
+    labels = column_labels(lines)
+    lines = without_row_labels(lines, labels)
+    cols = next(iter(labels.values()), cols)
+    style = Style.of([line for line in lines if line not in labels], cols)
+    if style is None:
+        first = next((line for line in lines if line.text.strip()), None)
+        if first is None:
+            raise EmptyFileError("empty file")
+        raise first.refusal(f"expected rows of 0, 1 and 2, but found {first}")
+
+    page = Page(lines, labels, style, rows)
+    digits = style.digits(page.rows, cols)
+    page.check_spaces(cols)
+    _check_size(page, labels, stated)
+    _check_gravity(page.rows, digits)
+    top = page.rows[0]
+    unsure = style.empty == BLANK or page.role[top] is Role.DOUBTFUL
+    if unsure and (style.width != cols or (len(digits) != rows and not top.labelled)):
+        _log.warning(
+            "read as %d rows and %d columns, taking the blanks or dashes at its edges for cells",
+            len(digits),
+            style.width,
+        )
+    return Pasted(digits, page.player(), stated.get("connect"), top)
+
+
+def _lines(text: str, rows: int, cols: int) -> list[Line]:
+    lines = []
+    for number, line in numbered_lines(text, rows, cols):
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise InputError(f"line {number}: longer than {MAX_LINE_CHARACTERS:,} characters")
+        lines.append(Line(number, undecorated(line)))
+    return lines
+
+
+def _check_size(page: Page, labels: dict[Line, int], stated: dict[str, int]) -> None:
+    size = {"rows": len(page.rows), "cols": page.style.width}
+    for line, count in labels.items():
+        if count != size["cols"]:
+            raise line.refusal(f"these labels are for {count} columns, not {size['cols']}")
+    for name, found in size.items():
+        if stated.get(name, found) != found:
+            raise page.rows[0].refusal(
+                f"the board has {found} {name}, but the text beside it says {stated[name]}"
+            )
+
+
+def _check_gravity(lines: Sequence[Line], digits: Sequence[str]) -> None:
+    if floating := floating_disc(digits):
+        row, complaint = floating
+        hint = "" if floating_disc(digits[::-1]) else "; is the board upside down?"
+        raise lines[row].refusal(complaint + hint)
