@@ -86,7 +86,8 @@ class Page:
     def _find_turn_line(self) -> Line | None:
         rows = self._only(self.lines, *_ROWS)
         for line in reversed(self._after(rows[0]) if rows else ()):
-            mark = line.marks[0] if len(line.marks) == 1 else ""
+            alone = len(line.marks) == 1 and self.role[line] is not Role.LABELS
+            mark = line.marks[0] if alone else ""
             if self._is_lone(line) and (mark in PLAYER_OF or mark.isdecimal()):
                 return line
             in_first_cell = mark in PLAYER_OF and line.cells[0] == mark and not line.labelled

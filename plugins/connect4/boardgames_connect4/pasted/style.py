@@ -36,6 +36,10 @@ class Style:
     def of(cls, lines: Sequence[Line], cols: int) -> Self | None:
         """Going by the lines that are most like rows. `cols` settles what a blank edge is."""
         rows = [line for line in lines if not line.is_ornament and _is_like_a_row(line)]
+        sure = [len(line.cells) for line in rows if _is_all_cells(line)]
+        if len(sure) >= FEWEST:  # a narrower table beside the board must not outvote it
+            fewest = _commonest(sure) - 1
+            rows = [line for line in rows if _is_all_cells(line) or len(line.cells) >= fewest]
         if all(map(_is_lone_first, rows)):
             rows += [line for line in lines if line.cells and set(line.cells) <= DASHES | {BLANK}]
         if not rows:
@@ -125,11 +129,13 @@ def _has_marks(line: Line) -> bool:
     return len(line.marks) > 1
 
 
+def _is_all_cells(line: Line) -> bool:
+    return len(line.cells) > 1 and set(line.cells) <= KNOWN
+
+
 def _is_like_a_row(line: Line) -> bool:
     """Rows of unknown marks count too, so that a refusal can name the mark."""
-    if len(line.cells) > 1 and set(line.cells) <= KNOWN:
-        return True
-    return len(line.marks) >= FEWEST and len(set(line.marks)) <= 3
+    return _is_all_cells(line) or (len(line.marks) >= FEWEST and len(set(line.marks)) <= 3)
 
 
 def _is_lone_first(line: Line) -> bool:
