@@ -30,9 +30,10 @@ class Entrant(NamedTuple):
 
 def read_players(path: Path) -> dict[str, Settings]:
     """A table of settings for each player, at the top of the file or under `players`."""
+    text = read_text(path, MAX_FILE_BYTES)
     try:
-        tables = tomllib.loads(read_text(path, MAX_FILE_BYTES))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        tables = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}") from None
     if not isinstance(tables.get("version"), dict) and tables.pop("version", VERSION) != VERSION:
         raise InputError(f"{path}: this program reads only version {VERSION} of a players file")

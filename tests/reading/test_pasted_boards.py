@@ -182,3 +182,13 @@ def test_an_analysis_and_a_course_board_read_back(bg, tmp_path):
     assert read(shown.partition("Player 1 plays")[0])[0] == ROWS
     with pytest.raises(InputError, match="several boards"):
         read(shown)
+
+
+def test_an_unclosed_quote_does_not_lose_a_row_of_blanks():
+    text = str([[" XO"[int(cell)] for cell in row] for row in ROWS])
+    with pytest.raises(InputError, match="line 1: a quote in this list is not closed"):
+        read(text.replace("], [' ', ' '", "], [' ', ' ", 1))
+
+
+def test_the_word_array_is_no_row():
+    assert read(f"array({[[0] * 6] * 6}, dtype=int8)") == (["000000"] * 6, 1)

@@ -1,7 +1,7 @@
 """Lists and arrays, as programs print them, rewritten as a row a line."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from boardgames import InputError
 from boardgames_connect4.pasted.marks import FEWEST, KNOWN, SEVERAL_BOARDS, all_marks, mark_of
@@ -16,13 +16,15 @@ _WIDEST = 30
 def numbered_lines(text: str, rows: int, cols: int) -> Iterator[tuple[int, str]]:
     """Each line with its number. A flat list of cells must have `rows` and `cols`."""
     text = text.replace(_BREAK, " ")
-    lists = [(found, items) for found in _LIST.finditer(text) if (items := _items(found[1]))]
+    every_list = [(found, _items(found[1])) for found in _LIST.finditer(text)]
+    lists = [(found, items) for found, items in every_list if items]
     if lists:
         _check_brackets(text)
+        _check_quotes(text, (found for found, _ in every_list))
     pieces: list[str] = []
     end = 0
     for found, items in lists:
-        before = text[end : found.start()]
+        before = text[end : found.start()].replace("array(", "(")  # it looks like R, R and Y
         if all(map(_is_row, items)):
             drawn = items
         elif len(items) > _WIDEST or (len(lists) == 1 and len(items) >= FEWEST * FEWEST):
@@ -80,6 +82,13 @@ def _check_brackets(text: str) -> None:
             raise _refusal(text, bracket.start(), "the list has a ] too many")
     if opened:
         raise _refusal(text, opened[-1], "the list that starts here lacks a ]")
+
+
+def _check_quotes(text: str, lists: Iterable[re.Match[str]]) -> None:
+    """A lost quote turns a row of blanks into one of commas, which looks like a frame."""
+    for found in lists:
+        if found[1].count(",") >= FEWEST - 1 and any(found[1].count(it) % 2 for it in "'\""):
+            raise _refusal(text, found.start(), "a quote in this list is not closed")
 
 
 def _refusal(text: str, offset: int, cause: str) -> InputError:
