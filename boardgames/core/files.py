@@ -1,5 +1,6 @@
 """Reading text as people save it, and writing without ever leaving half a file."""
 
+import codecs
 import contextlib
 import errno
 import json
@@ -64,6 +65,8 @@ def read_text(path: Path, max_bytes: int) -> str:
 
 def decode_text(data: bytes, source: str) -> str:
     """Text from UTF-8, UTF-16 or Windows-1252, with LF line ends. Refuses binary data."""
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return ""  # the decoder logs a failure for empty text
     # Not a statistical detector: those misread boards, which are all symbols and no words.
     from bs4.dammit import UnicodeDammit  # slow to import, and most commands read no file
 

@@ -87,8 +87,9 @@ class Book(Generic[StateT, MoveT]):
         text = read_text(path, MAX_BYTES)
         try:
             data = json.loads(text)
-        except (ValueError, RecursionError):
-            raise InputError(f"{path} is not a book: it is not complete JSON") from None
+        except (ValueError, RecursionError) as error:
+            place = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+            raise InputError(f"{path} is not a book: it is not complete JSON{place}") from None
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise InputError(f"{path} is not a book")
         if data.get("version") != VERSION:

@@ -46,3 +46,9 @@ def test_line_ends_become_one_kind():
 def test_binary_data_is_refused(data):
     with pytest.raises(InputError, match="binary"):
         decode_text(data, "file")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_empty_file_logs_nothing(encoding, caplog):
+    assert decode_text("".encode(encoding), "file") == ""
+    assert not caplog.records

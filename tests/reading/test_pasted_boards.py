@@ -192,3 +192,7 @@ def test_an_unclosed_quote_does_not_lose_a_row_of_blanks():
 
 def test_the_word_array_is_no_row():
     assert read(f"array({[[0] * 6] * 6}, dtype=int8)") == (["000000"] * 6, 1)
+
+
+def test_a_spreadsheet_in_scientific_notation():
+    assert read(drawn(ROWS, ["0E+00", "1E+00", "2.00E+00"], separator=","))[0] == ROWS

@@ -14,7 +14,7 @@ FEWEST = 4
 """The fewest rows and columns of a board."""
 SEVERAL_BOARDS = "several boards: a second one starts here, and a file holds one"
 
-_FLOAT = re.compile(r"([012])\.0*(?:e\+0+)?")
+_FLOAT = re.compile(r"([012])(?:\.0*)?(?:[eE]\+0+)?")
 
 
 def mark_of(word: str) -> str:

@@ -160,7 +160,7 @@ class Page:
                 return shorter  # a title stands between the board and the lines left out
             if self._is_headed(rows) or (self.style.empty is None and shorter == middle):
                 raise self._two_ways(above[0], len(rows))
-        spare = [line for line in doubtful if line not in above]
+        spare = list(itertools.filterfalse(self._fits, doubtful))
         if not framed and len(rows) < self.height <= len(rows) + len(spare):
             raise self._two_ways(spare[-1], len(rows))
         if below and len(rows) + len(below) != self.height:
