@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _TAG_START = r'\[[ \t]*+\w++[ \t]*+"'
-_TAG = rf'{_TAG_START}(?:(?!{_TAG_START})[^\\\n"]|\\.|"(?![ \t]*+\]))*+"[ \t]*+\]'
+_TAG = rf'{_TAG_START}(?:(?!{_TAG_START})[^\\\n"]|\\(?!\[).|"(?![ \t]*+\]))*+"[ \t]*+\]'
 _SQUARE = r"[a-j]?[0-9]{1,2}"
 _PATH = rf"{_SQUARE}(?: ?[-–x×:] ?{_SQUARE})++|(?:[a-j][0-9]{{1,2}}){{2,}}+"
 _MOVE = rf"(?<![\w/-])(?:{_PATH}|pass)(?![\w/-])"
