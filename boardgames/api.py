@@ -13,7 +13,7 @@ from boardgames.core.files import check_writable, write_atomically
 from boardgames.core.game import Game, PlayedGame
 from boardgames.core.options import option
 from boardgames.core.searcher import Limits, Searcher, SearchOptions, SearchResult
-from boardgames.core.state import Bitboard, State
+from boardgames.core.state import CHANCE, Bitboard, State
 from boardgames.core.view import BoardView, Cell, Square
 from boardgames.registry.catalog import load_game
 from boardgames.registry.hooks import hookimpl
@@ -21,10 +21,12 @@ from boardgames.search.iterative import IterativeDeepening
 from boardgames.search.mcts import MonteCarlo
 from boardgames.search.perfect import Perfect
 from boardgames.search.perft import perft
-from boardgames.search.solver import Solution, Solver
+from boardgames.search.solution import Solution
+from boardgames.search.solver import Solver
 from boardgames.search.textbook import AlphaBeta, Minimax
 
 __all__ = [
+    "CHANCE",
     "AlphaBeta",
     "AmbiguousMoveError",
     "Bitboard",

@@ -3,15 +3,17 @@
 import re
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from boardgames.core.errors import InputError, quoted
 from boardgames.core.game import AnyGame
+from boardgames.core.move_lists import read_moves
 from boardgames.core.searcher import Limits, SearchOptions
 from boardgames.core.state import MAX_SCORE
 from boardgames.registry.catalog import catalog
-from boardgames.search.solver import Solution, Solver
+from boardgames.search.solution import Solution
+from boardgames.search.solver import Solver
 
 MAX_LINE_CHARACTERS = 20_000
 
@@ -25,6 +27,8 @@ class BatchSettings:
     game_options: tuple[tuple[str, object], ...]
     position: str | None
     """Where each line starts, if not at the start of the game."""
+    opening: str
+    """Moves from there that each line follows, in a game whose history matters."""
     options: SearchOptions
     limits: Limits
     weak: bool
@@ -51,10 +55,12 @@ def report(game: AnyGame, state: Any, solution: Solution[Any], weak: bool) -> Re
     """A weak solve gives the score's sign as the score. A bound that is not known is None."""
     move = solution.best_move
     sign = {"win": 1, "draw": 0, "loss": -1}.get(solution.result)
+    known = sign is not None or solution.expected is not None
     return {
         "result": solution.result,
         "score": sign if weak else solution.score,
-        "best_move": None if move is None or sign is None else game.format_move(state, move),
+        "expected": solution.expected,
+        "best_move": game.format_move(state, move) if move is not None and known else None,
         "at_least": solution.low if solution.low > -MAX_SCORE else None,
         "at_most": solution.high if solution.high < MAX_SCORE else None,
         "nodes": solution.nodes,
@@ -82,16 +88,20 @@ def solve_line(
     game = solver.game
     try:
         moves, expected = _split(line.text, settings.has_scores)
-        origin = None if settings.position is None else game.parse_position(settings.position)
-        state = game.after(moves, origin)
+        origin = (
+            game.start() if settings.position is None else game.parse_position(settings.position)
+        )
+        opening = read_moves(game, origin, settings.opening)[1]
+        course = read_moves(game, opening.state, moves, opening.history)[1]
     except InputError as error:
         scored = not settings.has_scores and re.fullmatch(r"\S{2,}\s+-?\d+", line.text)
         advice = " (if the line ends in its score, add --check)" if scored else ""
         return Answer(line.text, refusal=f"{error}{advice}")
     if settings.fresh_table:
         solver.reset()
+    state, limits = course.state, replace(settings.limits, history=course.history)
     solution = solver.solve(
-        state, settings.limits, weak=settings.weak, find_move=False, on_progress=on_progress
+        state, limits, weak=settings.weak, find_move=False, on_progress=on_progress
     )
     if settings.weak and expected is not None:
         expected = (expected > 0) - (expected < 0)

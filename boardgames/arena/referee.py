@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from boardgames.arena.entrants import Entrant
+from boardgames.core.course import Course
 from boardgames.core.errors import EndlessCallError, ImpureRulesError, RulesError, SearcherError
 from boardgames.core.game import AnyGame
+from boardgames.play.dice import roll
 from boardgames.play.levels import RANDOM
 from boardgames.play.players import Player
 from boardgames.play.record import FORFEIT, MAX_MOVES, Ending, GameRecord, Seat, winning_seat
@@ -66,25 +68,35 @@ def play(fixture: Fixture) -> Played:
 
 
 def random_opening(game: AnyGame, seed: int, number: int, plies: int) -> list[Any]:
-    """Random moves that leave nobody a finishing move; fewer than `plies` if there are no more."""
+    """Random moves that leave nobody a finishing move; fewer than `plies` if there are no more.
+
+    Rolls come on top of that.
+    """
     dice = random.Random(f"{seed} opening {number}")
-    state = game.start()
+    course = Course(game, game.start())
     line: list[Any] = []
-    while len(line) < plies and state.outcome() is None:
-        moves = list(state.moves())
-        dice.shuffle(moves)
+    while len(line) < plies + course.rolls and course.outcome() is None:
+        if course.chance_to_move:
+            moves = [roll(course.state, (seed, number), course.rolls)]
+        else:
+            moves = list(course.state.moves())
+            dice.shuffle(moves)
         for move in moves:
-            if _far_from_over(state.play(move)):
+            course.play(move)
+            if _far_from_over(course):
                 line.append(move)
-                state = state.play(move)
                 break
+            course.pop()
         else:
             break
     return line
 
 
-def _far_from_over(state: Any) -> bool:
-    return state.outcome() is None and all(state.play(it).outcome() is None for it in state.moves())
+def _far_from_over(course: Course[Any]) -> bool:
+    state = course.state
+    return course.outcome() is None and all(
+        state.play(it).outcome() is None for it in state.moves()
+    )
 
 
 class _ForfeitError(Exception):
@@ -96,10 +108,14 @@ class _Referee:
         self.game = game
         self.fixture = fixture
         vet(game)
-        self.state = game.start()
+        self.course = Course(game, game.start())
         self.moves: list[Any] = []
         self.players: dict[int, Player] = {}
         self.interpreted: set[str] = set()
+
+    @property
+    def state(self) -> Any:
+        return self.course.state
 
     def play(self) -> Played:
         fixture = self.fixture
@@ -109,7 +125,10 @@ class _Referee:
             self._make(move)
         for text in (fixture.so_far or ())[len(self.moves) :]:
             self._make(self.game.parse_move(self.state, text))
-        while self.state.outcome() is None:
+        while self.course.outcome() is None:
+            if self.course.chance_to_move:  # by the opening, so that a pair of games has one luck
+                self._make(roll(self.state, (fixture.seed, fixture.id.opening), self.course.rolls))
+                continue
             try:
                 self._make(self._ask(self.state.player))
             except _ForfeitError as error:
@@ -122,7 +141,7 @@ class _Referee:
         if len(self.moves) == MAX_MOVES:
             raise RulesError(f"a game of {self.game.name} has not ended after {MAX_MOVES:,} moves")
         self.moves.append(move)
-        self.state = self.state.play(move)
+        self.course.play(move)
 
     def _ask(self, seat: int) -> Any:
         if self.fixture.dead:
@@ -132,7 +151,7 @@ class _Referee:
             raise RulesError(f"an unfinished game of {self.game.name} has no legal move")
         try:
             player = self._player(seat)
-            result = player.choose(self.state)
+            result = player.choose(self.state, history=self.course.history)
         except (EndlessCallError, ImpureRulesError):
             raise  # every later game would go the same way
         except SearcherError as error:
@@ -166,7 +185,7 @@ class _Referee:
     def _played(self, ending: Ending | None) -> Played:
         first, second = (Seat(it.name, it.spec.to_dict()) for it in self.fixture.seats)
         record = GameRecord.of(self.game, self.game.start(), (first, second), self.moves, ending)
-        outcome = self.state.outcome()
+        outcome = self.course.outcome()
         finished = outcome is not None or ending is not None
         return Played(record, finished, winning_seat(outcome, ending), frozenset(self.interpreted))
 

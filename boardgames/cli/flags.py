@@ -7,8 +7,10 @@ from typing import Annotated, Any, Literal
 import typer
 
 from boardgames.cli.game_options import read_game
+from boardgames.core.course import Course
 from boardgames.core.errors import InputError, quoted
 from boardgames.core.game import AnyGame
+from boardgames.core.move_lists import read_moves
 from boardgames.core.searcher import SearchOptions
 from boardgames.play.players import DEFAULT_ALGORITHM, Player, PlayerSpec
 
@@ -57,16 +59,16 @@ class PositionFlags:
             raise InputError("--game chooses a game of a file, so it needs --file")
         return game, game.start() if self.position is None else game.read_position(self.position)
 
-    def resolve(self, game: AnyGame) -> tuple[AnyGame, Any]:
+    def resolve(self, game: AnyGame) -> tuple[AnyGame, Course[Any]]:
         game, origin = self.origin(game)
-        return game, game.after(self.moves, origin)
+        return game, read_moves(game, origin, self.moves)[1]
 
-    def show(self, game: AnyGame, state: Any) -> None:
+    def show(self, game: AnyGame, course: Course[Any]) -> None:
         """Draws a position that was read from text, so that a misreading can be seen."""
         if self.file is not None or self.position is not None:
             from boardgames.ui.analysis import Analysis  # loads rich
 
-            Analysis(game, state).show_position()
+            Analysis(game, course).show_position()
 
 
 @dataclass(frozen=True)

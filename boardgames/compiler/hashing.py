@@ -87,3 +87,7 @@ def _compares_fields(cls: type) -> bool:
 
 def compared_names(cls: type) -> tuple[str, ...]:
     return tuple(it.name for it in declared_fields(cls) if it.compared)
+
+
+def has_uncompared_fields(cls: type) -> bool:
+    return _compares_fields(cls) and not all(it.compared for it in declared_fields(cls))

@@ -41,6 +41,8 @@ class Game(ABC, Generic[StateT, MoveT]):
 
     name: ClassVar[str]
     player_names: ClassVar[tuple[str, str]] = ("Player 1", "Player 2")
+    repetitions: int | None = None
+    """So many occurrences of a position draw the game. With None, no position may come back."""
 
     @abstractmethod
     def start(self) -> StateT:
@@ -84,7 +86,7 @@ class Game(ABC, Generic[StateT, MoveT]):
 
     def after(self, moves: str, start: StateT | None = None) -> StateT:
         """The position after a move list, played from `start` or from the start of the game."""
-        return read_moves(self, self.start() if start is None else start, moves)[1]
+        return read_moves(self, self.start() if start is None else start, moves)[1].state
 
     def play(self, state: StateT, move: MoveT) -> StateT:
         """`state.play(move)`, but raises an `IllegalMoveError` for a move that is not legal."""

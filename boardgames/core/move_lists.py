@@ -3,15 +3,15 @@
 import contextlib
 import re
 from collections import deque
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Generic, NamedTuple
 
+from boardgames.core.course import Course
 from boardgames.core.errors import (
-    IllegalMoveError,
     IncompleteMoveError,
     InputError,
     InvalidMoveError,
     naming,
-    quoted,
 )
 from boardgames.core.state import MoveT, StateT
 
@@ -24,26 +24,32 @@ _LONE_NUMBER = re.compile(_NUMBER + r"(?!\S)")
 _RESULT = re.compile(r"(?<=[\s,;])(\*|1-0|0-1|1/2-1/2|½-½)\Z")
 
 
-def read_moves(game: "Game[StateT, MoveT]", state: StateT, text: str) -> tuple[list[MoveT], StateT]:
-    """The moves of a move list that is played from `state`, and the position after them."""
-    line = _Line(game, state)
+def read_moves(
+    game: "Game[StateT, MoveT]", state: StateT, text: str, history: Iterable[StateT] = ()
+) -> tuple[list[MoveT], Course[StateT]]:
+    """The moves of a move list that is played from `state`, and the positions on the way."""
+    line = _Line(game, Course(game, state, history))
     text = text.strip()
     if _ANY_NUMBER.match(text) and not line.takes(text.replace(",", " ").split()[0]):
         _play_numbered(line, text)
     else:
         line.play(text)
-    return line.moves, line.state
+    return line.moves, line.course
 
 
 class _Line(Generic[StateT, MoveT]):
-    def __init__(self, game: "Game[StateT, MoveT]", state: StateT) -> None:
-        self.game, self.state = game, state
+    def __init__(self, game: "Game[StateT, MoveT]", course: Course[StateT]) -> None:
+        self.game, self.course = game, course
         self.moves: list[MoveT] = []
+
+    @property
+    def state(self) -> StateT:
+        return self.course.state
 
     def takes(self, word: str) -> bool:
         """Whether the word is a legal move here."""
         with contextlib.suppress(InputError):
-            if self.state.outcome() is None:
+            if self.course.outcome() is None:
                 self.game.parse_move(self.state, word)
                 return True
         return False
@@ -53,8 +59,7 @@ class _Line(Generic[StateT, MoveT]):
         while words:
             word = words.popleft()
             with naming(f"move {len(self.moves) + 1}"):
-                if self.state.outcome() is not None:
-                    raise IllegalMoveError(f"the game is over before {quoted(word)}")
+                self.course.check_open(word)
                 try:
                     self.moves.append(self.game.parse_move(self.state, word))
                 except IncompleteMoveError:
@@ -62,7 +67,7 @@ class _Line(Generic[StateT, MoveT]):
                         raise
                     words[0] = f"{word} {words[0]}"
                 else:
-                    self.state = self.state.play(self.moves[-1])
+                    self.course.play(self.moves[-1])
 
 
 class _Turn(NamedTuple):

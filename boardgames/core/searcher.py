@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from threading import Event
 from typing import Any, ClassVar, Generic
 
@@ -24,6 +24,8 @@ class Limits:
     depth: int | None = None
     seconds: float | None = None
     nodes: int | None = None
+    history: tuple[Any, ...] = field(default=(), compare=False, repr=False)
+    """The game's positions before the one to search, which count towards `Game.repetitions`."""
 
     def __post_init__(self) -> None:
         if self.depth is not None and not 0 <= self.depth <= MAX_DEPTH:
@@ -58,13 +60,13 @@ class SearchResult(Generic[MoveT]):
     """What a search found, for the side to move."""
 
     pv: tuple[MoveT, ...]
-    """The best line. Empty only for a finished game or a depth of 0."""
+    """The best line. Empty only for a finished game, a depth of 0 or chance's turn."""
     value: float
-    """A final score if `decided`, and else an estimate in the evaluator's units."""
+    """A score if `decided` or `proven`, and else an estimate in the evaluator's units."""
     decided: bool = False
     """The result is certain, though the winner may be able to score more than `value`."""
     proven: bool = False
-    """`value` is the exact final score under best play."""
+    """`value` is exact: the final score under best play or, unless `decided`, its expectation."""
     depth: int = 0
     nodes: int = 0
     max_cutoffs: int = 0

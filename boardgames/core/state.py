@@ -1,8 +1,11 @@
 """A position, and the optional knowledge that it may offer a search."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from typing import Annotated, Any, Generic, ParamSpec, Protocol, Self, TypeVar
+
+from boardgames.core.errors import RulesError
 
 MoveT = TypeVar("MoveT")
 _Params = ParamSpec("_Params")
@@ -14,6 +17,9 @@ Bitboard = Annotated[int, "bitboard"]
 MAX_SCORE = 30_000
 """No final score is further from zero."""
 
+CHANCE = -1
+"""A state's `player` when a die is rolled or a card drawn. Its moves are the possible outcomes."""
+
 
 class State(Protocol[MoveT]):
     """An immutable, hashable position, such as a frozen dataclass or a `NamedTuple`.
@@ -24,7 +30,7 @@ class State(Protocol[MoveT]):
     @property
     @abstractmethod
     def player(self) -> int:
-        """Who moves: 0 for the first player, 1 for the second. Turns need not alternate."""
+        """Who moves: 0 for the first player, 1 for the second, or `CHANCE`, in any order."""
 
     @abstractmethod
     def moves(self) -> Iterable[MoveT]:
@@ -44,7 +50,12 @@ StateT = TypeVar("StateT", bound=State[Any])
 
 def for_player(score: int, player: int) -> int:
     """The first player's `score` as `player` sees it."""
-    return score if player == 0 else -score
+    return -score if player == 1 else score
+
+
+def side_of(state: State[Any]) -> int:
+    """Whom the position's values are for: the mover, or the first player when chance moves."""
+    return 0 if state.player == CHANCE else state.player
 
 
 class Hook(Generic[_Params, _Result]):
@@ -64,6 +75,32 @@ class Hook(Generic[_Params, _Result]):
 
 
 @Hook
+def weight(state: State[MoveT], move: MoveT) -> float:
+    """When chance moves: a positive number, whose share of the sum is this outcome's chance."""
+    return 1
+
+
+def shares(state: State[MoveT], moves: list[MoveT]) -> list[float]:
+    """How likely each of a chance node's `moves` is."""
+    weights = [float(weight(state, move)) for move in moves]
+    total = 0.0
+    for one in weights:  # `sum` rounds differently from one Python to the next
+        if not 0 < one < math.inf:
+            raise RulesError("weight() must give a positive number for each outcome")
+        total += one
+    return [one / total for one in weights]
+
+
+def outcome_at(chances: list[float], luck: float) -> int:
+    """The index of the outcome that a uniform number from 0 to 1 falls on."""
+    for index, chance in enumerate(chances):
+        luck -= chance
+        if luck < 0:
+            return index
+    return len(chances) - 1
+
+
+@Hook
 def priority(state: State[MoveT], move: MoveT) -> int:
     """Moves of higher priority are searched first. Within a million of zero."""
     return 0
@@ -77,7 +114,7 @@ def is_forced(state: State[MoveT]) -> bool:
 
 @Hook
 def score_bounds(state: State[MoveT]) -> tuple[int, int]:
-    """The least and the most that the mover of an unfinished game scores under best play."""
+    """The least and the most that the mover scores under best play, however the dice fall."""
     return -MAX_SCORE, MAX_SCORE
 
 

@@ -31,4 +31,6 @@ def advantage(result: SearchResult[Any], lead: float) -> float:
     """From -1, a certain loss for the side to move, to 1, a certain win."""
     if result.decided:
         return (result.value > 0) - (result.value < 0)
+    if result.proven:  # an expected score
+        return _SHORT_OF_CERTAIN * min(max(result.value, -1), 1)
     return _SHORT_OF_CERTAIN * math.tanh(result.value / (3 * lead))

@@ -10,6 +10,7 @@ from typing import Any
 from boardgames.core.errors import SearcherError, quoted
 from boardgames.core.game import list_moves
 from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
+from boardgames.core.state import CHANCE
 from boardgames.registry.catalog import catalog
 from boardgames.registry.tracebacks import frames_of
 from boardgames.registry.watchdog import watching_searcher
@@ -57,7 +58,8 @@ class Distrusted:
             if not isinstance(items := getattr(found, name), tuple | list):
                 raise self._fault(f"returned the {name} {items!r:.80}, which is not a tuple")
         state = self._state
-        if final and not found.pv and state.outcome() is None and self._limits.depth != 0:
+        chooses = state.outcome() is None and state.player != CHANCE
+        if final and not found.pv and chooses and self._limits.depth != 0:
             raise self._fault(f"returned no move; {self._legal(state)}")
         numbers: dict[str, Any] = {it: self._number(it, getattr(found, it)) for it in _NUMBERS}
         alternatives = tuple(map(self._checked, found.alternatives))

@@ -8,10 +8,12 @@ from threading import Event
 from typing import Any
 
 from boardgames.compiler.primitives import digest
+from boardgames.core.course import Course
 from boardgames.core.errors import InputError
 from boardgames.core.frames import is_framework
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import Limits, Progress, Searcher, SearchOptions, SearchResult
+from boardgames.core.state import CHANCE
 from boardgames.play.advantage import typical_lead
 from boardgames.play.distrust import Distrusted
 from boardgames.play.levels import LEVELS, PERFECT, RANDOM, Level
@@ -81,14 +83,16 @@ class Player:
         self.searcher.options = replace(self.searcher.options, seed=self._seed)
         self.searcher.reset()
 
-    def limits(self, state: Any) -> Limits:
+    def limits(self, state: Any, history: tuple[Any, ...] = ()) -> Limits:
         """The cutoffs for a move in `state`. Asking twice gives the same answer."""
         spec = self.spec
         depth = auto_depth(state, self.searcher.name) if spec.depth == "auto" else spec.depth
         given = Limits(depth=depth, seconds=spec.time, nodes=spec.nodes)
         if self.level is not None:
-            return self._level_limits(self.level, state, given)
-        return Limits(seconds=DEFAULT_SECONDS) if given == Limits() else given
+            given = self._level_limits(self.level, state, given)
+        elif given == Limits():
+            given = Limits(seconds=DEFAULT_SECONDS)
+        return replace(given, history=history)
 
     def search(
         self,
@@ -109,13 +113,23 @@ class Player:
         return Distrusted(searcher, method, state, limits, strict).run(on_progress, cancel)
 
     def choose(
-        self, state: Any, on_progress: Progress | None = None, cancel: Event | None = None
+        self,
+        state: Any,
+        on_progress: Progress | None = None,
+        cancel: Event | None = None,
+        *,
+        history: tuple[Any, ...] = (),
     ) -> SearchResult[Any]:
         """The search behind this player's move, which is its `best_move`."""
         if self.spec.depth == 0:
             raise InputError("a player needs a depth of at least 1 to choose a move")
-        level, limits = self.level, self.limits(state)
-        if level is None or level is RANDOM or state.outcome() is not None:
+        level, limits = self.level, self.limits(state, history)
+        if (
+            level is None
+            or level is RANDOM
+            or state.player == CHANCE
+            or state.outcome() is not None
+        ):
             return self.search(state, limits, on_progress, cancel)
         if level is not PERFECT and len(list(state.moves())) == 1:
             limits = replace(
@@ -136,7 +150,10 @@ class Player:
             dice = self._dice("choice", state)
             result = pick_loosely(state, result, self.searcher.evaluator, level, dice, deadline)
         self._winning = result.decided and result.value > 0
-        return with_reflexes(state, result, blocks=level.careful, deadline=deadline)
+        draws = (
+            result.pv and Course(self.game, state.play(result.pv[0]), (*history, state)).drawn_by()
+        )
+        return with_reflexes(state, result, blocks=level.careful and not draws, deadline=deadline)
 
     def _settle(self, seed: int | None) -> int | None:
         return random.getrandbits(63) if seed is None and self.level is not None else seed

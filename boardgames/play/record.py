@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
+from boardgames.core.course import Course
 from boardgames.core.errors import InputError, naming, quoted
 from boardgames.core.frames import short_path
 from boardgames.core.game import AnyGame, format_line
@@ -53,11 +54,11 @@ def winning_seat(outcome: int | None, ending: Ending | None) -> int | None:
 
 
 class Replayed(NamedTuple):
-    """A record's game, its moves, and the position before each move and after the last."""
+    """A record's game, its moves, and the positions on the way."""
 
     game: AnyGame
     moves: list[Any]
-    states: list[Any]
+    course: Course[Any]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,17 +155,16 @@ class GameRecord:
             advice = self._advice() or "install its plugin, or load it with --plugin FILE.py"
             raise InputError(f"no installed plugin has the game {quoted(self.game)}; {advice}")
         game = catalog().game(self.game, self.options)
-        states = [self._start_of(game)]
+        course = Course(game, self._start_of(game))
         moves = []
         for number, text in enumerate(self.moves, 1):
-            if states[-1].outcome() is not None:
-                raise InputError(f"move {number}: the game is over before {quoted(text)}")
             with naming(f"move {number}"):
-                moves.append(game.parse_move(states[-1], text))
-            states.append(states[-1].play(moves[-1]))
-        if self.ending is not None and states[-1].outcome() is not None:
+                course.check_open(text)
+                moves.append(game.parse_move(course.state, text))
+            course.play(moves[-1])
+        if self.ending is not None and course.outcome() is not None:
             raise InputError(f"the game is over before its {self.ending.reason}")
-        return Replayed(game, moves, states)
+        return Replayed(game, moves, course)
 
     @contextlib.contextmanager
     def naming_missing_plugins(self) -> Iterator[None]:

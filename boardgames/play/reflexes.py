@@ -12,7 +12,7 @@ from typing import Any
 
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
-from boardgames.core.state import MoveT, State, StateT, for_player
+from boardgames.core.state import CHANCE, MoveT, State, StateT, for_player
 from boardgames.play.levels import Level
 
 
@@ -36,7 +36,7 @@ class RandomMover(Searcher[StateT, MoveT]):
         on_progress: Progress | None = None,
         cancel: Event | None = None,
     ) -> SearchResult[MoveT]:
-        if state.outcome() is not None:
+        if state.outcome() is not None or state.player == CHANCE:
             return SearchResult(pv=(), value=0)
         return SearchResult(pv=(self._dice.choice(list(state.moves())),), value=0)
 
@@ -55,14 +55,21 @@ def pick_loosely(
         return best
     if dice.random() < level.lapses:
         choices = list(scored.alternatives)
-    elif scored.decided:
+    elif scored.decided or not _is_comparable(
+        scored.alternatives[0] if scored.alternatives else best
+    ):
         return best
     else:
-        choices = [it for it in scored.alternatives if not (it.decided and it.value != 0)]
+        choices = list(filter(_is_comparable, scored.alternatives))
         floor = scored.value - level.slack * _spread(state, choices, evaluator, deadline)
         choices = [it for it in choices if it.value >= floor]
     chosen = dice.choice(choices or [best])
     return replace(best, pv=chosen.pv, value=chosen.value, decided=False, proven=False)
+
+
+def _is_comparable(result: SearchResult[Any]) -> bool:
+    """With estimates: scores and their expectations are in other units."""
+    return result.value == 0 or not (result.decided or result.proven)
 
 
 def _spread(
@@ -89,13 +96,13 @@ def with_reflexes(
     A search can do either when it samples, or when its time ends after the first pass. In a
     very wide game this looks only as far as it gets by `deadline`, a `time.perf_counter()`.
     """
-    if not result.pv or (result.decided and result.value > 0):
+    if not result.pv or result.proven or (result.decided and result.value > 0):
         return result
     moves = list(state.moves())
     win = max(_until(deadline, moves), key=lambda move: _final_score(state, move), default=moves[0])
     if (score := _final_score(state, win)) > 0:
         return replace(result, pv=(win,), value=score, decided=True, proven=False)
-    if blocks and not result.proven and _loses_at_once(state, result.pv[0], deadline):
+    if blocks and _loses_at_once(state, result.pv[0], deadline):
         for move in _until(deadline, moves):
             if not _loses_at_once(state, move, deadline):
                 return replace(result, pv=(move,), decided=False)
@@ -111,7 +118,7 @@ def _loses_at_once(state: State[Any], move: Any, deadline: float) -> bool:
     child = state.play(move)
     if child.outcome() is not None:
         return _final_score(state, move) < 0
-    return child.player != state.player and any(
+    return child.player == 1 - state.player and any(
         _final_score(child, reply) > 0 for reply in _until(deadline, child.moves())
     )
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from boardgames.core.searcher import Limits, Searcher, SearchResult
+from boardgames.core.state import CHANCE
 from boardgames.play.advantage import advantage, typical_lead
 from boardgames.play.session import Ply, Session
 
@@ -36,18 +37,23 @@ class Judgement:
 
 
 def review(session: Session, searcher: Searcher[Any, Any], limits: Limits) -> Iterator[Judgement]:
-    """A judgement of each move, in order."""
+    """A judgement of each move that a player chose, in order."""
     lead = typical_lead(searcher)
 
     def judge(number: int, ply: Ply, limits: Limits) -> Judgement:
-        results = searcher.score_moves(ply.before, limits).alternatives
+        history = session.course.history[: number - 1]
+        results = searcher.score_moves(ply.before, replace(limits, history=history)).alternatives
         if all(result.best_move != ply.move for result in results):  # too wide for the time
-            results = searcher.score_moves(ply.before, Limits(depth=1)).alternatives
+            results = searcher.score_moves(
+                ply.before, Limits(depth=1, history=history)
+            ).alternatives
         played = next(result for result in results if result.best_move == ply.move)
         grade = _grade(played, results[0], lead)
         return Judgement(number, ply, played, results[0], grade, advantage(played, lead))
 
     for number, ply in enumerate(session.plies, 1):
+        if ply.before.player == CHANCE:
+            continue
         judgement = judge(number, ply, limits)
         certain = judgement.played.decided and judgement.best.decided
         if judgement.grade and not certain and limits.seconds is not None:

@@ -7,8 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from boardgames.core.course import Course
 from boardgames.core.errors import IllegalMoveError, InputError, naming
 from boardgames.core.game import AnyGame, legal_move
+from boardgames.play.dice import roll
 from boardgames.play.levels import DIFFICULT
 from boardgames.play.players import Player, PlayerSpec
 from boardgames.play.record import RESIGNATION, Ending, GameRecord, Seat, winning_seat
@@ -44,6 +46,7 @@ class Session:
         self.start = game.start() if start is None else start
         self.seed = random.getrandbits(_SEED_BITS) if seed is None else seed
         self.plies: list[Ply] = []
+        self.course = Course(game, self.start)
         self.undone: list[Ply] = []
         """The moves that `redo` would bring back, the next one last."""
         self.ending: Ending | None = None
@@ -51,7 +54,7 @@ class Session:
         self.compiled = all(seat.ai is None or seat.ai.get("compiled", True) for seat in seats)
         """Whether hints may use the compiler."""
         for move in moves:
-            self.plies.append(self._ply(move))
+            self._append(self._ply(move))
         self._opening = len(self.plies)
 
     @classmethod
@@ -62,8 +65,8 @@ class Session:
     @classmethod
     def _of(cls, record: GameRecord, path: Path) -> Self:
         with naming(path):
-            game, moves, states = record.replay()
-        session = cls(game, record.players, states[0], moves, record.seed)
+            game, moves, course = record.replay()
+        session = cls(game, record.players, course.states[0], moves, record.seed)
         session.ending = record.ending
         session._opening = 0
         return session
@@ -116,7 +119,7 @@ class Session:
 
     @property
     def state(self) -> Any:
-        return self.plies[-1].after if self.plies else self.start
+        return self.course.state
 
     @property
     def people(self) -> list[int]:
@@ -125,7 +128,11 @@ class Session:
 
     @property
     def over(self) -> bool:
-        return self.ending is not None or self.state.outcome() is not None
+        return self.ending is not None or self.course.outcome() is not None
+
+    @property
+    def chance_to_move(self) -> bool:
+        return self.ending is None and self.course.chance_to_move
 
     @property
     def person_to_move(self) -> bool:
@@ -134,7 +141,7 @@ class Session:
     @property
     def winner(self) -> int | None:
         """None for a draw or an unfinished game."""
-        return winning_seat(self.state.outcome(), self.ending)
+        return winning_seat(self.course.outcome(), self.ending)
 
     def legal_moves(self) -> dict[str, Any]:
         """Each legal move by its notation."""
@@ -142,26 +149,32 @@ class Session:
         return {self.game.format_move(self.state, move): move for move in moves}
 
     def play(self, move: Any) -> Ply:
-        if self.ending is not None:
+        if self.over:
             raise IllegalMoveError("the game is over")
         ply = self._ply(legal_move(self.game, self.state, move))
         if self.undone and self.undone[-1].move == move:
             self.undone.pop()
         else:
             self.undone.clear()
-        self.plies.append(ply)
+        self._append(ply)
         self.save()
         return ply
 
+    def roll(self) -> Ply:
+        """Makes chance's move: the one that was taken back, if the game is going the same way."""
+        if self.undone:
+            return self.play(self.undone[-1].move)
+        return self.play(roll(self.state, self.seed, self.course.rolls))
+
     def undo(self) -> bool:
         """Go back to a person's last decision, or one move if no person plays. False if none."""
-        people = self.people
+        deciders = self.people or [0, 1]
         if self.ending is not None:
             self.ending = None
             self.save()
             return True
         for index in reversed(range(len(self.plies))):
-            if not people or self.plies[index].before.player in people:
+            if self.plies[index].before.player in deciders:
                 self.go_to(index)
                 return True
         return False
@@ -170,11 +183,9 @@ class Session:
         """The inverse of `undo`. False if there is nothing to bring back."""
         if not self.undone or self.over:
             return False
-        people = self.people
+        deciders = self.people or [0, 1]
         count = 1
-        while (
-            people and count < len(self.undone) and self.undone[-count].after.player not in people
-        ):
+        while count < len(self.undone) and self.undone[-count].after.player not in deciders:
             count += 1
         self.go_to(len(self.plies) + count)
         return True
@@ -183,8 +194,9 @@ class Session:
         """Take back or bring back moves until `count` stand, as far as there are any."""
         while len(self.plies) > max(count, 0):
             self.undone.append(self.plies.pop())
+            self.course.pop()
         while len(self.plies) < count and self.undone:
-            self.plies.append(self.undone.pop())
+            self._append(self.undone.pop())
         self.save()
 
     def resign(self) -> None:
@@ -204,6 +216,10 @@ class Session:
     def save(self) -> None:
         if self.save_file is not None:
             self.save_file.write(self.record())
+
+    def _append(self, ply: Ply) -> None:
+        self.plies.append(ply)
+        self.course.append(ply.after)
 
     def _ply(self, move: Any) -> Ply:
         state = self.state

@@ -13,7 +13,7 @@ from boardgames.core.errors import InputError, naming
 from boardgames.core.files import read_text, write_atomically
 from boardgames.core.game import Game, describe_game
 from boardgames.core.options import option_values
-from boardgames.core.state import MAX_SCORE, MoveT, StateT, canonical_key
+from boardgames.core.state import CHANCE, MAX_SCORE, MoveT, StateT, canonical_key
 from boardgames.search.solver import Solver
 
 FORMAT = "boardgames-book"
@@ -53,15 +53,20 @@ class Book(Generic[StateT, MoveT]):
 
         Yields the ply after each position that had to be solved.
         """
+        if self.game.repetitions is not None:
+            raise self._no_book()
         frontier = {(seat, None): ("", self.game.start()) for seat in (0, 1)}
         for ply in range(plies):
             following: dict[Any, tuple[str, StateT]] = {}
             for (seat, _), (line, state) in frontier.items():
                 moves = list(state.moves())
+                if state.player == CHANCE:
+                    raise self._no_book()
                 if state.player == seat:
                     if not self.look_up(state):
                         solution = solver.solve(state)
-                        assert solution.best_move is not None
+                        if solution.best_move is None or solution.score is None:
+                            raise self._no_book()
                         self.add(line, state, solution.best_move, solution.low)
                         yield ply
                     moves = [self.look_up(state)[0][0]]
@@ -72,6 +77,11 @@ class Book(Generic[StateT, MoveT]):
                         place = (seat, (child.player, canonical_key(child)))
                         following.setdefault(place, (longer, child))
             frontier = following
+
+    def _no_book(self) -> InputError:
+        return InputError(
+            f"{self.game.name} can have no book: dice or earlier moves change a position's score"
+        )
 
     def save(self, path: Path) -> None:
         head = {"format": FORMAT, "version": VERSION, "game": self.game.name}

@@ -9,14 +9,19 @@ from threading import Event
 from typing import ClassVar, Generic, NamedTuple
 
 from boardgames.compiler.kernel import Kernel, specialise
+from boardgames.compiler.primitives import digest
+from boardgames.core.course import Course
 from boardgames.core.errors import RulesError
 from boardgames.core.searcher import MAX_DEPTH, Limits, Progress, Searcher, SearchResult
-from boardgames.core.state import MoveT, StateT, for_player
+from boardgames.core.state import CHANCE, MAX_SCORE, MoveT, StateT, for_player, side_of
+from boardgames.search.expectation import Scale, as_expectation, measure_scale
 from boardgames.search.runner import Clock
 from boardgames.search.sharing import own_scratch
 from boardgames.search.supervisor import supervise
+from boardgames.search.trail import lay_trail
+from boardgames.search.traits import Adaptive, ChanceMetError
 from boardgames.search.values import INFINITY, estimate, in_own_units, is_decisive
-from boardgames.search.vetting import Audit, vet
+from boardgames.search.vetting import Audit, claims_proof, vet
 from boardgames.search.work import UNLIMITED, Work, new_work
 
 
@@ -33,7 +38,7 @@ class Pass(NamedTuple, Generic[MoveT]):
     """If not, `found` covers only some of the moves."""
 
 
-class DepthSearcher(Searcher[StateT, MoveT]):
+class DepthSearcher(Searcher[StateT, MoveT], Adaptive):
     """Searches in passes of fixed depth, and answers with the last pass that finished."""
 
     function: ClassVar[Callable[..., int]]
@@ -43,8 +48,12 @@ class DepthSearcher(Searcher[StateT, MoveT]):
 
     @cached_property
     def _kernel(self) -> Kernel:
-        function = type(self).function
-        return specialise(function, self.game, self.evaluator, compiled=self.options.compiled)
+        function, constants = type(self).function, (self.evaluator, self._traits)
+        return specialise(function, self.game, *constants, compiled=self.options.compiled)
+
+    @cached_property
+    def _scale(self) -> Scale:
+        return supervise(lambda _: measure_scale(self.game, self.evaluator))
 
     @cached_property
     def _work(self) -> Work:
@@ -56,7 +65,7 @@ class DepthSearcher(Searcher[StateT, MoveT]):
 
     def prepare(self) -> None:
         vet(self.game)
-        _ = self._kernel
+        _ = self._kernel, self._traits.chance and self._scale
 
     def search(
         self,
@@ -90,8 +99,24 @@ class DepthSearcher(Searcher[StateT, MoveT]):
         for work in self._works():
             work.nodes = work.max_cutoffs = work.min_cutoffs = 0
             work.clear_line(0)
-            work.root_player = state.player
+            # A lopsided evaluator gives each root player other values for the same position.
+            work.root_player = work.salt = side_of(state)
+            work.point = work.outgrown = 0
             work.extend = self.extends_by_default if extend is None else extend
+
+    def _set_scale(self, largest_score: int) -> None:
+        for work in self._works():
+            self._scale.set_up(work, largest_score)
+
+    def _set_history(self, state: StateT, limits: Limits, every_move: bool) -> None:
+        repetitions = self._traits.repetitions
+        for work in self._works():
+            if repetitions:
+                # A move that is scored by itself may come back to the root and then do better.
+                once = every_move or work.point != 0
+                lay_trail(work, limits.history, state, 1 if once else repetitions)
+            if repetitions or work.point:
+                work.salt = digest(work.root_player, (work.point, work.trail_code))
 
     def _depths(self, limits: Limits) -> Iterable[int]:
         """Without a budget to fit, one pass will do; the first is in case of a cancel."""
@@ -115,8 +140,21 @@ class DepthSearcher(Searcher[StateT, MoveT]):
         cancel: Event | None,
         every_move: bool,
     ) -> SearchResult[MoveT]:
-        if limits.depth == 0 or state.outcome() is not None:
-            return supervise(lambda _: self._static_result(state, limits), limits)
+        outcome = Course(self.game, state, limits.history).outcome()
+        if limits.depth == 0 or outcome is not None:
+            return supervise(lambda _: self._static_result(state, outcome, limits), limits)
+        return self._adapting(
+            lambda left: self._supervised(state, left, on_progress, cancel, every_move), limits
+        )
+
+    def _supervised(
+        self,
+        state: StateT,
+        limits: Limits,
+        on_progress: Progress | None,
+        cancel: Event | None,
+        every_move: bool,
+    ) -> SearchResult[MoveT]:
         audit = Audit(self.game, state, limits)
         self.prepare()
         self._kernel.admit(state)
@@ -126,7 +164,7 @@ class DepthSearcher(Searcher[StateT, MoveT]):
                 limits,
                 cancel,
             )
-        if not result.compiled and any(it.decided for it in (result, *result.alternatives)):
+        if not result.compiled and claims_proof(result):
             audit.confirm(result.seconds)
         return result
 
@@ -139,16 +177,15 @@ class DepthSearcher(Searcher[StateT, MoveT]):
         every_move: bool,
     ) -> SearchResult[MoveT]:
         self._begin(state, limits)
-        search_pass = self._every_line if every_move else self._best_line
+        self._set_history(state, limits, every_move)
         result = None
         for depth in self._depths(limits):
             # The first pass gets a little more than the limits allow, so that it sees a win in one.
             budget = UNLIMITED if result is None else min(limits.nodes or UNLIMITED, UNLIMITED)
             for work in self._works():
                 work.node_limit = max(1, budget // len(self._works()))
-            self._start_pass()
             with clock.with_grace() if result is None else contextlib.nullcontext():
-                found, finished = search_pass(state, depth, clock)
+                found, finished = self._pass(state, limits, depth, clock, every_move)
             if not finished:
                 result = result or self._with_counts(found or self._guess(state), clock)
                 break
@@ -160,17 +197,49 @@ class DepthSearcher(Searcher[StateT, MoveT]):
         assert result is not None
         return self._finish(result, clock)
 
+    def _pass(
+        self, state: StateT, limits: Limits, depth: int, clock: Clock, every_move: bool
+    ) -> Pass[MoveT]:
+        """Begins again for as long as the scale turns out not to hold what the search meets."""
+        while True:
+            self._start_pass()
+            whole = every_move and state.player != CHANCE
+            found = (self._every_line if whole else self._best_line)(state, depth, clock)
+            if found.finished and every_move and not whole:
+                found = self._with_outcomes(found, state, depth, clock)
+            outgrown = max(work.outgrown for work in self._works())
+            for work in self._works():
+                work.outgrown = 0
+            if found.finished or not outgrown:
+                return found
+            if outgrown > MAX_SCORE:
+                raise RulesError(f"{self.game.name} has a score beyond {MAX_SCORE:,}")
+            if not self._traits.chance:
+                raise ChanceMetError(clock.elapsed)
+            self._set_scale(outgrown)
+            self._set_history(state, limits, every_move)
+
+    def _with_outcomes(
+        self, mean: Pass[MoveT], state: StateT, depth: int, clock: Clock
+    ) -> Pass[MoveT]:
+        outcomes, finished = self._every_line(state, depth, clock)
+        assert mean.found is not None
+        alternatives = outcomes.alternatives if outcomes else ()
+        return Pass(replace(mean.found, alternatives=alternatives), finished)
+
     def _guess(self, state: StateT) -> SearchResult[MoveT]:
         """For want of one whole pass: the best move so far, with the position's own estimate."""
         moves = list(state.moves())
         index = next(iter(self._work.line(0)), 0)
-        value = in_own_units(estimate(state, self.evaluator, state.player))
-        return SearchResult(pv=(moves[index],), value=value, compiled=self._kernel.compiled)
+        value = in_own_units(estimate(state, self.evaluator, side_of(state)))
+        line = () if state.player == CHANCE else (moves[index],)
+        return SearchResult(pv=line, value=value, compiled=self._kernel.compiled)
 
-    def _static_result(self, state: StateT, limits: Limits) -> SearchResult[MoveT]:
-        outcome = state.outcome()
+    def _static_result(
+        self, state: StateT, outcome: int | None, limits: Limits
+    ) -> SearchResult[MoveT]:
         if outcome is None or limits.depth == 0:
-            value = in_own_units(estimate(state, self.evaluator, state.player))
+            value = in_own_units(estimate(state, self.evaluator, side_of(state)))
             return SearchResult(pv=(), value=value, nodes=1)
         score = for_player(outcome, state.player)
         return SearchResult(pv=(), value=score, decided=True, proven=True, nodes=1)
@@ -197,7 +266,7 @@ class DepthSearcher(Searcher[StateT, MoveT]):
         proven = finished and all(it.proven for it in results)
         value = max(value for value, _ in scored)
         # A move that was never reached may be better than any that loses.
-        decided = proven or (is_decisive(value) and (finished or value > 0))
+        decided = (proven and best.decided) or (is_decisive(value) and (finished or value > 0))
         return Pass(replace(best, decided=decided, proven=proven, alternatives=results), finished)
 
     def _result(
@@ -213,10 +282,15 @@ class DepthSearcher(Searcher[StateT, MoveT]):
         for index in line.move_indexes:
             moves.append(list(state.moves())[index])
             state = state.play(moves[-1])
+        work = self._work
         return SearchResult(
             pv=tuple(moves),
-            value=in_own_units(line.value),
-            decided=line.exact or is_decisive(line.value),
+            value=(
+                as_expectation(line.value, work, line.exact)
+                if work.point
+                else in_own_units(line.value)
+            ),
+            decided=not work.point and (line.exact or is_decisive(line.value)),
             proven=line.exact,
             depth=len(moves) if depth == MAX_DEPTH else depth,
             compiled=self._kernel.compiled,

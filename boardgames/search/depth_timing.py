@@ -42,7 +42,7 @@ def time_depths(
         result = searcher.search(state, replace(limits, depth=deepest), on_progress=report)
         return finished[-1] if finished else result
     for depth in range(1, deepest + 1):
-        result = _search_once(searcher, state, depth, limits.seconds)
+        result = _search_once(searcher, state, depth, limits)
         too_many = limits.nodes is not None and result.nodes > limits.nodes
         if finished and (too_many or (result.depth < depth and not result.proven)):
             break
@@ -55,15 +55,15 @@ def time_depths(
 
 
 def _search_once(
-    searcher: Searcher[Any, Any], state: State[Any], depth: int, seconds: float | None
+    searcher: Searcher[Any, Any], state: State[Any], depth: int, limits: Limits
 ) -> SearchResult[Any]:
     """Given a time limit, a textbook search would first run every shallower depth."""
     searcher.reset()
     cancel = Event()
-    timer = Timer(min(seconds or TIMEOUT_MAX, TIMEOUT_MAX), cancel.set)
+    timer = Timer(min(limits.seconds or TIMEOUT_MAX, TIMEOUT_MAX), cancel.set)
     timer.daemon = True
     try:
         timer.start()
-        return searcher.search(state, Limits(depth=depth), cancel=cancel)
+        return searcher.search(state, Limits(depth=depth, history=limits.history), cancel=cancel)
     finally:
         timer.cancel()

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from boardgames.core.searcher import Limits, SearchResult
-from boardgames.core.state import MoveT, StateT
+from boardgames.core.state import MoveT, StateT, side_of
 from boardgames.search.depth_searcher import DepthSearcher, Line
 from boardgames.search.principal_variation import search_node
 from boardgames.search.runner import Clock
 from boardgames.search.table import AGE_MASK, COST_MASK, Table
 from boardgames.search.values import ESTIMATE_UNIT
-from boardgames.search.work import HISTORY_SIZE, Work, new_work
+from boardgames.search.work import HISTORY_SIZE, ON_ESTIMATE, Work, new_work
 
 
 class IterativeDeepening(DepthSearcher[StateT, MoveT]):
@@ -61,6 +61,11 @@ class IterativeDeepening(DepthSearcher[StateT, MoveT]):
             work.slack = 0 if self.options.seed is None else slack
             ctypes.memset(work.history, 0, HISTORY_SIZE * 8)
 
+    def _set_scale(self, largest_score: int) -> None:
+        super()._set_scale(largest_score)
+        for work in self._works():
+            work.slack = min(work.slack, 1)  # the dice vary the games
+
     def _depths(self, limits: Limits) -> Iterable[int]:
         return range(1, min(limits.depth or COST_MASK, COST_MASK) + 1)
 
@@ -75,5 +80,5 @@ class IterativeDeepening(DepthSearcher[StateT, MoveT]):
         if finished is None:
             return None
         work, value = finished
-        value = value if state.player == work.root_player else -value
-        return Line(value, not work.guessed, work.line(ply))
+        value = value if side_of(state) == work.root_player else -value
+        return Line(value, not work.doubts & ON_ESTIMATE, work.line(ply))

@@ -8,8 +8,11 @@ from threading import Event
 
 from boardgames.compiler.kernel import Kernel, specialise
 from boardgames.compiler.primitives import Words
+from boardgames.core.course import Course
+from boardgames.core.evaluator import Indifferent
 from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
-from boardgames.core.state import MoveT, StateT
+from boardgames.core.state import CHANCE, MoveT, StateT
+from boardgames.search.expectation import measure_scale
 from boardgames.search.mcts_tree import (
     ADD_REPLIES,
     CHILDREN,
@@ -18,6 +21,7 @@ from boardgames.search.mcts_tree import (
     LOW,
     NODE_WORDS,
     PLANT,
+    POINT,
     REWARD_UNIT,
     REWARDS,
     ROOT,
@@ -29,8 +33,10 @@ from boardgames.search.runner import GRACE_SECONDS, Clock
 from boardgames.search.sharing import own_scratch
 from boardgames.search.supervisor import supervise
 from boardgames.search.textbook import Minimax
+from boardgames.search.trail import lay_trail
+from boardgames.search.traits import Adaptive, ChanceMetError
 from boardgames.search.values import score_of
-from boardgames.search.vetting import Audit, vet
+from boardgames.search.vetting import Audit, claims_proof, vet
 from boardgames.search.work import UNLIMITED, uncleared_words
 
 _UNBOUNDED_SIMULATIONS = 10_000_000
@@ -44,18 +50,23 @@ def simulations_at(depth: int) -> int:
     return int(10 * 3**depth)
 
 
-class MonteCarlo(Searcher[StateT, MoveT]):
+class MonteCarlo(Searcher[StateT, MoveT], Adaptive):
     """Monte Carlo tree search: judges moves by random games, and needs no evaluator.
 
     `nodes` counts simulations, and depth N stands for 10 × 3^N of them. An estimate is the mean
-    result, from -1 to 1. With no limit at all, a search ends after ten million simulations.
+    result, from -1 to 1, or with dice the mean score. With no limit at all, a search ends after
+    ten million simulations.
     """
 
     name = "mcts"
 
     @cached_property
     def _kernel(self) -> Kernel:
-        return specialise(grow, self.game, compiled=self.options.compiled)
+        return specialise(grow, self.game, self._traits, compiled=self.options.compiled)
+
+    @cached_property
+    def _reach(self) -> int:
+        return supervise(lambda _: measure_scale(self.game, Indifferent())).reach
 
     @cached_property
     def _tree(self) -> Tree:
@@ -75,7 +86,7 @@ class MonteCarlo(Searcher[StateT, MoveT]):
 
     def prepare(self) -> None:
         vet(self.game)
-        _ = self._kernel, self._tree, self._random
+        _ = self._kernel, self._tree, self._random, self._traits.chance and self._reach
 
     def reset(self) -> None:
         self._random.seed(self.options.seed or 0)
@@ -108,18 +119,34 @@ class MonteCarlo(Searcher[StateT, MoveT]):
         cancel: Event | None,
         spread: bool,
     ) -> SearchResult[MoveT]:
-        if limits.depth == 0 or state.outcome() is not None:
+        if limits.depth == 0 or Course(self.game, state, limits.history).outcome() is not None:
             # With nothing to search, every algorithm gives the same answer.
             return Minimax(self.game, self.evaluator).search(state, limits)
+        return self._adapting(
+            lambda left: self._supervised(state, left, on_progress, cancel, spread), limits
+        )
+
+    def _supervised(
+        self,
+        state: StateT,
+        limits: Limits,
+        on_progress: Progress | None,
+        cancel: Event | None,
+        spread: bool,
+    ) -> SearchResult[MoveT]:
         audit = Audit(self.game, state, limits)
         self.prepare()
         self._kernel.admit(state)
         with own_scratch(self, "_tree") as own:
-            own._tree.spread = spread
+            tree, traits = own._tree, own._traits
+            tree.spread, tree.reach, tree.outgrown = spread, traits.chance and own._reach, 0
+            if traits.repetitions:
+                once = spread or traits.chance
+                lay_trail(tree, limits.history, state, 1 if once else traits.repetitions)
             result = supervise(
                 lambda clock: own._grow(state, _budget(limits), on_progress, clock), limits, cancel
             )
-        if not result.compiled and any(it.decided for it in (result, *result.alternatives)):
+        if not result.compiled and claims_proof(result):
             audit.confirm(result.seconds)
         return result
 
@@ -128,22 +155,28 @@ class MonteCarlo(Searcher[StateT, MoveT]):
     ) -> SearchResult[MoveT]:
         kernel, tree = self._kernel, self._tree
         tree.used, tree.random = 0, self._random.getrandbits(60)
+
+        def run(step: int) -> None:
+            clock.run(kernel, state, tree, step)
+            if tree.outgrown:
+                raise ChanceMetError(clock.elapsed)
+
         with clock.with_grace():
-            clock.run(kernel, state, tree, PLANT)
+            run(PLANT)
         moves = list(state.moves())
         if not (tree.used and self._children(ROOT)):  # no time, or no room, even for one ply
             return SearchResult(
-                pv=(self._random.choice(moves),),
+                pv=() if state.player == CHANCE else (self._random.choice(moves),),
                 value=0,
                 seconds=clock.elapsed,
                 compiled=kernel.compiled,
             )
         with clock.with_grace(share=_REPLIES_SHARE):
-            clock.run(kernel, state, tree, ADD_REPLIES)
+            run(ADD_REPLIES)
         target = simulations_at(1)
         while True:
             target = min(target, budget)
-            clock.run(kernel, state, tree, target)
+            run(target)
             with clock.with_grace(GRACE_SECONDS / 2):
                 result = replace(self._result(state, moves, clock), seconds=clock.elapsed)
             clock.relay(on_progress, result)
@@ -164,12 +197,13 @@ class MonteCarlo(Searcher[StateT, MoveT]):
             self._line(state, moves[children.index(child)], child, clock)
             for child in (ranked if self._tree.spread else ranked[:1])
         )
-        low, high = pool[ROOT + LOW], pool[ROOT + HIGH]
-        proven = lines[0].proven and score_of(low) >= score_of(high)
+        root = self._verdict(ROOT, ())
+        best = root if state.player == CHANCE else lines[0]
+        proven = best.proven and root.proven
         return replace(
-            lines[0],
+            best,
             proven=proven,
-            decided=proven or low > 0 or high < 0,
+            decided=root.decided and (proven or root.value != 0),
             nodes=pool[ROOT + VISITS],
             alternatives=lines if self._tree.spread else (),
         )
@@ -184,13 +218,16 @@ class MonteCarlo(Searcher[StateT, MoveT]):
         visits = pool[node + VISITS]
         mean: float = pool[node + REWARDS] / REWARD_UNIT / max(visits, 1)
         mean -= doubt / math.sqrt(visits) if visits else 3 * doubt
+        if reach := self._tree.reach:
+            low, high = (pool[node + it] / POINT / reach for it in (LOW, HIGH))
+            return float(min(max(mean, low), high))
         mean = max(mean, 0) if pool[node + LOW] >= 0 else mean
         return min(mean, 0) if pool[node + HIGH] <= 0 else mean
 
     def _merit(self, node: int) -> tuple[int, float, int]:
         """Proven wins rank first and proven losses last. A rarely tried move is distrusted."""
         low, high = self._tree.pool[node + LOW], self._tree.pool[node + HIGH]
-        proof = low if low > 0 else min(high, 0)
+        proof = 0 if self._tree.reach else low if low > 0 else min(high, 0)
         return proof, self._mean(node, doubt=0 if self._tree.spread else 1), low
 
     def _line(self, state: StateT, move: MoveT, child: int, clock: Clock) -> SearchResult[MoveT]:
@@ -199,20 +236,29 @@ class MonteCarlo(Searcher[StateT, MoveT]):
         moves = [move]
         node = child
         while (children := self._children(node)) and not clock.expired:
-            node = max(children, key=self._merit)
-            if pool[node + VISITS] == 0 and not self._tree.is_solved(node):
+            node, state = max(children, key=self._merit), state.play(moves[-1])
+            unseen = pool[node + VISITS] == 0 and not self._tree.is_solved(node)
+            if unseen or state.player == CHANCE:
                 break
-            state = state.play(moves[-1])
             moves.append(list(state.moves())[children.index(node)])
-        low, high = score_of(pool[child + LOW]), score_of(pool[child + HIGH])
-        decided = low >= high or low > 0 or high < 0
+        return self._verdict(child, tuple(moves))
+
+    def _verdict(self, node: int, line: tuple[MoveT, ...]) -> SearchResult[MoveT]:
+        pool, reach = self._tree.pool, self._tree.reach
+        if reach:
+            decided, proven = False, self._tree.is_solved(node)
+            value = round(self._mean(node) * reach, 9 if proven else 3)
+        else:
+            low, high = score_of(pool[node + LOW]), score_of(pool[node + HIGH])
+            decided, proven = low >= high or low > 0 or high < 0, low >= high
+            value = (low if low > 0 else high) if decided else round(self._mean(node), 3)
         return SearchResult(
-            pv=tuple(moves),
-            value=(low if low > 0 else high) if decided else round(self._mean(child), 3) or 0,
+            pv=line,
+            value=value or 0,
             decided=decided,
-            proven=low >= high,
+            proven=proven,
             depth=_depth_of(pool[ROOT + VISITS]),
-            nodes=pool[child + VISITS],
+            nodes=pool[node + VISITS],
             compiled=self._kernel.compiled,
         )
 

@@ -2,27 +2,27 @@
 
 A node is a few words in a fixed pool, and its children lie side by side in the order of the
 moves. All that a node holds is for its *chooser*, the player whose move leads to it, so a sign
-changes only when the player does. LOW and HIGH bound its exact value, on the scale of `values`.
+changes only when the player does. LOW and HIGH bound its exact value, on the scale of `values`;
+or, in a game with dice, its expected score in units of POINT.
 """
 
-import ctypes
 import math
 from typing import Any
 
-from boardgames.compiler.primitives import Words, keep_only, memory_mark, mix, shared_struct
+from boardgames.compiler.primitives import Words, keep_only, memory_mark, mix, shared_struct, wrap
+from boardgames.core.course import ENDLESS_PLIES
 from boardgames.core.errors import RulesError
-from boardgames.core.state import State, for_player
-from boardgames.search.values import (
-    INFINITY,
-    MAX_PLY,
-    outcome_value,
-    score_of,
-    value_range,
-)
+from boardgames.core.state import CHANCE, State, for_player, outcome_at, shares, side_of
+from boardgames.search.trail import position_code
+from boardgames.search.traits import Traits
+from boardgames.search.values import outcome_value, score_of, score_range, value_range
+from boardgames.search.work import MAX_PLY, Scratch
 
 VISITS, REWARDS, LOW, HIGH, CHILDREN, CHILDREN_END = range(6)
 NODE_WORDS = 6
 ROOT = 0
+POINT = 1 << 32
+UNBOUNDED = 1 << 60
 
 PLANT, ADD_REPLIES = 0, -1
 """The steps before the first simulation, given to `grow` in place of a number of simulations."""
@@ -35,14 +35,15 @@ MAX_PLAYOUT = 20_000
 
 
 @shared_struct
-class Tree(ctypes.Structure):
-    stop: bool
+class Tree(Scratch):
     pool: Words
     size: int
     used: int
     random: int
     spread: int
     """Whether the root's moves get equal shares of the simulations."""
+    reach: int
+    """In a game with dice, the score that earns a whole `REWARD_UNIT`."""
 
     def below(self, bound: int) -> int:
         """A random number from 0 to `bound` - 1."""
@@ -60,54 +61,78 @@ class Tree(ctypes.Structure):
         solved: bool = self.pool[node + LOW] >= self.pool[node + HIGH]
         return solved
 
+    def linear_reward(self, value: int) -> int:
+        return wrap(round(1.0 * value / POINT / self.reach * REWARD_UNIT))
 
-def grow(state: State[Any], tree: Tree, simulations: int) -> int:
+
+def grow(state: State[Any], traits: Traits, tree: Tree, simulations: int) -> int:
     """Simulate until the root has had `simulations`, or nothing is left to learn.
 
     After a fault in compiled code the call is repeated in Python, so the tree must stay sound
     wherever the rules may fail.
     """
-    player = state.player
+    player = side_of(state)
     if simulations == PLANT:
         tree.used = 0
-        tree.add_node(-INFINITY, INFINITY)
-        expand(state, tree, ROOT, player, 0)
+        tree.add_node(-UNBOUNDED, UNBOUNDED)
+        expand(state, traits, tree, ROOT, player, 0)
     elif simulations == ADD_REPLIES:
         # With two plies laid out, even the shortest search sees a win or loss in one.
         child = tree.pool[ROOT + CHILDREN]
         for move in state.moves():
             if not (tree.is_solved(child) or tree.stop or tree.used > MOST_REPLIES * NODE_WORDS):
-                expand(state.play(move), tree, child, player, 1)
+                after = state.play(move)
+                arrive(after, traits, tree, 1)
+                expand(after, traits, tree, child, player, 1)
             child += NODE_WORDS
-        tighten(tree, ROOT, True)
-    while tree.pool[ROOT + VISITS] < simulations and not tree.stop and select(tree, ROOT) != ROOT:
-        simulate(state, tree, ROOT, player, 0)
+        tighten(state, traits, tree, ROOT, player)
+    while tree.pool[ROOT + VISITS] < simulations and not tree.stop:
+        if next_child(state, traits, tree, ROOT) == ROOT:
+            break
+        simulate(state, traits, tree, ROOT, player, 0)
     return 0
 
 
-def simulate(state: State[Any], tree: Tree, node: int, chooser: int, ply: int) -> int:
+def arrive(state: State[Any], traits: Traits, tree: Tree, ply: int) -> None:
+    if traits.repetitions and ply > 0:
+        tree.comes_back(state, ply, traits.repetitions, traits.chance)
+
+
+def simulate(
+    state: State[Any], traits: Traits, tree: Tree, node: int, chooser: int, ply: int
+) -> int:
     """One descent from `node` and one playout. Returns the chooser's reward."""
     pool = tree.pool
+    arrive(state, traits, tree, ply)
     # The fuller the pool, the more visits a leaf needs to earn children, so it lasts a long search.
     earned = pool[node + VISITS] * (tree.size - tree.used) >= tree.size * 3
-    if pool[node + CHILDREN] == 0 and earned and ply < MAX_PLY - 1:
-        expand(state, tree, node, chooser, ply)
-    child = select(tree, node)
+    if pool[node + CHILDREN] == 0 and earned and ply < MAX_PLY - 1 and not tree.is_solved(node):
+        expand(state, traits, tree, node, chooser, ply)
+    child = next_child(state, traits, tree, node)
     if child != ROOT:
         move = list(state.moves())[(child - pool[node + CHILDREN]) // NODE_WORDS]
         low, high = pool[child + LOW], pool[child + HIGH]
-        reward = simulate(state.play(move), tree, child, state.player, ply + 1)
-        if state.player != chooser:
-            reward = -reward
+        reward = simulate(state.play(move), traits, tree, child, side_of(state), ply + 1)
         if low != pool[child + LOW] or high != pool[child + HIGH]:
-            tighten(tree, node, state.player == chooser)
+            tighten(state, traits, tree, node, chooser)
+        if traits.chance and state.player != CHANCE:
+            # A child that looks worse than what is certain is tried, but would not be played.
+            sure = tree.linear_reward(
+                pool[node + LOW] if state.player == chooser else -pool[node + HIGH]
+            )
+            if pool[child + REWARDS] < sure * pool[child + VISITS]:
+                reward = sure
+        if side_of(state) != chooser:
+            reward = -reward
     elif tree.is_solved(node):
-        reward = reward_of(score_of(pool[node + LOW]))
+        low = pool[node + LOW]
+        reward = tree.linear_reward(low) if traits.chance else reward_of(score_of(low))
     else:
-        reward = reward_of(for_player(play_out(state, tree), chooser))
-    if pool[node + LOW] >= 0:
+        score = for_player(play_out(state, traits, tree, ply), chooser)
+        reward = tree.linear_reward(wrap(score * POINT)) if traits.chance else reward_of(score)
+    if not traits.chance and pool[node + LOW] >= 0:
         reward = max(reward, reward_of(score_of(pool[node + LOW])))
-    if pool[node + HIGH] <= 0:
+    if not traits.chance and pool[node + HIGH] <= 0:
         reward = min(reward, reward_of(score_of(pool[node + HIGH])))
     if not tree.stop:  # a playout that was cut short says nothing
         pool[node + VISITS] += 1
@@ -115,15 +140,30 @@ def simulate(state: State[Any], tree: Tree, node: int, chooser: int, ply: int) -
     return reward
 
 
-def select(tree: Tree, node: int) -> int:
+def next_child(state: State[Any], traits: Traits, tree: Tree, node: int) -> int:
+    """ROOT if there is none, or nothing to learn from any."""
+    if not (traits.chance and state.player == CHANCE):
+        return select(traits, tree, node)
+    first: int = tree.pool[node + CHILDREN]
+    if first == 0 or tree.is_solved(node):
+        return ROOT
+    return first + roll(state, legal_moves(state), tree) * NODE_WORDS
+
+
+def roll(state: State[Any], moves: list[Any], tree: Tree) -> int:
+    return outcome_at(shares(state, moves), tree.below(1 << 30) / (1 << 30))
+
+
+def select(traits: Traits, tree: Tree, node: int) -> int:
     """The child to try next, by UCB1, or ROOT if no child can improve on what is proven."""
     pool = tree.pool
     children = range(pool[node + CHILDREN], pool[node + CHILDREN_END], NODE_WORDS)
     spread = node == ROOT and tree.spread != 0
-    to_beat = -INFINITY
+    to_beat = -UNBOUNDED
     for child in children:
-        # A lost move is of no interest while another may still hold.
-        to_beat = max(to_beat, pool[child + LOW], -1 if pool[child + HIGH] >= 0 else -INFINITY)
+        # Without dice, a lost move is of no interest while another may still hold.
+        holds = not traits.chance and pool[child + HIGH] >= 0
+        to_beat = max(to_beat, pool[child + LOW], -1 if holds else -UNBOUNDED)
     curiosity = EXPLORATION * math.sqrt(math.log(pool[node + VISITS] + 1))
     best = ROOT
     best_urgency = -math.inf
@@ -142,8 +182,12 @@ def select(tree: Tree, node: int) -> int:
     return best
 
 
-def expand(state: State[Any], tree: Tree, node: int, chooser: int, ply: int) -> None:
+def expand(
+    state: State[Any], traits: Traits, tree: Tree, node: int, chooser: int, ply: int
+) -> None:
     """Give the node its children, if the pool has room for them and the search goes on."""
+    if state.player == CHANCE and not traits.chance:
+        tree.outgrow(1)
     moves = legal_moves(state)
     if tree.used + len(moves) * NODE_WORDS > tree.size:
         return
@@ -152,44 +196,77 @@ def expand(state: State[Any], tree: Tree, node: int, chooser: int, ply: int) -> 
         if tree.stop:
             tree.used = first
             return
-        after = state.play(move)
-        outcome = after.outcome()
-        if outcome is not None:
-            low = high = outcome_value(outcome, state.player, ply + 1)
-        else:
-            low, high = value_range(after, ply + 1)
-            if after.player != state.player:
-                low, high = -high, -low
+        low, high = known_range(state.play(move), traits, tree, side_of(state), ply + 1)
         tree.add_node(low, high)
     tree.pool[node + CHILDREN] = first
     tree.pool[node + CHILDREN_END] = tree.used
-    tighten(tree, node, state.player == chooser)
+    tighten(state, traits, tree, node, chooser)
 
 
-def tighten(tree: Tree, node: int, same_player: bool) -> None:
+def known_range(
+    state: State[Any], traits: Traits, tree: Tree, chooser: int, ply: int
+) -> tuple[int, int]:
+    """The LOW and HIGH of a new node."""
+    outcome = state.outcome()
+    if outcome is not None:
+        if traits.chance:
+            value = wrap(for_player(outcome, chooser) * POINT)
+        else:
+            value = outcome_value(outcome, chooser, ply)
+        return value, value
+    if traits.repetitions and tree.occurrences(position_code(state)) + 1 >= traits.repetitions:
+        return 0, 0
+    if traits.chance:
+        low, high = score_range(state, traits)
+        low, high = wrap(low * POINT), wrap(high * POINT)
+    else:
+        low, high = value_range(state, traits, ply)
+    return (low, high) if side_of(state) == chooser else (-high, -low)
+
+
+def tighten(state: State[Any], traits: Traits, tree: Tree, node: int, chooser: int) -> None:
     """Narrow the node's bounds to what its children prove."""
     pool = tree.pool
-    low = high = -INFINITY
-    for child in range(pool[node + CHILDREN], pool[node + CHILDREN_END], NODE_WORDS):
-        low = max(low, pool[child + LOW])
-        high = max(high, pool[child + HIGH])
+    children = range(pool[node + CHILDREN], pool[node + CHILDREN_END], NODE_WORDS)
+    low = high = -UNBOUNDED
+    if traits.chance and state.player == CHANCE:
+        least = most = 0.0
+        for child, share in zip(children, shares(state, legal_moves(state)), strict=True):
+            least += share * pool[child + LOW]
+            most += share * pool[child + HIGH]
+        low, high = wrap(round(least)), wrap(round(most))
+    else:
+        for child in children:
+            low = max(low, pool[child + LOW])
+            high = max(high, pool[child + HIGH])
+    same_player = side_of(state) == chooser
     pool[node + LOW] = max(pool[node + LOW], low if same_player else -high)
     pool[node + HIGH] = min(pool[node + HIGH], high if same_player else -low)
     if pool[node + LOW] > pool[node + HIGH]:
         raise RulesError("score_bounds() rules out the score that best play gives")
 
 
-def play_out(state: State[Any], tree: Tree) -> int:
+def play_out(state: State[Any], traits: Traits, tree: Tree, ply: int) -> int:
     """The first player's score after random moves."""
     mark = memory_mark()
-    for _ in range(MAX_PLAYOUT):
+    for step in range(ENDLESS_PLIES if traits.repetitions else MAX_PLAYOUT):
         outcome = state.outcome()
         if outcome is not None:
             return outcome
+        if (
+            traits.repetitions
+            and step
+            and tree.comes_back(state, ply + step, traits.repetitions, True)
+        ):
+            break
+        if state.player == CHANCE and not traits.chance:
+            tree.outgrow(1)
         if tree.stop:
             break
         moves = legal_moves(state)
-        state = keep_only(state.play(moves[tree.below(len(moves))]), mark)
+        rolls = traits.chance and state.player == CHANCE
+        index = roll(state, moves, tree) if rolls else tree.below(len(moves))
+        state = keep_only(state.play(moves[index]), mark)
     return 0
 
 

@@ -6,12 +6,14 @@ from dataclasses import replace
 from functools import cached_property
 from threading import Event
 
+from boardgames.core.course import Course
 from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
-from boardgames.core.state import MoveT, StateT
+from boardgames.core.state import CHANCE, MoveT, StateT
 from boardgames.search.book import Book
 from boardgames.search.iterative import IterativeDeepening
 from boardgames.search.mcts import MonteCarlo
-from boardgames.search.solver import Solution, Solver
+from boardgames.search.solution import Solution
+from boardgames.search.solver import Solver
 
 _log = logging.getLogger(__name__)
 
@@ -68,7 +70,7 @@ class Perfect(Searcher[StateT, MoveT]):
         cancel: Event | None = None,
     ) -> SearchResult[MoveT]:
         self.prepare()
-        if limits.depth == 0 or state.outcome() is not None:
+        if limits.depth == 0 or Course(self.game, state, limits.history).outcome() is not None:
             return self._engine.search(state, limits)
         if choices := self._book.look_up(state):
             move, score = self._random.choice(choices)
@@ -76,7 +78,10 @@ class Perfect(Searcher[StateT, MoveT]):
             return _as_result(known)
 
         solution = self._solve(state, limits, cancel)
-        if solution.best_move is not None and (solution.score is not None or solution.low > 0):
+        exact = solution.expected is not None
+        if (solution.best_move is not None or state.player == CHANCE) and (
+            exact or solution.low > 0
+        ):
             return _as_result(solution)
         spare = (limits.seconds or _ENGINE_SECONDS) * (1 - _PROOF_SHARE)
         nodes = limits.nodes and max(1, limits.nodes - solution.nodes)
@@ -86,7 +91,7 @@ class Perfect(Searcher[StateT, MoveT]):
             guess = replace(guess, value=solution.high, decided=True)
         elif solution.best_move is not None and solution.low == 0 and not guess.decided:
             guess = replace(guess, pv=(solution.best_move,))  # a draw at least is certain
-        if not guess.decided:
+        if not (guess.decided or guess.proven):
             _log.warning("this move is not proven best: the position is too hard for the time")
         return replace(
             guess, nodes=guess.nodes + solution.nodes, seconds=guess.seconds + solution.seconds
@@ -96,23 +101,23 @@ class Perfect(Searcher[StateT, MoveT]):
         """The result first, since that is what must not be given away, and then the score."""
         seconds = limits.seconds and limits.seconds * _PROOF_SHARE
         nodes = limits.nodes and max(1, int(limits.nodes * _PROOF_SHARE / 2))
-        budget = Limits(seconds=seconds, nodes=nodes)
+        budget = Limits(seconds=seconds, nodes=nodes, history=limits.history)
         weak = self._solver.solve(state, budget, weak=True, cancel=cancel)
         left = min(seconds or _POLISH_SECONDS, _POLISH_SECONDS) - weak.seconds
-        if weak.result == "unknown" or weak.score is not None or left <= 0:
+        if weak.result == "unknown" or weak.expected is not None or left <= 0:
             return weak
         exact = self._solver.solve(state, replace(budget, seconds=left), cancel=cancel)
-        better = exact if exact.score is not None and exact.best_move is not None else weak
+        better = exact if exact.expected is not None and exact.best_move is not None else weak
         return replace(better, nodes=weak.nodes + exact.nodes, seconds=weak.seconds + exact.seconds)
 
 
 def _as_result(solution: Solution[MoveT]) -> SearchResult[MoveT]:
-    assert solution.best_move is not None
+    average = solution.mean if solution.score is None else None
     return SearchResult(
-        pv=(solution.best_move,),
-        value=solution.low,
-        decided=True,
-        proven=solution.score is not None,
+        pv=() if solution.best_move is None else (solution.best_move,),
+        value=solution.low if average is None else average,
+        decided=average is None,
+        proven=solution.expected is not None,
         nodes=solution.nodes,
         seconds=solution.seconds,
         compiled=solution.compiled,

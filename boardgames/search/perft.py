@@ -1,13 +1,17 @@
 """Counting move sequences, to test a game's rules against known numbers."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from boardgames.compiler.kernel import specialise
+from boardgames.core.course import Course, repetitions_of
 from boardgames.core.game import Game
 from boardgames.core.searcher import Limits
 from boardgames.core.state import State, StateT
 from boardgames.search.runner import Clock
 from boardgames.search.supervisor import supervise
+from boardgames.search.trail import lay_trail
+from boardgames.search.traits import Traits
 from boardgames.search.vetting import vet
 from boardgames.search.work import Work, new_work
 
@@ -18,30 +22,42 @@ class PerftResult(NamedTuple):
     compiled: bool
 
 
-def count_sequences(state: State[Any], work: Work, depth: int) -> int:
+def count_sequences(state: State[Any], traits: Traits, work: Work, depth: int, ply: int) -> int:
     if depth == 0:
         return 1
     if work.stop or state.outcome() is not None:
+        return 0
+    if traits.repetitions and ply > 0 and work.comes_back(state, ply, traits.repetitions, True):
         return 0
     total = 0
     work.nodes += 1  # shows the supervisor that the count is not stuck
     for index, move in enumerate(state.moves()):
         if not work.skips(index):
-            total += count_sequences(state.play(move), work, depth - 1)
+            total += count_sequences(state.play(move), traits, work, depth - 1, ply + 1)
     return total
 
 
 def perft(
-    game: Game[StateT, Any], state: StateT, depth: int, *, compiled: bool = True
+    game: Game[StateT, Any],
+    state: StateT,
+    depth: int,
+    *,
+    compiled: bool = True,
+    history: Sequence[StateT] = (),
 ) -> PerftResult:
     """The number of move sequences of exactly `depth` plies. A finished game adds none."""
     limits = Limits(depth=depth)
     vet(game, limits)
-    kernel = specialise(count_sequences, game, compiled=compiled)
+    traits, work = Traits(chance=False, repetitions=repetitions_of(game)), new_work()
+    kernel = specialise(count_sequences, game, traits, compiled=compiled)
     kernel.admit(state)
+    if traits.repetitions:
+        if Course(game, state, history).drawn_by():
+            return PerftResult(int(depth == 0), 0.0, kernel.compiled)
+        lay_trail(work, history, state)
 
     def count(clock: Clock) -> PerftResult:
-        nodes = clock.run(kernel, state, new_work(), depth)
+        nodes = clock.run(kernel, state, work, depth, 0)
         assert nodes is not None
         return PerftResult(nodes, clock.elapsed, kernel.compiled)
 

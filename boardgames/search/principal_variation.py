@@ -8,7 +8,15 @@ from typing import Any
 
 from boardgames.compiler.primitives import prefetch
 from boardgames.core.evaluator import Evaluator
-from boardgames.core.state import State, key
+from boardgames.core.state import CHANCE, State, key, side_of
+from boardgames.search.expectation import (
+    Mean,
+    averaging,
+    ending_value,
+    horizon_value,
+    is_repetition,
+    lacks_scale,
+)
 from boardgames.search.ordering import (
     FIRST,
     TRIED,
@@ -18,15 +26,9 @@ from boardgames.search.ordering import (
     value_to_beat,
 )
 from boardgames.search.table import COST_MASK, PAYLOAD_SHIFT, find, keep, locate
-from boardgames.search.values import (
-    INFINITY,
-    WIN,
-    at_horizon,
-    estimate,
-    outcome_value,
-    value_range,
-)
-from boardgames.search.work import FEW_MOVES, Work
+from boardgames.search.traits import Traits
+from boardgames.search.values import INFINITY, WIN, at_horizon, value_range
+from boardgames.search.work import FEW_MOVES, ON_ESTIMATE, ON_PATH, Work
 
 # A table entry's payload, from its low bits up: flags, the best move's index, the value.
 AT_LEAST = 1
@@ -40,6 +42,7 @@ VALUE_SHIFT = 12
 def search_node(
     state: State[Any],
     evaluator: Evaluator[Any],
+    traits: Traits,
     work: Work,
     depth: int,
     ply: int,
@@ -50,26 +53,35 @@ def search_node(
     if not work.visit():
         return 0
     work.clear_line(ply)
-    work.guessed = 0
-    player = state.player
+    work.doubts = 0
+    player = side_of(state)
     outcome = state.outcome()
     if outcome is not None:
-        return outcome_value(outcome, player, ply)
+        return ending_value(outcome, player, traits, work, ply)
+    if is_repetition(state, traits, work, ply):
+        work.doubts = 0 if averaging(traits, work) else ON_PATH
+        return 0
     if alpha > WIN or beta < -WIN:
         # Once a win is in hand, a line that cannot score more is settled.
-        low, high = value_range(state, ply)
+        low, high = value_range(state, traits, ply)
         if alpha > WIN and high <= alpha:
             return max(high, WIN)
         if beta < -WIN and low >= beta:
             return min(low, -WIN)
     if at_horizon(state, work, depth, ply):
-        work.guessed = 1
-        value = estimate(state, evaluator, work.root_player)
+        work.doubts = ON_ESTIMATE
+        value = horizon_value(state, evaluator, traits, work)
         return value if player == work.root_player else -value
+    if lacks_scale(state, traits, work):
+        return 0
 
     depth = max(depth, 0)
-    # A lopsided evaluator gives each root player other values for the same position.
-    bucket, check = locate(work, key(state), work.root_player)
+    salt = work.salt
+    if traits.repetitions and averaging(traits, work):
+        salt ^= work.trail_code  # with dice, how often each position has occurred changes the mean
+    bucket, check = locate(work, key(state), salt)
+    if traits.chance and state.player == CHANCE:
+        return search_chance(state, evaluator, traits, work, depth, ply, alpha, beta, bucket, check)
     prefetch(work.table, bucket)
     moves = list(state.moves())
     if len(moves) <= FEW_MOVES:
@@ -78,20 +90,18 @@ def search_node(
         ranks = [0 if work.stop else rank_move(state, move, work, ply) for move in moves]
     entry = find(work, bucket, check)
     if entry != 0:
-        payload = entry >> PAYLOAD_SHIFT
-        value = shift_ply(payload >> VALUE_SHIFT, -ply)
-        settles = (payload & AT_LEAST and value >= beta) or (payload & AT_MOST and value <= alpha)
-        if settles and beta - alpha == 1 and applies(entry, depth, work):
-            work.guessed = 1 if payload & GUESSED else 0
-            return value
-        hint = (payload >> MOVE_SHIFT) & NO_HINT
+        # A search that may be on the best line goes on, so that the line is whole.
+        off_line = beta - alpha == 1 or (averaging(traits, work) and ply > 0)
+        if off_line and settles(entry, work, depth, ply, alpha, beta):
+            return recall(entry, work, ply)
+        hint = (entry >> PAYLOAD_SHIFT >> MOVE_SHIFT) & NO_HINT
         if hint < len(ranks):
             ranks[hint] = FIRST
 
     best = -INFINITY
     best_index = NO_HINT
     flags = AT_MOST
-    guessed = 0
+    doubts = 0
     varies = ply == 0 and work.slack != 0
     for tried in range(len(moves)):
         index = index_of_highest(ranks)
@@ -100,22 +110,19 @@ def search_node(
             alpha = value_to_beat(work, best, best_index, index)
         child = state.play(moves[index])
         # Later moves are expected to be worse, which a null window shows more cheaply.
-        top = beta if tried == 0 or depth <= 1 else alpha + 1
+        top = beta if tried == 0 or depth <= 1 or averaging(traits, work) else alpha + 1
         while True:
-            if child.player == player:
-                value = search_node(child, evaluator, work, depth - 1, ply + 1, alpha, top)
-            else:
-                value = -search_node(child, evaluator, work, depth - 1, ply + 1, -top, -alpha)
+            value = search_child(child, player, evaluator, traits, work, depth, ply, alpha, top)
             if top == beta or not alpha < value < beta:
                 break
             top = beta
         if work.stop:
             return 0
-        guessed |= work.guessed
+        doubts |= work.doubts
         if not varies:
             best = max(best, value)
         if value >= beta:
-            guessed = work.guessed  # the bound rests on this move alone
+            doubts = work.doubts  # the bound rests on this move alone
             best_index, flags = index, AT_LEAST
             work.count_cutoff(player)
             reward(work, player, moves[index], depth)
@@ -124,10 +131,77 @@ def search_node(
             alpha, best, best_index, flags = value, value, index, AT_LEAST | AT_MOST
             work.extend_line(ply, index)
 
-    payload = shift_ply(best, ply) << VALUE_SHIFT | min(best_index, NO_HINT) << MOVE_SHIFT
-    keep(work, bucket, check, payload | flags | guessed * GUESSED, depth)
-    work.guessed = guessed
+    work.doubts = doubts
+    if traits.repetitions and doubts & ON_PATH:
+        # Only a bound that a draw cannot meet is sure to hold on other ways to this position.
+        flags &= AT_LEAST if best > 0 else AT_MOST if best < 0 else 0
+    keep(work, bucket, check, payload_of(best, best_index, flags, work, ply), depth)
     return best
+
+
+def search_child(
+    child: State[Any],
+    player: int,
+    evaluator: Evaluator[Any],
+    traits: Traits,
+    work: Work,
+    depth: int,
+    ply: int,
+    alpha: int,
+    beta: int,
+) -> int:
+    """All but `child` is as its parent sees it."""
+    if side_of(child) == player:
+        return search_node(child, evaluator, traits, work, depth - 1, ply + 1, alpha, beta)
+    return -search_node(child, evaluator, traits, work, depth - 1, ply + 1, -beta, -alpha)
+
+
+def search_chance(
+    state: State[Any],
+    evaluator: Evaluator[Any],
+    traits: Traits,
+    work: Work,
+    depth: int,
+    ply: int,
+    alpha: int,
+    beta: int,
+    bucket: int,
+    check: int,
+) -> int:
+    entry = find(work, bucket, check)
+    if ply > 0 and settles(entry, work, depth, ply, alpha, beta):
+        return recall(entry, work, ply)
+    mean, doubts = Mean(state, traits, work, 0, alpha, beta), 0
+    while not (mean.complete or work.stop):
+        child, (low, high) = mean.next_child(), mean.window()
+        mean.add(search_child(child, 0, evaluator, traits, work, depth, ply, low, high))
+        doubts |= work.doubts
+    if work.stop:
+        return 0
+    work.doubts = doubts
+    flags = (AT_LEAST if mean.value > alpha else 0) | (AT_MOST if mean.value < beta else 0)
+    keep(work, bucket, check, payload_of(mean.value, NO_HINT, flags, work, ply), depth)
+    return mean.value
+
+
+def payload_of(value: int, best_index: int, flags: int, work: Work, ply: int) -> int:
+    payload = shift_ply(value, ply) << VALUE_SHIFT | min(best_index, NO_HINT) << MOVE_SHIFT
+    return payload | flags | (work.doubts & ON_ESTIMATE) * GUESSED
+
+
+def stored_value(entry: int, ply: int) -> int:
+    return shift_ply(entry >> PAYLOAD_SHIFT >> VALUE_SHIFT, -ply)
+
+
+def recall(entry: int, work: Work, ply: int) -> int:
+    work.doubts = ON_ESTIMATE if (entry >> PAYLOAD_SHIFT) & GUESSED else 0
+    return stored_value(entry, ply)
+
+
+def settles(entry: int, work: Work, depth: int, ply: int, alpha: int, beta: int) -> bool:
+    value = stored_value(entry, ply)
+    needed = AT_LEAST if value >= beta else AT_MOST if value <= alpha else AT_LEAST | AT_MOST
+    return (entry >> PAYLOAD_SHIFT) & needed == needed and applies(entry, depth, work)
 
 
 def applies(entry: int, depth: int, work: Work) -> bool:

@@ -8,17 +8,19 @@ from typing import Any
 from boardgames.compiler.primitives import Words, prefetch, shared_struct, wrap
 from boardgames.core.errors import RulesError
 from boardgames.core.state import (
+    CHANCE,
     MAX_SCORE,
     State,
     candidates,
     canonical_key,
     for_player,
     priority,
+    side_of,
 )
 from boardgames.search.ordering import TRIED, index_of_highest
 from boardgames.search.table import PAYLOAD_SHIFT, SOLVER_SALT, find, keep, locate
-from boardgames.search.values import MAX_PLY, checked_bounds
-from boardgames.search.work import TableWork
+from boardgames.search.values import checked_bounds
+from boardgames.search.work import MAX_PLY, TableWork
 
 BUSY_SIZE = 1 << 12
 SHARED_PLIES = 20
@@ -89,6 +91,9 @@ def prove(state: State[Any], work: ProofWork, target: int, ply: int) -> int:
         return 0
     if ply > MAX_PLY:
         raise RecursionError("the game is too long to solve, or never ends")
+    if state.player == CHANCE:
+        work.outgrow(1)
+        return 0
     player = state.player
     best = -MAX_SCORE
 
@@ -102,7 +107,7 @@ def prove(state: State[Any], work: ProofWork, target: int, ply: int) -> int:
         outcome = child.outcome()
         if outcome is None:
             low, high = checked_bounds(child)
-            if child.player != player:
+            if side_of(child) != player:
                 low, high = -high, -low
         else:
             low = high = for_player(outcome, player)
@@ -123,7 +128,7 @@ def prove(state: State[Any], work: ProofWork, target: int, ply: int) -> int:
 
     for at, (child, index, bucket, check) in enumerate(children):
         low, high = stored_bounds(work, bucket, check)
-        if child.player != player:
+        if side_of(child) != player:
             low, high = -high, -low
         if low >= target:
             work.last_index = index
@@ -138,7 +143,7 @@ def prove(state: State[Any], work: ProofWork, target: int, ply: int) -> int:
         if ranks[at] == TRIED:
             break
         child, index, bucket, check = children[at]
-        same = child.player == player
+        same = side_of(child) == player
         goal = target if same else 1 - target
         low, high = stored_bounds(work, bucket, check)
         if low < goal <= high:

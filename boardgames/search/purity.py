@@ -13,6 +13,7 @@ from boardgames.compiler.primitives import digest
 from boardgames.core.errors import ImpureRulesError
 from boardgames.core.frames import short_path
 from boardgames.core.game import Game
+from boardgames.core.state import CHANCE
 from boardgames.search.work import MOST_MOVES
 
 _Answer = TypeVar("_Answer")
@@ -66,12 +67,15 @@ def examine(state: Any, choose: Callable[[list[Any]], list[Any]] = list) -> list
 
 def examine_hooks(state: Any) -> None:
     """Those hooks of an unfinished game that can change a result."""
-    for name in ("score_bounds", "key", "canonical_key", "candidates"):
+    rolls = state.player == CHANCE
+    for name in ("score_bounds", "key", "canonical_key", "weight" if rolls else "candidates"):
         if callable(hook := getattr(type(state), name, None)):
             _repeated(state, name, _answer_of(hook, state, name))
 
 
-def _answer_of(hook: Callable[[Any], Any], state: Any, name: str) -> Callable[[], list[Any]]:
+def _answer_of(hook: Callable[..., Any], state: Any, name: str) -> Callable[[], list[Any]]:
+    if name == "weight":
+        return lambda: [hook(state, move) for move in state.moves()]
     return lambda: _listed(state, name, hook(state)) if name == "candidates" else [hook(state)]
 
 

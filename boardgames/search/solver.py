@@ -2,53 +2,34 @@
 
 import ctypes
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property
 from threading import Event
 from typing import Generic
 
 from boardgames.compiler.kernel import Kernel, specialise
+from boardgames.core.course import Course
 from boardgames.core.errors import RulesError
+from boardgames.core.evaluator import Indifferent
 from boardgames.core.game import Game
 from boardgames.core.searcher import Limits, SearchOptions
-from boardgames.core.state import MAX_SCORE, MoveT, StateT, candidates, for_player
+from boardgames.core.state import CHANCE, MAX_SCORE, MoveT, StateT, candidates, for_player
+from boardgames.search.backward import analyse
+from boardgames.search.graph_solver import OnProgress, solve_backward, solve_forward
+from boardgames.search.iterative import IterativeDeepening
 from boardgames.search.proof import BUSY_SIZE, NO_MOVE, SHARED_PLIES, ProofWork, narrow
 from boardgames.search.runner import Clock
 from boardgames.search.sharing import own_scratch
+from boardgames.search.solution import Solution
 from boardgames.search.supervisor import supervise
 from boardgames.search.table import Table
+from boardgames.search.traits import Adaptive, ChanceMetError, less_time
 from boardgames.search.values import checked_bounds
 from boardgames.search.vetting import Audit, vet
 from boardgames.search.work import UNLIMITED
 
 
-@dataclass(frozen=True, kw_only=True)
-class Solution(Generic[MoveT]):
-    """What is proven about a position: its mover scores from `low` to `high` under best play."""
-
-    low: int
-    high: int
-    best_move: MoveT | None = None
-    """A move that scores at least `low`, if one is known."""
-    nodes: int = 0
-    seconds: float = 0.0
-    compiled: bool = False
-
-    @property
-    def score(self) -> int | None:
-        return self.low if self.low == self.high else None
-
-    @property
-    def result(self) -> str:
-        """`win`, `draw`, `loss`, or `unknown` if the search stopped too soon."""
-        if self.low > 0:
-            return "win"
-        if self.high < 0:
-            return "loss"
-        return "draw" if self.score == 0 else "unknown"
-
-
-class Solver(Generic[StateT, MoveT]):
+class Solver(Generic[StateT, MoveT], Adaptive):
     """Solves positions of one game, and remembers what it proved for the next.
 
     Several threads may use one solver at once.
@@ -60,7 +41,14 @@ class Solver(Generic[StateT, MoveT]):
 
     @cached_property
     def _kernel(self) -> Kernel:
-        return specialise(narrow, self.game, compiled=self.options.compiled)
+        compiled = self.options.compiled
+        if self._traits.plain:
+            return specialise(narrow, self.game, compiled=compiled)
+        return specialise(analyse, self.game, self._traits, compiled=compiled)
+
+    @cached_property
+    def _engine(self) -> IterativeDeepening[StateT, MoveT]:
+        return IterativeDeepening(self.game, Indifferent(), replace(self.options, seed=None))
 
     @cached_property
     def table(self) -> Table:
@@ -83,11 +71,13 @@ class Solver(Generic[StateT, MoveT]):
     def prepare(self) -> None:
         """Compile and set up the table now, instead of before the first solve."""
         vet(self.game)
-        _ = self._works
+        _ = self._works if self._traits.plain else self._kernel
 
     def reset(self) -> None:
         """Forget what earlier solves proved."""
         self.table.clear()
+        if "_engine" in vars(self):
+            self._engine.reset()
 
     def solve(
         self,
@@ -104,34 +94,70 @@ class Solver(Generic[StateT, MoveT]):
         A `weak` solve stops once it knows the result. `find_move=False` saves the search for a
         move where the score is proven without one.
         """
-        limits = limits or Limits()
-        audit = Audit(self.game, state, limits)
-        self.prepare()
-        self._kernel.admit(state)
-        outcome = state.outcome()
-        if outcome is not None:
-            score = for_player(outcome, state.player)
-            return Solution(low=score, high=score, compiled=self.compiled)
+
+        def attempt(limits: Limits) -> Solution[MoveT]:
+            audit = Audit(self.game, state, limits)
+            self.prepare()
+            self._kernel.admit(state)
+            outcome = Course(self.game, state, limits.history).outcome()
+            if outcome is not None:
+                score = for_player(outcome, state.player)
+                return Solution(low=score, high=score, compiled=self.compiled)
+            if self._traits.plain:
+                solution = self._prove(state, limits, weak, find_move, on_progress, cancel)
+            else:
+                solution = self._analyse(state, limits, weak, on_progress, cancel)
+            if not solution.compiled:
+                audit.confirm(solution.seconds)
+            return solution
+
+        return self._adapting(attempt, limits or Limits())
+
+    def _analyse(
+        self,
+        state: StateT,
+        limits: Limits,
+        weak: bool,
+        on_progress: OnProgress,
+        cancel: Event | None,
+    ) -> Solution[MoveT]:
+        found = solve_backward(
+            self._kernel, self._traits, state, self.options.table_mb, limits, on_progress, cancel
+        )
+        if found.mean is not None or (cancel is not None and cancel.is_set()):
+            return found
+        nodes = limits.nodes and max(1, limits.nodes - found.nodes)
+        left = replace(less_time(limits, found.seconds), nodes=nodes, depth=None)
+        return solve_forward(self._engine, state, found, left, weak, on_progress, cancel)
+
+    def _prove(
+        self,
+        state: StateT,
+        limits: Limits,
+        weak: bool,
+        find_move: bool,
+        on_progress: OnProgress,
+        cancel: Event | None,
+    ) -> Solution[MoveT]:
         reach = 1 if weak else MAX_SCORE
         with own_scratch(self, "_works") as solver:
             works = solver._works
             for work in works:
-                work.nodes, work.best_index = 0, NO_MOVE
+                work.nodes, work.best_index, work.outgrown = 0, NO_MOVE, 0
                 work.low, work.high = checked_bounds(state)
                 work.node_limit = max(1, min(limits.nodes or UNLIMITED, UNLIMITED) // len(works))
 
             def prove(clock: Clock) -> Solution[MoveT]:
                 clock.race(self._kernel, state, works, -reach, reach, find_move)
+                if state.player == CHANCE or any(work.outgrown for work in works):
+                    raise ChanceMetError(clock.elapsed)
                 return self._so_far(state, works, clock)
 
             def tick(clock: Clock) -> None:
                 if on_progress is not None:
                     on_progress(self._so_far(state, works, clock))
 
-            solution = supervise(prove, limits, cancel, tick)
-        if not solution.compiled:
-            audit.confirm(solution.seconds)
-        return solution
+            return supervise(prove, limits, cancel, tick)
 
     def _so_far(self, state: StateT, works: list[ProofWork], clock: Clock) -> Solution[MoveT]:
         low, index = max((work.low, work.best_index) for work in works)

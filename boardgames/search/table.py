@@ -18,7 +18,7 @@ AGE_MASK = 0xF
 PAYLOAD_SHIFT = 12
 
 SOLVER_SALT = 2
-"""The engine, which may share a table with the solver, salts with the root's player: 0 or 1."""
+"""The engine, which may share a table with the solver, salts with 0, 1 or a hash."""
 
 _BUCKET_WORDS = 4
 _HUGE_PAGE_WORDS = (2 << 20) // 8

@@ -1,27 +1,29 @@
 """Minimax and alpha-beta as the textbooks give them, so that their node counts can be taught.
 
 Moves are tried in the game's own order. Values are for the player at the root, who maximises.
+A chance node is worth the mean of its outcomes, which makes minimax expectiminimax.
 """
 
 from typing import Any
 
 from boardgames.core.evaluator import Evaluator
-from boardgames.core.state import MoveT, State, StateT
+from boardgames.core.state import CHANCE, MoveT, State, StateT, side_of
 from boardgames.search.depth_searcher import DepthSearcher, Line
-from boardgames.search.runner import Clock
-from boardgames.search.values import (
-    INFINITY,
-    at_horizon,
-    estimate,
-    is_decisive,
-    outcome_value,
-    value_range,
+from boardgames.search.expectation import (
+    Mean,
+    ending_value,
+    horizon_value,
+    is_repetition,
+    lacks_scale,
 )
-from boardgames.search.work import Work, new_work
+from boardgames.search.runner import Clock
+from boardgames.search.traits import Traits
+from boardgames.search.values import INFINITY, at_horizon, is_decisive, value_range
+from boardgames.search.work import ON_ESTIMATE, Work, new_work
 
 
 def leaf_value(
-    state: State[Any], evaluator: Evaluator[Any], work: Work, depth: int, ply: int
+    state: State[Any], evaluator: Evaluator[Any], traits: Traits, work: Work, depth: int, ply: int
 ) -> int | None:
     """The value of a node where the search ends, or None for a node to expand."""
     if not work.visit():
@@ -29,28 +31,37 @@ def leaf_value(
     work.clear_line(ply)
     outcome = state.outcome()
     if outcome is not None:
-        return outcome_value(outcome, work.root_player, ply)
+        return ending_value(outcome, work.root_player, traits, work, ply)
+    if is_repetition(state, traits, work, ply):
+        return 0
     if not at_horizon(state, work, depth, ply):
-        return None
-    work.guessed = 1
+        return 0 if lacks_scale(state, traits, work) else None
+    work.doubts = ON_ESTIMATE
     if work.leaning == 0:
-        return estimate(state, evaluator, work.root_player)
-    low, high = value_range(state, ply)
-    if state.player != work.root_player:
+        return horizon_value(state, evaluator, traits, work)
+    low, high = value_range(state, traits, ply)
+    if side_of(state) != work.root_player:
         low, high = -high, -low
     return high if work.leaning > 0 else low
 
 
-def minimax(state: State[Any], evaluator: Evaluator[Any], work: Work, depth: int, ply: int) -> int:
-    leaf = leaf_value(state, evaluator, work, depth, ply)
+def minimax(
+    state: State[Any], evaluator: Evaluator[Any], traits: Traits, work: Work, depth: int, ply: int
+) -> int:
+    leaf = leaf_value(state, evaluator, traits, work, depth, ply)
     if leaf is not None:
         return leaf
+    if traits.chance and state.player == CHANCE:
+        mean = Mean(state, traits, work, work.root_player, -INFINITY, INFINITY)
+        while not (mean.complete or work.stop):
+            mean.add(minimax(mean.next_child(), evaluator, traits, work, depth - 1, ply + 1))
+        return mean.value
     maximising = state.player == work.root_player
     best = -INFINITY if maximising else INFINITY
     for index, move in enumerate(state.moves()):
         if work.skips(index):
             continue
-        value = minimax(state.play(move), evaluator, work, depth - 1, ply + 1)
+        value = minimax(state.play(move), evaluator, traits, work, depth - 1, ply + 1)
         if value > best if maximising else value < best:
             best = value
             work.extend_line(ply, index)
@@ -60,6 +71,7 @@ def minimax(state: State[Any], evaluator: Evaluator[Any], work: Work, depth: int
 def alphabeta(
     state: State[Any],
     evaluator: Evaluator[Any],
+    traits: Traits,
     work: Work,
     depth: int,
     ply: int,
@@ -67,15 +79,22 @@ def alphabeta(
     beta: int,
 ) -> int:
     """Minimax's value if that is between `alpha` and `beta`, and else a bound on it."""
-    leaf = leaf_value(state, evaluator, work, depth, ply)
+    leaf = leaf_value(state, evaluator, traits, work, depth, ply)
     if leaf is not None:
         return leaf
+    if traits.chance and state.player == CHANCE:
+        mean = Mean(state, traits, work, work.root_player, alpha, beta)
+        while not (mean.complete or work.stop):
+            child, (low, high) = mean.next_child(), mean.window()
+            mean.add(alphabeta(child, evaluator, traits, work, depth - 1, ply + 1, low, high))
+        return mean.value
     maximising = state.player == work.root_player
     best = -INFINITY if maximising else INFINITY
     for index, move in enumerate(state.moves()):
         if work.skips(index):
             continue
-        value = alphabeta(state.play(move), evaluator, work, depth - 1, ply + 1, alpha, beta)
+        child = state.play(move)
+        value = alphabeta(child, evaluator, traits, work, depth - 1, ply + 1, alpha, beta)
         if value > best if maximising else value < best:
             best = value
             work.extend_line(ply, index)
@@ -92,11 +111,11 @@ def alphabeta(
 class _Textbook(DepthSearcher[StateT, MoveT]):
     def _search_line(self, state: StateT, depth: int, ply: int, clock: Clock) -> Line | None:
         work = self._work
-        work.guessed = 0
+        work.doubts = 0
         value = self._run(work, state, depth, ply, clock)
         if value is None:
             return None
-        exact = not work.guessed or (
+        exact = not work.doubts or (
             is_decisive(value) and self._horizon_cannot_matter(state, depth, ply, value, clock)
         )
         return Line(value, exact, work.line(ply))
@@ -107,9 +126,12 @@ class _Textbook(DepthSearcher[StateT, MoveT]):
         """Whether the winner would gain nothing if every open line went as well as it could."""
         work = new_work()
         work.root_player, work.extend = self._work.root_player, self._work.extend
+        work.share_trail(self._work)
         work.leaning = 1 if value > 0 else -1
         work.node_limit = 2 * self._work.nodes
-        return self._run(work, state, depth, ply, clock) == value
+        leaning_value = self._run(work, state, depth, ply, clock)
+        work.rewind(0)
+        return leaning_value == value
 
     def _run(self, work: Work, state: StateT, depth: int, ply: int, clock: Clock) -> int | None:
         return clock.run(self._kernel, state, work, depth, ply, *self.window)

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from boardgames.compiler.primitives import STACK_BYTES
 from boardgames.core.errors import InputError
-from boardgames.search.values import MAX_PLY
+from boardgames.search.work import MAX_PLY
 
 _Result = TypeVar("_Result")
 

@@ -10,14 +10,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from boardgames.core.course import Course
 from boardgames.core.errors import InputError
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
-from boardgames.core.state import State
+from boardgames.core.state import CHANCE, State, shares, side_of
 from boardgames.search.depth_searcher import DepthSearcher
+from boardgames.search.expectation import is_repetition
 from boardgames.search.iterative import IterativeDeepening
-from boardgames.search.work import Work
+from boardgames.search.traits import Traits
+from boardgames.search.values import ESTIMATE_UNIT, INFINITY
+from boardgames.search.work import ON_ESTIMATE, Work
 
 MAX_TREE_NODES = 5000
 
@@ -28,6 +32,7 @@ class Source(enum.Enum):
     CHILDREN = enum.auto()
     ESTIMATE = enum.auto()
     GAME_OVER = enum.auto()
+    REPETITION = enum.auto()
     KNOWN = enum.auto()
     """The transposition table, or the game's score bounds."""
 
@@ -51,6 +56,18 @@ class Node:
     extended: bool = False
     """Expanded past the depth limit, because the move is forced."""
     on_best_line: bool = False
+    share: float | None = None
+    """How likely the move was, if chance made it."""
+    point_worth: int = 0
+    """At the root: a point of the final score, if dice were averaged."""
+
+    @property
+    def is_leaf(self) -> bool:
+        return self.source not in (Source.CHILDREN, Source.KNOWN)
+
+    @property
+    def is_chance(self) -> bool:
+        return self.state.player == CHANCE
 
     @property
     def is_exact(self) -> bool:
@@ -82,7 +99,7 @@ def trace(
             f"the {searcher.name} algorithm has no tree to draw; "
             "use minimax, alphabeta or iterative"
         )
-    if limits.depth == 0 or state.outcome() is not None:
+    if limits.depth == 0 or Course(searcher.game, state, limits.history).outcome() is not None:
         raise InputError("there is no tree to draw at depth 0 or in a finished game")
     kind = type(searcher)
     recorder = _Recorder(kind.function, state, negamax=isinstance(searcher, IterativeDeepening))
@@ -99,10 +116,11 @@ def trace(
     root = recorder.finished
     if not root.children:
         raise InputError("not even depth 1 fits the time, so there is no tree to draw")
-    if every_move:  # each move had a search of its own
+    if every_move and not root.is_chance:  # each move had a search of its own
         root.value = max(child.value for child in root.children)
     else:
         root = root.children[0]
+    root.point_worth = recorder.finished_worth
     _name_moves(searcher.game, root)
     _mark_line(searcher.game, root, result.pv)
     return result, root
@@ -111,32 +129,41 @@ def trace(
 class _Recorder:
     def __init__(self, function: Callable[..., int], root: State[Any], negamax: bool) -> None:
         assert isinstance(function, types.FunctionType)
-        scope = function.__globals__ | {function.__name__: self.visit}
+        scope = dict(function.__globals__)
+        for name, member in function.__globals__.items():  # some recurse for it
+            if isinstance(member, types.FunctionType) and member.__module__ == function.__module__:
+                scope[name] = types.FunctionType(member.__code__, scope)
         self._function = types.FunctionType(function.__code__, scope)
+        scope[function.__name__] = self.visit
         self._unrecorded: Callable[..., int] = function
         self._negamax = negamax
         self.finished = Node(root, maximising=True)
         self._path = [Node(root, maximising=True)]
         self._count = 0
-        self._deepest_fit = 0
+        self._deepest_fit = self.finished_worth = self._worth = 0
 
     def end_pass(self, depth: int) -> None:
-        self.finished = self._path[0]
+        self.finished, self.finished_worth = self._path[0], self._worth
+        self._deepest_fit = depth
+        self._start_over()
+
+    def _start_over(self) -> None:
         self._path = [Node(self.finished.state, maximising=True)]
         self._count = 0
-        self._deepest_fit = depth
 
     def visit(
         self,
         state: State[Any],
         evaluator: Evaluator[Any],
+        traits: Traits,
         work: Work,
         depth: int,
         ply: int,
         *window: int,
     ) -> int:
         if work.leaning:  # a check of the proof that follows the search, and no part of it
-            return self._unrecorded(state, evaluator, work, depth, ply, *window)
+            return self._unrecorded(state, evaluator, traits, work, depth, ply, *window)
+        self._worth = work.point and work.point_worth
         self._count += 1
         if self._count > MAX_TREE_NODES:
             fits = f" (depth {self._deepest_fit} fits)" if self._deepest_fit > 1 else ""
@@ -144,22 +171,34 @@ class _Recorder:
                 f"the tree has more than {MAX_TREE_NODES:,} nodes, the most that is drawn; "
                 f"give a smaller --depth{fits}"
             )
-        node = Node(state, maximising=state.player == work.root_player)
+        node = Node(state, maximising=side_of(state) == work.root_player)
         sign = -1 if self._negamax and not node.maximising else 1
         if window:
-            alpha, beta = sorted(sign * bound for bound in window)
+            alpha, beta = sorted(_shown(sign * bound, work) for bound in window)
             node.window = alpha, beta
         self._path[-1].children.append(node)
         self._path.append(node)
-        value: int = self._function(state, evaluator, work, depth, ply, *window)
+        value: int = self._function(state, evaluator, traits, work, depth, ply, *window)
         self._path.pop()
-        node.value = sign * value
+        node.value = _shown(sign * value, work)
         node.extended = depth <= 0 and bool(node.children)
         if state.outcome() is not None:
             node.source = Source.GAME_OVER
+        elif not node.children and is_repetition(state, traits, work, ply):
+            node.source = Source.REPETITION
         elif not node.children:
-            node.source = Source.ESTIMATE if depth <= 0 and work.guessed else Source.KNOWN
+            estimated = depth <= 0 and work.doubts & ON_ESTIMATE
+            node.source = Source.ESTIMATE if estimated else Source.KNOWN
+        if work.outgrown and len(self._path) == 1:  # the pass begins again
+            self._start_over()
         return value
+
+
+def _shown(value: int, work: Work) -> int:
+    """An expectation as an estimate."""
+    if work.point == 0 or abs(value) >= INFINITY:
+        return value
+    return round(value / work.point * work.point_worth * ESTIMATE_UNIT)
 
 
 def _name_moves(game: AnyGame, root: Node) -> None:
@@ -169,11 +208,14 @@ def _name_moves(game: AnyGame, root: Node) -> None:
             continue
         state = node.state
         untried = {game.format_move(state, move): state.play(move) for move in state.moves()}
+        moves = list(state.moves())
+        chances = dict(zip(untried, shares(state, moves), strict=True)) if node.is_chance else {}
         latest = ""
         for child in node.children:
             name = next((name for name, after in untried.items() if after == child.state), None)
             child.repeated = name is None
             child.move = latest = latest if name is None else name
+            child.share = chances.get(latest)
             untried.pop(latest, None)
         node.pruned = list(untried)
 

@@ -1,6 +1,7 @@
 """One integer scale for estimates and final scores.
 
 Every win outranks every estimate. Among wins the higher score is better, then the earlier end.
+No average can be taken on it: see `expectation`.
 """
 
 from typing import Any
@@ -8,13 +9,13 @@ from typing import Any
 from boardgames.compiler.primitives import wrap
 from boardgames.core.errors import RulesError
 from boardgames.core.evaluator import Evaluator
-from boardgames.core.state import MAX_SCORE, State, for_player, is_forced, score_bounds
-from boardgames.search.work import Work
+from boardgames.core.state import CHANCE, MAX_SCORE, State, for_player, is_forced, score_bounds
+from boardgames.search.traits import Traits
+from boardgames.search.work import MAX_PLY, Work
 
 ESTIMATE_UNIT = 1000
 MAX_ESTIMATE = 10_000_000
 WIN = 1 << 36
-MAX_PLY = 1500
 SCORE_UNIT = 2048
 INFINITY = WIN + (MAX_SCORE + 1) * SCORE_UNIT
 
@@ -33,7 +34,9 @@ def outcome_value(outcome: int, player: int, ply: int) -> int:
 
 
 def at_horizon(state: State[Any], work: Work, depth: int, ply: int) -> bool:
-    return depth <= 0 and not (work.extend != 0 and ply < MAX_PLY and is_forced(state))
+    return depth <= 0 and not (
+        work.extend != 0 and ply < MAX_PLY and state.player != CHANCE and is_forced(state)
+    )
 
 
 def estimate(state: State[Any], evaluator: Evaluator[Any], player: int) -> int:
@@ -48,9 +51,15 @@ def checked_bounds(state: State[Any]) -> tuple[int, int]:
     return low, high
 
 
-def value_range(state: State[Any], ply: int) -> tuple[int, int]:
-    """The worst and best value that an unfinished game can have for its mover."""
+def score_range(state: State[Any], traits: Traits) -> tuple[int, int]:
+    """The rules know no history, so a game that repeats may end in a draw whatever they say."""
     low, high = checked_bounds(state)
+    return (min(low, 0), max(high, 0)) if traits.repetitions else (low, high)
+
+
+def value_range(state: State[Any], traits: Traits, ply: int) -> tuple[int, int]:
+    """The worst and best value that an unfinished game can have for its mover."""
+    low, high = score_range(state, traits)
     return (
         final_value(low, ply + 1 if low < 0 else MAX_PLY + 1),
         final_value(high, ply + 1 if high > 0 else MAX_PLY + 1),

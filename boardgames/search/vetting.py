@@ -12,10 +12,11 @@ from typing import Any
 
 from boardgames.core.errors import ImpureRulesError
 from boardgames.core.game import AnyGame
-from boardgames.core.searcher import Limits
+from boardgames.core.searcher import Limits, SearchResult
+from boardgames.core.state import CHANCE
 from boardgames.search.purity import examine, examine_hooks
 from boardgames.search.supervisor import supervise
-from boardgames.search.values import MAX_PLY
+from boardgames.search.work import MAX_PLY
 
 _SAMPLE_SECONDS = 0.012
 _SHARE_OF_SEARCH = 0.01
@@ -30,6 +31,7 @@ _REMEMBERED_GAMES = 64
 class _Vetted:
     game: AnyGame
     """Held so that its `id` stays its own."""
+    chance: bool
     proofs: int = 0
     hunted: bool = False
 
@@ -42,6 +44,11 @@ def vet(game: AnyGame, limits: Limits | None = None) -> None:
     _record_of(game, limits)
 
 
+def shows_chance(game: AnyGame) -> bool:
+    """Whether those few games met a chance node."""
+    return _record_of(game, None).chance
+
+
 def _record_of(game: AnyGame, limits: Limits | None) -> _Vetted:
     key: object = game
     try:
@@ -49,10 +56,10 @@ def _record_of(game: AnyGame, limits: Limits | None) -> _Vetted:
     except TypeError:
         record = _vetted.get(key := id(game))
     if record is None:
-        supervise(lambda _: _sample(game.start(), _SAMPLE_SECONDS), limits)
+        chance = supervise(lambda _: _sample(game.start(), _SAMPLE_SECONDS), limits)
         if len(_vetted) >= _REMEMBERED_GAMES:
             _vetted.clear()
-        record = _vetted[key] = _Vetted(game)
+        record = _vetted[key] = _Vetted(game, chance)
     return record
 
 
@@ -84,7 +91,13 @@ class Audit:
         record.hunted |= min(seconds, left) >= _HUNT_SECONDS
 
 
-def _sample(root: Any, seconds: float) -> None:
+def claims_proof(result: SearchResult[Any]) -> bool:
+    return any(it.decided or it.proven for it in (result, *result.alternatives))
+
+
+def _sample(root: Any, seconds: float) -> bool:
+    """Returns whether chance moved."""
+    chance = False
     deadline = time.perf_counter() + seconds
     dice = random.Random(0)
 
@@ -98,13 +111,15 @@ def _sample(root: Any, seconds: float) -> None:
             try:
                 steps = examine(state, some)
                 if steps:
+                    chance |= state.player == CHANCE
                     examine_hooks(state)
             except (ImpureRulesError, RecursionError):
                 raise
             except Exception:  # for the search to report, if it ever comes here
                 steps = []
             if time.perf_counter() > deadline:
-                return
+                return chance
             if not steps:
                 break
             state = steps[0].first
+    return chance

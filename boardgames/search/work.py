@@ -1,16 +1,19 @@
 """The memory that one thread of a search works in."""
 
 import ctypes
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from boardgames.compiler.primitives import Words, shared_struct
+from boardgames.compiler.primitives import Words, shared_struct, wrap
 from boardgames.core.errors import InputError, RulesError
+from boardgames.core.state import State
+from boardgames.search.trail import Trail
 
 if TYPE_CHECKING:
     import numpy
     from numpy.typing import NDArray
 
 UNLIMITED = (1 << 63) - 1
+MAX_PLY = 1500
 MAX_LINE = 64
 """Best lines are kept to this many plies."""
 HISTORY_SIZE = 1 << 12
@@ -19,17 +22,43 @@ FEW_MOVES = 16
 MOST_MOVES = 100_000
 """More moves than this in one position are taken for a generator that never ends."""
 
+ON_ESTIMATE = 1
+ON_PATH = 2
+"""A draw by repetition, which another way to the same position may not have."""
+
 
 def check_move_count(move_index: int) -> None:
     if move_index >= MOST_MOVES:
         raise RulesError("moves() or candidates() gives moves without end")
 
 
+def listed_moves(state: State[Any]) -> list[Any]:
+    moves: list[Any] = []
+    for move in state.moves():
+        check_move_count(len(moves))
+        moves.append(move)
+    if len(moves) == 0:
+        raise RulesError("an unfinished game has no moves")
+    return moves
+
+
 @shared_struct
-class TableWork(ctypes.Structure):
-    """What every search over the transposition table needs."""
+class Scratch(Trail):
+    """What every kernel has."""
 
     stop: bool
+    outgrown: int
+    """If not 0, the kernel stopped for want of a scale of expectations that holds this score."""
+
+    def outgrow(self, score: int) -> None:
+        self.outgrown = wrap(abs(score))
+        self.stop = True
+
+
+@shared_struct
+class TableWork(Scratch):
+    """What every search over the transposition table needs."""
+
     nodes: int
     node_limit: int
     table: Words
@@ -59,8 +88,15 @@ class Work(TableWork):
     min_cutoffs: int
     root_player: int
     extend: int
-    guessed: int
-    """Whether the value just returned rests on an estimate."""
+    doubts: int
+    """What the value just returned rests on: `ON_ESTIMATE`, `ON_PATH`, both or neither."""
+    point: int
+    """A point of the final score on the scale of expectations. 0 while no dice are averaged."""
+    point_worth: int
+    """That point in the evaluator's units."""
+    estimate_limit: int
+    salt: int
+    """Sets apart table entries that hold only for this root player, scale and history."""
     leaning: int
     """If not 0, the horizon is worth the root player's best (1) or worst (-1) possible score."""
     shuffle: int

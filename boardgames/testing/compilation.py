@@ -7,8 +7,10 @@ from typing import Any
 
 from boardgames.compiler.kernel import specialise
 from boardgames.compiler.primitives import digest
+from boardgames.core.course import repetitions_of
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.state import (
+    CHANCE,
     State,
     candidates,
     canonical_key,
@@ -16,19 +18,22 @@ from boardgames.core.state import (
     key,
     priority,
     score_bounds,
+    shares,
 )
 from boardgames.search.runner import Clock
 from boardgames.search.supervisor import supervise
+from boardgames.search.traits import Traits
 from boardgames.search.values import estimate
 from boardgames.search.work import Work, new_work
 from boardgames.testing.position import require, where
 from boardgames.testing.sample import Sample
 
 _METHODS = (
-    *("outcome", "key", "moves", "play", "priority"),
-    *("candidates", "canonical_key", "is_forced", "score_bounds"),
+    *("outcome", "key", "moves", "play", "canonical_key", "score_bounds"),
+    *("priority", "candidates", "is_forced"),
 )
-_METHODS_OF_FINISHED_GAMES = 2
+_METHODS_OF_FINISHED_GAMES = _METHODS[:2]
+_METHODS_OF_CHANCE = (*_METHODS[:6], "weight")
 _ADVICE = (
     "gives another answer when compiled. Either it rests on something that changes, such as a "
     "property of the game, or this is a fault in boardgames; --no-compile avoids it"
@@ -37,7 +42,7 @@ _ADVICE = (
 _log = logging.getLogger(__name__)
 
 
-def probe_rules(state: State[Any], work: Work, method: int) -> int:
+def probe_rules(state: State[Any], traits: Traits, work: Work, method: int) -> int:
     """A digest of what one of `_METHODS` gives."""
     code = 0
     if method == 0:
@@ -54,17 +59,19 @@ def probe_rules(state: State[Any], work: Work, method: int) -> int:
             after = state.play(move)
             code = digest(digest(code, after), after.player)
     elif method == 4:
+        code = digest(0, canonical_key(state))
+    elif method == 5:
+        code = digest(0, score_bounds(state))
+    elif traits.chance and state.player == CHANCE:
+        code = digest(0, shares(state, list(state.moves())))
+    elif method == 6:
         for move in state.moves():
             code = digest(code, priority(state, move))
-    elif method == 5:
+    elif method == 7:
         for move in candidates(state):
             code = digest(code, move)
-    elif method == 6:
-        code = digest(0, canonical_key(state))
-    elif method == 7:
-        code = digest(0, is_forced(state))
     else:
-        code = digest(0, score_bounds(state))
+        code = digest(0, is_forced(state))
     return code
 
 
@@ -76,10 +83,13 @@ def check_compiled(sample: Sample, evaluators: Sequence[Evaluator[Any]]) -> list
     """Returns all the obstacles that keep the state or the evaluators from running compiled."""
 
     def methods(state: Any) -> Sequence[str]:
-        return _METHODS if state.outcome() is None else _METHODS[:_METHODS_OF_FINISHED_GAMES]
+        if state.outcome() is not None:
+            return _METHODS_OF_FINISHED_GAMES
+        return _METHODS_OF_CHANCE if state.player == CHANCE else _METHODS
 
+    traits = Traits(sample.has_chance, repetitions_of(sample.game))
     notes: list[str] = []
-    found = _compare(sample, probe_rules, (), methods, notes)
+    found = _compare(sample, probe_rules, (traits,), methods, notes)
     for evaluator in evaluators:
         for_each_player = partial(_if_unfinished, [f"{type(evaluator).__name__}.evaluate"] * 2)
         found += _compare(sample, probe_evaluator, (evaluator,), for_each_player, notes)

@@ -9,6 +9,7 @@ from boardgames.core import state as hooks
 from boardgames.core.errors import InputError, quoted
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.game import AnyGame
+from boardgames.search.expectation import measure_scale
 from boardgames.search.supervisor import supervise
 from boardgames.testing import knowledge, presentation
 from boardgames.testing.compilation import check_compiled
@@ -27,7 +28,9 @@ PROMISES = {
     "repeatable": "the same call gives the same answer",
     "moves": "an unfinished game has moves, none of them twice",
     "scores": "a result is one int, the first player's, so scores sum to zero",
-    "ends": "games end, and no position comes back",
+    "ends": "games end, and no position comes back unless the game has repetitions",
+    "repetitions": "it is a count from 2 up, and searches can tell a position that comes back",
+    "chance": "each outcome has a positive weight, the same each time",
     "notation": "each move has its own name, which reads back",
     "positions": "each position has its own text, which reads back",
     "view": "the board can be drawn",
@@ -44,6 +47,7 @@ PROMISES = {
 CONTRACTS = tuple(PROMISES)
 
 _CHECKS: dict[str, Callable[[Sample], None]] = {
+    "repetitions": knowledge.check_repetitions,
     "notation": presentation.check_notation,
     "positions": presentation.check_positions,
     "view": presentation.check_view,
@@ -104,6 +108,12 @@ def _verdict(name: str, sample: Sample, evaluators: list[Evaluator[Any]], _: obj
     optional = isinstance(hook, hooks.Hook) and hook is not hooks.key
     if optional and not callable(getattr(type(sample.start.state), name, None)):
         return Verdict(name, unused=True)
+    if name == "repetitions" and sample.game.repetitions is None:
+        return Verdict(name, unused=True)
+    if name == "chance":
+        if sample.has_chance:
+            _check_dice(sample, evaluators)
+        return Verdict(name, unused=not sample.has_chance)
     if name == "compiled":
         return Verdict(name, obstacles=tuple(check_compiled(sample, evaluators)))
     if name == "evaluator":
@@ -114,6 +124,23 @@ def _verdict(name: str, sample: Sample, evaluators: list[Evaluator[Any]], _: obj
     if name in _CHECKS:  # the others were checked while the sample's games were played
         _CHECKS[name](sample)
     return Verdict(name)
+
+
+def _check_dice(sample: Sample, evaluators: list[Evaluator[Any]]) -> None:
+    if {it.state.player for it in sample.choices} == {1}:
+        _log.warning(
+            "player 0 never moves. The players are 0 and 1; -1 is CHANCE, which moves at random"
+        )
+    for evaluator in evaluators:
+        with sample.start.checking("evaluator"):
+            worth = measure_scale(sample.game, evaluator).point_worth
+        if worth > 1:
+            _log.warning(
+                "%s gives larger numbers than outcome(), so a point of the final score counts as "
+                "%d of them in an average; it is best to estimate the final score",
+                type(evaluator).__name__,
+                worth,
+            )
 
 
 def _warn_if_one_sided(sample: Sample) -> None:

@@ -2,20 +2,25 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from numbers import Real
 from typing import Any
 
 from boardgames.compiler.primitives import digest
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.state import (
+    CHANCE,
     MAX_SCORE,
     candidates,
     canonical_key,
+    for_player,
     is_forced,
     key,
     priority,
     score_bounds,
+    side_of,
 )
+from boardgames.search.trail import position_code
 from boardgames.testing.position import BreachError, Position, is_int, require, shown, where
 from boardgames.testing.sample import Sample
 
@@ -40,15 +45,28 @@ def check_key(sample: Sample) -> None:
                 )
 
 
-def _solved_unfinished(sample: Sample) -> Iterator[tuple[Position, int]]:
+def check_repetitions(sample: Sample) -> None:
+    """Play tells a repetition by `==`, and a search by the key."""
+    holders: dict[Any, Position] = {}
+    for position in sample.crowd("repetitions"):
+        with position.checking("repetitions"):
+            other = holders.setdefault(position.state, position)
+            if position_code(other.state) != position_code(position.state):
+                raise BreachError(
+                    f"the state equals that {where(other.history())}, but some field differs; "
+                    "define key() to give only what == compares"
+                )
+
+
+def _solved_unfinished(sample: Sample) -> Iterator[tuple[Position, Fraction]]:
     """With the mover's exact score."""
-    for state, (position, _) in sample.solved.items():
+    for state, (position, *_) in sample.solved.items():
         if state.outcome() is None:
             yield position, sample.exact_score(state, state.player)
 
 
 def check_canonical_key(sample: Sample) -> None:
-    holders: dict[int, tuple[Position, int]] = {}
+    holders: dict[int, tuple[Position, Fraction]] = {}
     for position, score in _solved_unfinished(sample):
         with position.checking("canonical_key"):
             code = digest(0, canonical_key(position.state))
@@ -80,12 +98,20 @@ def check_score_bounds(sample: Sample) -> None:
                 low <= score <= high,
                 f"score_bounds() gives {low} to {high}, but best play gives the mover {score}",
             )
+            solved = sample.solved[position.state]
+            ends = [for_player(it, position.state.player) for it in (solved.unlucky, solved.lucky)]
+            require(
+                low <= min(ends) and max(ends) <= high,
+                f"score_bounds() gives {low} to {high}, but must hold however the dice fall, "
+                f"and they can give {min(ends)} to {max(ends)}",
+            )
     for position in sample.unfinished:
         with position.checking("score_bounds"):
             # Too far from the end to solve, but the bounds must fit those of the next positions.
             low, high = _bounds(position.state)
-            ranges = [_range_for(position.state.player, it) for it in position.children()]
-            least, most = max(it[0] for it in ranges), max(it[1] for it in ranges)
+            ranges = [_range_for(side_of(position.state), it) for it in position.children()]
+            worst = min if position.state.player == CHANCE else max
+            least, most = worst(it[0] for it in ranges), max(it[1] for it in ranges)
             require(
                 least <= high and low <= most,
                 f"score_bounds() gives {low} to {high}, but {least} to {most} after the best move",
@@ -97,7 +123,7 @@ def _range_for(player: int, position: Position) -> tuple[int, int]:
     with position.checking("score_bounds"):
         outcome = state.outcome()
         low, high = _bounds(state) if outcome is None else (outcome, outcome)
-    owner = state.player if outcome is None else 0
+    owner = side_of(state) if outcome is None else 0
     return (low, high) if owner == player else (-high, -low)
 
 
@@ -110,11 +136,13 @@ def _candidates(position: Position) -> list[Any]:
 
 
 def check_candidates(sample: Sample) -> None:
-    for position in sample.unfinished:
+    for position in sample.choices:
         with position.checking("candidates"):
             _candidates(position)
     for position, score in _solved_unfinished(sample):
         state = position.state
+        if state.player == CHANCE:
+            continue
         with position.checking("candidates"):
             scores = {it: sample.exact_score(state.play(it), state.player) for it in state.moves()}
             kept = max(scores[move] for move in _candidates(position))
@@ -126,7 +154,7 @@ def check_candidates(sample: Sample) -> None:
 
 
 def check_priority(sample: Sample) -> None:
-    for position in sample.unfinished:
+    for position in sample.choices:
         with position.checking("priority"):
             for move in position.state.moves():
                 rank = priority(position.state, move)
@@ -139,7 +167,7 @@ def check_priority(sample: Sample) -> None:
 
 def check_is_forced(sample: Sample) -> None:
     answers = set()
-    for position in sample.unfinished:
+    for position in sample.choices:
         with position.checking("is_forced"):
             forced = is_forced(position.state)
             require(

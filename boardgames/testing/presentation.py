@@ -115,7 +115,7 @@ def _is_on(view: BoardView, square: Square) -> bool:
 
 def check_move_path(sample: Sample) -> None:
     game = sample.game
-    for position in sample.unfinished:
+    for position in sample.choices:
         with position.checking("move_path"):
             view = game.view(position.state)
             pointed: dict[tuple[Square, ...], str] = {}

@@ -1,20 +1,34 @@
 """The positions that a game is tested on, and the contracts without which it cannot be played."""
 
+import math
+import operator
 import random
+from fractions import Fraction
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from numbers import Real
+from typing import Any, NamedTuple
 
+from boardgames.core.course import Course
 from boardgames.core.game import AnyGame
-from boardgames.core.state import MAX_SCORE, for_player
+from boardgames.core.state import CHANCE, MAX_SCORE, for_player, weight
 from boardgames.search.purity import examine
-from boardgames.search.values import MAX_PLY
+from boardgames.search.work import MAX_PLY
 from boardgames.testing.position import BreachError, Position, is_int, require, shown
 
 MAX_MOVES = 10_000
 _PLIES_PER_GAME = 100
 _SOLVED_PER_GAME = 400
 _OPENINGS_PER_GAME = 50
+
+
+class Solved(NamedTuple):
+    """The first player's exact score: on average, and if the dice side with either player."""
+
+    position: Position
+    mean: Fraction
+    unlucky: int
+    lucky: int
 
 
 class Sample:
@@ -37,27 +51,33 @@ class Sample:
         self.positions = sorted(self._seen.values(), key=lambda position: position.ply)
         """Those of the games, earliest first, so that the first failure has the fewest moves."""
         self.unfinished = [it for it in self.positions if it.state.outcome() is None]
+        self.choices = [it for it in self.unfinished if it.state.player != CHANCE]
+        """Where a player moves."""
+        self.has_chance = len(self.choices) < len(self.unfinished)
 
     def _play_one(self) -> Position:
-        position = self.start
-        earlier = set()
+        position, earlier = self.start, set()
+        with position.checking("repetitions"):
+            course = Course(self.game, position.state)
         while True:
             children = _examine(position)
             self._seen.setdefault(position.state, position)
-            if not children:
+            if not children or course.drawn_by():
                 return position
             self._neighbours += children
             earlier.add(position.state)
             for child in children:
-                if child.state in earlier:
+                if child.state in earlier and self.game.repetitions is None:
                     with child.checking("ends"):
                         raise BreachError(
-                            "a position comes back, so a game can go on for ever; "
-                            "count moves in the state and call a draw at a limit"
+                            "a position comes back, so a game can go on for ever; set "
+                            "repetitions = 3 in the game, or count moves in the state"
                         )
             position = self._dice.choice(children)
+            course.append(position.state)
             with position.checking("ends"):
-                require(position.ply <= MAX_PLY, f"a game is still going after {MAX_PLY} moves")
+                ends = position.ply <= MAX_PLY or self.game.repetitions
+                require(ends, f"a game is still going after {MAX_PLY} moves")
 
     def crowd(self, contract: str) -> list[Position]:
         """Many positions that are alike, among which a careless key gives two the same value."""
@@ -69,9 +89,9 @@ class Sample:
         return sorted(openings + self._neighbours, key=lambda position: position.ply)
 
     @cached_property
-    def solved(self) -> dict[Any, tuple[Position, int]]:
-        """Late positions with the first player's exact score, found without any hook."""
-        solved: dict[Any, tuple[Position, int]] = {}
+    def solved(self) -> dict[Any, Solved]:
+        """Late positions, solved without any hook. None of them leads to a repetition."""
+        solved: dict[Any, Solved] = {}
         for ending in self.endings:
             limit = len(solved) + _SOLVED_PER_GAME
             position: Position | None = ending
@@ -79,13 +99,11 @@ class Sample:
                 position = position.parent
         return dict(sorted(solved.items(), key=lambda item: item[1][0].ply))
 
-    def exact_score(self, state: Any, player: int) -> int:
-        return for_player(self.solved[state][1], player)
+    def exact_score(self, state: Any, player: int) -> Fraction:
+        return for_player(1, player) * self.solved[state].mean
 
 
-def _solve(
-    position: Position, solved: dict[Any, tuple[Position, int]], limit: int, depth: int
-) -> bool:
+def _solve(position: Position, solved: dict[Any, Solved], limit: int, depth: int) -> bool:
     """Add the position and all that follow from it, unless that makes more than `limit`."""
     state = position.state
     if state in solved:
@@ -98,8 +116,19 @@ def _solve(
     for child in children:
         if not _solve(child, solved, limit, depth - 1):
             return False
-    scores = [solved[child.state][1] for child in children] or [state.outcome()]
-    solved[state] = position, min(scores) if state.player else max(scores)
+    below = [solved[child.state] for child in children]
+    if not below:
+        outcome = state.outcome()
+        solved[state] = Solved(position, Fraction(outcome), outcome, outcome)
+        return True
+    _, means, unlucky, lucky = zip(*below, strict=True)
+    if state.player == CHANCE:
+        weights = [Fraction(float(weight(state, child.move))) for child in children]
+        mean = Fraction(sum(map(operator.mul, means, weights)), sum(weights))
+        solved[state] = Solved(position, mean, min(unlucky), max(lucky))
+    else:
+        best = min if state.player else max
+        solved[state] = Solved(position, best(means), best(unlucky), best(lucky))
     return True
 
 
@@ -125,6 +154,9 @@ def _examine(position: Position) -> list[Position]:
         if outcome is None:
             _check_moves(state)
         steps = examine(state)
+    if outcome is None and state.player == CHANCE:
+        with position.checking("chance"):
+            _check_weights(position)
     children = [
         Position(position.game, it.first, position, it.move, position.ply + 1) for it in steps
     ]
@@ -145,8 +177,19 @@ def _check_interface(state: Any, source: str) -> None:
         if not callable(getattr(state, method, None)):
             raise BreachError(f"{source} gives {shown(state)}, which has no {method}() method")
     require(hasattr(state, "player"), "a state needs a field or property named player")
-    if not (isinstance(state.player, int) and state.player in (0, 1)):
-        raise BreachError(f"player is {shown(state.player)}; it must be 0 or 1")
+    if not (isinstance(state.player, int) and state.player in (0, 1, CHANCE)):
+        raise BreachError(f"player is {shown(state.player)}; it must be 0 or 1, or CHANCE")
+
+
+def _check_weights(position: Position) -> None:
+    for move in position.state.moves():
+        given: object = weight(position.state, move)
+        require(
+            isinstance(given, Real) and 0 < float(given) < math.inf,
+            f"weight() gives {shown(given)} for {position.name(move)}; it must be a positive "
+            "number, so leave out of moves() what cannot happen",
+        )
+        require(given == weight(position.state, move), "weight() differs the second time")
 
 
 def _check_hashable(value: Any, what: str) -> None:

@@ -1,11 +1,13 @@
 """What a search found in one position, for people and for scripts."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
+from boardgames.core.course import Course
 from boardgames.core.fields import fields_to_json
 from boardgames.core.game import AnyGame, Game, describe_game, format_line
 from boardgames.core.searcher import Limits, Searcher, SearchResult
+from boardgames.core.state import side_of
 from boardgames.play.record import Seat
 from boardgames.play.session import Session
 from boardgames.ui import wording
@@ -16,7 +18,11 @@ from boardgames.ui.terminal import Looks
 @dataclass(frozen=True)
 class Analysis:
     game: AnyGame
-    state: Any
+    course: Course[Any]
+
+    @property
+    def state(self) -> Any:
+        return self.course.state
 
     def to_dict(self, result: SearchResult[Any], every_move: bool) -> dict[str, Any]:
         line = self._line(result)
@@ -39,8 +45,9 @@ class Analysis:
 
     def state_dump(self, searcher: Searcher[Any, Any], limits: Limits) -> list[str]:
         game, state = self.game, self.state
-        moves = state.moves() if state.outcome() is None else ()
-        given = [f"{name} {value:g}" for name, value in asdict(limits).items() if value is not None]
+        moves = state.moves() if self.course.outcome() is None else ()
+        caps = {"depth": limits.depth, "seconds": limits.seconds, "nodes": limits.nodes}
+        given = [f"{name} {value:g}" for name, value in caps.items() if value is not None]
         return [
             f"position: {game.format_position(state)}",
             f"state: {fields_to_json(state, skip=Game)}",
@@ -57,9 +64,11 @@ class Analysis:
     def show_position(self) -> Printer:
         first, second = map(Seat, self.game.player_names)
         session = Session(self.game, (first, second), self.state)
+        session.course = self.course
         printer = Printer(session, Looks.detect())
-        mover = self.game.player_names[self.state.player]
-        turn = f"{printer.brush.piece(self.state.player)} {mover} to move"
+        side = side_of(self.state)
+        turn = f"{printer.brush.piece(side)} {self.game.player_names[side]} to move"
+        turn = "chance to move" if session.chance_to_move else turn
         printer.say(
             f"{describe_game(self.game)}: {'the game is over' if session.over else turn}", "bold"
         )
@@ -69,13 +78,16 @@ class Analysis:
 
     def show(self, result: SearchResult[Any]) -> None:
         printer = self.show_position()
-        mover = self.game.player_names[self.state.player]
+        mover = self.game.player_names[side_of(self.state)]
         if printer.session.over:
             printer.result()
         if result.pv:
             printer.say(f"Best move: {self._line(result)[0]}", "bold")
             printer.say(f"Value:     {self._meaning(result)}")
             printer.say(f"Line:      {' '.join(self._line(result))}")
+            printer.say(f"Search:    {wording.search_effort(result)}")
+        elif self.course.chance_to_move and (result.depth or result.proven):
+            printer.say(f"Value:     {self._meaning(result)}")
             printer.say(f"Search:    {wording.search_effort(result)}")
         elif not result.decided:
             printer.say(f"Value: {_value(result)} for {mover}, from the evaluator alone")
@@ -96,7 +108,9 @@ class Analysis:
         }
 
     def _meaning(self, result: SearchResult[Any]) -> str:
-        names, player = self.game.player_names, self.state.player
+        names, player = self.game.player_names, side_of(self.state)
+        if result.proven and not result.decided:
+            return f"{result.value:+} for {names[player]}, the exact expected score"
         if not result.decided:
             return f"{_value(result)} for {names[player]}, an estimate"
         if result.value == 0:
@@ -114,4 +128,5 @@ class Analysis:
 
 def _value(result: SearchResult[Any]) -> str:
     """Estimates keep all their decimals, so that students can check their own against them."""
-    return wording.value(result) if result.decided or not result.value else f"{result.value:+}"
+    plain = result.value and not (result.decided or result.proven)
+    return f"{result.value:+}" if plain else wording.value(result)

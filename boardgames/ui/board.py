@@ -9,6 +9,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
+from boardgames.core.state import CHANCE
 from boardgames.core.view import BoardView, Cell, Square
 from boardgames.play.session import Session
 from boardgames.ui import palette
@@ -32,10 +33,8 @@ def merge_marks(*groups: tuple[Mark, Iterable[Square]]) -> Marks:
 
 
 def last_move(session: Session) -> tuple[Square, ...]:
-    if not session.plies:
-        return ()
-    ply = session.plies[-1]
-    return session.game.move_path(ply.before, ply.move)
+    ply = next((it for it in reversed(session.plies) if it.before.player != CHANCE), None)
+    return () if ply is None else session.game.move_path(ply.before, ply.move)
 
 
 @dataclass(frozen=True)

@@ -91,6 +91,10 @@ class PlainGame:
         self.printer.result()
 
     def _show(self) -> None:
+        """The board of the next decision, after any rolls that come first."""
+        while self.session.chance_to_move:
+            self.session.roll()
+            self.printer.last_move()
         self.printer.board()
         if self.verbose:
             state = self.session.state
@@ -103,7 +107,11 @@ class PlainGame:
         player = session.players[session.state.player]
         if self.verbose:
             self.printer.say(f"{player.searcher.name}: {player.limits(session.state)}", "dim")
-        found = player.choose(session.state, self._report_iteration if self.verbose else None)
+        found = player.choose(
+            session.state,
+            self._report_iteration if self.verbose else None,
+            history=session.course.history,
+        )
         session.play(found.best_move)
         self.printer.last_move()
         self.printer.say(f"   {wording.search_effort(found)}", "dim")
@@ -121,6 +129,8 @@ class PlainGame:
         legal = session.legal_moves()
         only = next(iter(legal)) if len(legal) == 1 and is_interactive() else ""
         prompt = f"{wording.who(session, session.state.player)} to move"
+        if roll := wording.last_roll(session):
+            prompt = f"{roll}. {prompt}"
         text = ask(self.printer, f"{prompt} [{only}]: " if only else f"{prompt}: ") or only
         start = ""
         while text:
@@ -156,7 +166,7 @@ class PlainGame:
 
     def _hint(self) -> None:
         session = self.session
-        found = session.adviser.choose(session.state)
+        found = session.adviser.choose(session.state, history=session.course.history)
         move = session.game.format_move(session.state, found.best_move)
         self.printer.say(f"Hint: {move}, value {wording.value(found)}")
 

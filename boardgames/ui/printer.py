@@ -56,10 +56,7 @@ class Printer:
 
     def last_move(self) -> None:
         session = self.session
-        ply = session.plies[-1]
-        self.say(
-            f"{len(session.plies)}. {wording.who(session, ply.before.player)} plays {ply.name}"
-        )
+        self.say(f"{len(session.plies)}. {wording.event(session, session.plies[-1], 'plays')}")
 
     def result(self) -> None:
         session = self.session

@@ -1,11 +1,13 @@
 """The sentences that both front ends say about a game."""
 
+from itertools import takewhile
 from typing import Any
 
 from boardgames.core.errors import quoted
 from boardgames.core.searcher import SearchResult
+from boardgames.core.state import CHANCE
 from boardgames.play.record import RESIGNATION
-from boardgames.play.session import Session
+from boardgames.play.session import Ply, Session
 
 
 def side(session: Session, player: int) -> str:
@@ -17,6 +19,19 @@ def who(session: Session, player: int) -> str:
     if len(session.people) == 2:
         return side(session, player)
     return f"{side(session, player)} ({session.seats[player].name})"
+
+
+def event(session: Session, ply: Ply, verb: str) -> str:
+    """Such as `Red (you) plays 4`, or `Roll: 6`."""
+    if ply.before.player == CHANCE:
+        return f"Roll: {ply.name}"
+    return f"{who(session, ply.before.player)} {verb} {ply.name}"
+
+
+def last_roll(session: Session) -> str | None:
+    """What chance has done since a player last moved."""
+    rolls = list(takewhile(lambda ply: ply.before.player == CHANCE, reversed(session.plies)))
+    return f"Roll: {' '.join(ply.name for ply in reversed(rolls))}" if rolls else None
 
 
 def tally(session: Session) -> str | None:
@@ -41,7 +56,8 @@ def result(session: Session) -> str:
     """Who won a finished game, and how."""
     winner, ending = session.winner, session.ending
     if winner is None:
-        return "The game is a draw."
+        cause = session.course.drawn_by()
+        return f"The game is a draw by {cause}." if cause else "The game is a draw."
     if ending is None:
         return f"{who(session, winner)} wins."
     verb = "resigns" if ending.reason == RESIGNATION else "forfeits"
@@ -51,7 +67,7 @@ def result(session: Session) -> str:
 
 def final_score(session: Session) -> str | None:
     """None for a game that was given up, unless it keeps count."""
-    outcome = session.state.outcome()
+    outcome = session.course.outcome()
     if (counts := tally(session)) or outcome is None:
         return counts
     signed = (f"{score:+}" if score else "0" for score in (outcome, -outcome))
@@ -60,6 +76,8 @@ def final_score(session: Session) -> str | None:
 
 def value(found: SearchResult[Any]) -> str:
     """What a search expects for the side to move, such as `+1.5` or `win (+3)`."""
+    if found.proven and not found.decided:
+        return f"expected {found.value:+.3g}"
     if not found.decided:
         digits = 0 if abs(found.value) >= 100 or found.value == int(found.value) else 2
         return f"{found.value:+,.{digits}f}" if round(found.value, 2) else "0"
@@ -78,7 +96,7 @@ def effort(found: SearchResult[Any]) -> str:
 def search_effort(found: SearchResult[Any]) -> str:
     """How a move was found. The book and the solver know their answer at no particular depth."""
     mode = "compiled" if found.compiled else "interpreted"
-    if found.decided and found.depth == 0:
+    if (found.decided or found.proven) and found.depth == 0:
         solved = f"solved in {found.nodes:,} nodes, {found.seconds:.3f} s, {mode}"
         return solved if found.nodes else "from the book"
     return f"depth {found.depth}, {effort(found)}, {mode}"

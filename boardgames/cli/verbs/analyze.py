@@ -14,6 +14,7 @@ from boardgames.core.errors import InputError
 from boardgames.core.files import check_writable, write_atomically
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import Searcher, SearchResult
+from boardgames.core.state import side_of
 from boardgames.search.iterative import IterativeDeepening
 from boardgames.search.trace import MAX_TREE_NODES, Node, trace
 from boardgames.ui.charts.tree_file import tree_format
@@ -51,16 +52,17 @@ def analyze(
     """
     from boardgames.ui.analysis import Analysis  # loads rich, which --help can do without
 
-    game, state = position.resolve(game)
+    game, course = position.resolve(game)
+    state = course.state
     if tree is not None:
         _check_tree_file(tree, json)
         if (search.level, search.depth, search.time, search.nodes) == (None,) * 4:
             search = replace(search, depth=str(TREE_DEPTH))
     player = search.analyst(game)
-    searcher, limits = player.searcher, player.limits(state)
+    searcher, limits = player.searcher, player.limits(state, course.history)
     if every_move and limits.depth == 0:
         raise InputError("--all needs a depth of at least 1")
-    analysis = Analysis(game, state)
+    analysis = Analysis(game, course)
 
     def on_progress(result: SearchResult[Any]) -> None:
         if verbose:
@@ -93,7 +95,7 @@ def _check_tree_file(path: Path, json: bool) -> None:
 
 
 def _titled(root: Node, searcher: Searcher[Any, Any], depth: int) -> Tree:
-    names, player = searcher.game.player_names, root.state.player
+    names, player = searcher.game.player_names, side_of(root.state)
     part = "last pass of " if isinstance(searcher, IterativeDeepening) else ""
     title = (
         f"{searcher.game.name}: {part}{searcher.name} at depth {depth}, "

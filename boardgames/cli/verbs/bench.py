@@ -48,8 +48,9 @@ def bench(
 
     Runs minimax, alphabeta and iterative, unless --algorithm names some of them.
     """
-    game, state = position.resolve(game)
-    if state.outcome() is not None:
+    game, course = position.resolve(game)
+    state = course.state
+    if course.outcome() is not None:
         raise InputError("the game is over, so there is nothing to search")
     players = _players(game, search, until)
     if csv is not None:
@@ -68,13 +69,13 @@ def bench(
         print(row.rstrip(), file=table, flush=True)
 
     if not json:
-        position.show(game, state)
+        position.show(game, course)
     for player in players:
         player.prepare()  # any word of compiling comes before the table
     print(_ROW.format("algorithm", "depth", "nodes", "seconds", "growth"), file=table, flush=True)
     try:
         for player in players:
-            limits = player.limits(state)
+            limits = player.limits(state, course.history)
             deepest = time_depths(player.searcher, state, limits, add_row)
             _log.info("%s %s", player.searcher.name, _ending(deepest, limits))
     finally:  # Ctrl-C keeps what was measured

@@ -33,12 +33,12 @@ def export(
 
 
 def _written(record: GameRecord) -> str:
-    game, moves, states = record.replay()
-    outcome = states[-1].outcome()
+    game, moves, course = record.replay()
+    outcome = course.outcome()
     winner = winning_seat(outcome, record.ending)
     result = outcome if winner is None else 1 - 2 * winner
     first, second = (seat.name for seat in record.players)
-    return game.format_game(PlayedGame(states[0], tuple(moves), (first, second), result))
+    return game.format_game(PlayedGame(course.states[0], tuple(moves), (first, second), result))
 
 
 def register(app: typer.Typer) -> None:

@@ -19,12 +19,12 @@ def perft(
     json: Json = False,
 ) -> None:
     """Count the move sequences of an exact length."""
-    game, state = position.resolve(game)
-    result = count(game, state, depth, compiled=not no_compile)
+    game, course = position.resolve(game)
+    result = count(game, course.state, depth, compiled=not no_compile, history=course.history)
     if json:
         print_json(result._asdict())
     else:
-        position.show(game, state)
+        position.show(game, course)
         mode = "compiled" if result.compiled else "interpreted"
         print(f"{result.nodes} sequences of {depth} plies in {result.seconds:.3f} s, {mode}")
 

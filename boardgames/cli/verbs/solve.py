@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -31,12 +31,15 @@ from boardgames.cli.flags import (
 from boardgames.cli.game_verb import add_game_verb
 from boardgames.cli.output import print_json, printable, report_error
 from boardgames.cli.status_line import QUIET_SECONDS, StatusLine
+from boardgames.core.course import Course
 from boardgames.core.errors import InputError
 from boardgames.core.files import STDIN, decode_text, read_text
 from boardgames.core.game import AnyGame
 from boardgames.core.options import option_values
 from boardgames.core.searcher import Limits, SearchOptions
-from boardgames.search.solver import Solution, Solver
+from boardgames.core.state import side_of
+from boardgames.search.solution import Solution
+from boardgames.search.solver import Solver
 
 MAX_BATCH_BYTES = 64 << 20
 
@@ -71,17 +74,20 @@ def solve(
     """Find the exact result under best play."""
     if many.batch == "-" and position.file == STDIN:
         raise InputError("only one of --file and --batch can read stdin")
-    game, state = position.resolve(game)
-    limits = Limits(seconds=time, nodes=nodes)
+    game, course = position.resolve(game)
+    state = course.state
+    limits = Limits(seconds=time, nodes=nodes, history=course.history)
     options = SearchOptions(compiled=not no_compile, threads=threads, table_mb=table_mb)
     if many.batch is not None:
-        text = game.format_position(state)
+        start = course.states[0] if course.history else state
+        text = game.format_position(start)
         settings = BatchSettings(
             game=game.name,
             game_options=tuple(option_values(game).items()),
             position=None if text == game.format_position(game.start()) else text,
+            opening=position.moves if course.history else "",
             options=options,
-            limits=limits,
+            limits=replace(limits, history=()),
             weak=weak,
             has_scores=many.check,
             fresh_table=many.fresh_table,
@@ -91,7 +97,7 @@ def solve(
         raise InputError("--check, --fresh-table, --jobs and --scheduler need --batch")
     solver = Solver(game, options)
     if not json:
-        position.show(game, state)
+        position.show(game, course)
     status, progress = StatusLine(), ""
 
     def show(so_far: Solution[Any]) -> None:
@@ -111,7 +117,7 @@ def solve(
     if json:
         print_json(found)
     else:
-        print(_in_words(found, game.player_names[state.player]))
+        print(_in_words(found, game.player_names[side_of(state)], course))
 
 
 def _score_in_words(found: Report) -> str:
@@ -127,9 +133,17 @@ def _progress(game: AnyGame, state: Any, solution: Solution[Any]) -> str:
     return f"{solution.seconds:.0f} s, {solution.nodes:,} nodes: the score is {score}"
 
 
-def _in_words(found: Report, mover: str) -> str:
+def _in_words(found: Report, side: str, course: Course[Any]) -> str:
+    turn = "before the roll" if course.chance_to_move else "who is to move"
+    by_luck = found["expected"] not in (None, found["at_least"])
+    result = f"{found['result']} for {side}, {turn}"
+    if cause := course.drawn_by():
+        result = f"drawn by {cause}"
+    elif by_luck and found["result"] == "unknown":
+        result = "it depends on chance"
     rows = {
-        "Result": f"{found['result']} for {mover}, who is to move",
+        "Result": result,
+        "Expected": by_luck and f"{found['expected']:+.6g} for {side}, {turn}",
         "Score": _score_in_words(found),
         "Best move": found["best_move"],
         "Search": f"{found['nodes']:,} nodes in {found['seconds']:.3f} s, "
@@ -182,7 +196,9 @@ def _solve_batch(
                 refused = True
                 continue
             score = answer.report["score"]
-            shown = "unknown" if score is None else score
+            shown = next(
+                it for it in (score, answer.report["expected"], "unknown") if it is not None
+            )
             if json:
                 print_json({"line": line.number, "moves": answer.moves} | answer.report)
             else:

@@ -1,12 +1,15 @@
 """The words and numbers that every drawing of a search tree shows."""
 
+import math
 from dataclasses import dataclass
+from fractions import Fraction
 
 from boardgames.search.trace import Node, Source
 from boardgames.search.values import INFINITY, in_own_units, is_decisive
 
 MAX_COLOUR, MAX_FILL = "#1d4ed8", "#dbeafe"
 MIN_COLOUR, MIN_FILL = "#b45309", "#fef3c7"
+CHANCE_COLOUR, CHANCE_FILL = "#7e22ce", "#f3e8ff"
 BEST_COLOUR = "#15803d"
 PRUNED_COLOUR = "#b91c1c"
 
@@ -28,6 +31,7 @@ class Tree:
         nodes = list(self.root.walk())
         windows = [node.window for node in nodes if node.window]
         maximiser, minimiser = self.players
+        worth = self.root.point_worth
         notes = {
             f"Values are for {maximiser} (MAX), who takes the highest; "
             f"{minimiser} (MIN) takes the lowest.": True,
@@ -49,6 +53,16 @@ class Tree:
             "Where a move is forced, the search goes on past its depth.": any(
                 node.extended for node in nodes
             ),
+            "CHANCE takes the mean of its outcomes, each weighed by the chance beside it.": any(
+                node.is_chance and node.children for node in nodes
+            ),
+            "Outcomes are pruned once their score bounds keep the mean outside α to β.": any(
+                node.is_chance and node.pruned for node in nodes
+            ),
+            f"A point of the final score counts as {worth:,}.": worth > 1,
+            "repeats: the position has come back, which is a draw.": any(
+                node.source is Source.REPETITION for node in nodes
+            ),
             "win and loss are final scores, which outrank every estimate.": any(
                 is_decisive(node.value) for node in nodes
             ),
@@ -66,14 +80,27 @@ def number(value: int) -> str:
 
 
 def role(node: Node) -> str:
-    return "MAX" if node.maximising else "MIN"
+    return "CHANCE" if node.is_chance else "MAX" if node.maximising else "MIN"
+
+
+def colours(node: Node) -> tuple[str, str]:
+    """An inner node's outline and fill."""
+    if node.is_chance:
+        return CHANCE_COLOUR, CHANCE_FILL
+    return (MAX_COLOUR, MAX_FILL) if node.maximising else (MIN_COLOUR, MIN_FILL)
 
 
 def move_label(node: Node) -> str:
+    if node.share is not None:
+        simple = Fraction(node.share).limit_denominator(1000)
+        exact = math.isclose(simple, node.share)
+        return f"{node.move} ({simple if exact else format(node.share, '.3g')})"
     return f"{node.move} again" if node.repeated else node.move
 
 
 def value_label(node: Node) -> str:
+    if node.source is Source.REPETITION:
+        return "repeats"
     if node.window is None or node.is_exact:
         drawn = node.source is Source.GAME_OVER and node.value == 0
         return "draw" if drawn else number(node.value)
@@ -82,7 +109,7 @@ def value_label(node: Node) -> str:
 
 def window_label(node: Node) -> str:
     """Empty for a leaf, which is evaluated whatever the window."""
-    if node.window is None or node.source in (Source.ESTIMATE, Source.GAME_OVER):
+    if node.window is None or node.is_leaf:
         return ""
     return f"α={number(node.window[0])}  β={number(node.window[1])}"
 
@@ -98,4 +125,5 @@ def cutoff_reason(node: Node) -> str:
     """Why the rest of the node's moves were pruned."""
     assert node.window is not None
     alpha, beta = map(number, node.window)
-    return number(node.value) + (f" ≥ β={beta}" if node.maximising else f" ≤ α={alpha}")
+    high = node.value >= node.window[1] if node.is_chance else node.maximising
+    return number(node.value) + (f" ≥ β={beta}" if high else f" ≤ α={alpha}")

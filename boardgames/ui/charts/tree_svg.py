@@ -6,7 +6,7 @@ nodes within the width of a page.
 
 from xml.etree import ElementTree
 
-from boardgames.search.trace import Node, Source
+from boardgames.search.trace import Node
 from boardgames.ui.charts import tree_labels as labels
 from boardgames.ui.charts.tree_labels import Tree
 
@@ -31,7 +31,7 @@ def _width(*texts: str) -> float:
 
 
 def _has_leaf_row(node: Node) -> bool:
-    return all(child.source in (Source.ESTIMATE, Source.GAME_OVER) for child in node.children)
+    return all(child.is_leaf for child in node.children)
 
 
 class _Drawing:
@@ -134,11 +134,7 @@ class _Drawing:
         return self._top - _ROW / 2
 
     def _box(self, node: Node, x: float, y: float, width: float) -> None:
-        stroke, fill = _FAINT, "white"
-        if node.children and node.maximising:
-            stroke, fill = labels.MAX_COLOUR, labels.MAX_FILL
-        elif node.children:
-            stroke, fill = labels.MIN_COLOUR, labels.MIN_FILL
+        stroke, fill = labels.colours(node) if node.children else (_FAINT, "white")
         if node.on_best_line:
             self._rect(x, y, width, fill=fill, stroke=labels.BEST_COLOUR, stroke_width=3)
         else:

@@ -50,7 +50,7 @@ def as_dot(tree: Tree) -> str:
     red = f'style=dashed, color="{labels.PRUNED_COLOUR}", fontcolor="{labels.PRUNED_COLOUR}"'
     for node in tree.root.walk():
         name = names[id(node)]
-        fill = labels.MAX_FILL if node.maximising else labels.MIN_FILL
+        fill = labels.colours(node)[1]
         text = _quoted(labels.heading(node), labels.window_label(node))
         lines.append(f'  {name} [label={text}, fillcolor="{fill if node.children else "white"}"];')
         for child in node.children:

@@ -12,7 +12,7 @@ from textual.widgets import Static
 from boardgames.core.game import format_line
 from boardgames.core.options import option_values
 from boardgames.core.searcher import SearchResult
-from boardgames.core.state import for_player
+from boardgames.core.state import CHANCE, for_player, side_of
 from boardgames.play.session import Session
 from boardgames.ui import palette, wording
 from boardgames.ui.cells import Brush
@@ -97,7 +97,7 @@ class Panel(Vertical):
         table = Table.grid(padding=(0, 1))
         table.add_column(style=palette.LABEL, min_width=5)
         table.add_column(overflow="fold")
-        value = Text.assemble(piece(self.brush, state.player), f" {wording.value(found)}")
+        value = Text.assemble(piece(self.brush, side_of(state)), f" {wording.value(found)}")
         table.add_row("value", value)
         table.add_row("depth", f"{found.depth} in {found.seconds:.2f} s")
         table.add_row("nodes", f"{found.nodes:,}")
@@ -124,12 +124,17 @@ class Panel(Vertical):
             return
         self._listed = listed
         rows: list[list[Text]] = []
+        rolls = ""
         for number, ply in enumerate(plies, 1):
             player = ply.before.player
+            if player == CHANCE:  # shown before the move that follows
+                rolls += f"({ply.name}) "
+                continue
             if player == 0 or not rows or rows[-1][1]:
                 rows.append([Text(), Text()])
             name = (ply.name, "bold" if number == len(plies) else "")
-            rows[-1][player] = Text.assemble((f"{number:>2}. ", palette.LABEL), name)
+            rows[-1][player] = Text.assemble((f"{number:>2}. {rolls}", palette.LABEL), name)
+            rolls = ""
         table = Table.grid(expand=True)
         for _ in range(2):
             table.add_column(ratio=1, overflow="fold")

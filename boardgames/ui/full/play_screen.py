@@ -83,6 +83,8 @@ class PlayScreen(InputScreen):
             return self.result_line()
         player = session.state.player
         line = Text.assemble(piece(self.brush, player), " ")
+        if roll := wording.last_roll(session):
+            line.append(f"{roll}. ", "bold")
         if not session.person_to_move:
             return line + Text(f"{wording.who(session, player)} {self._doing()}")
         alone = len(session.people) == 1
@@ -168,6 +170,8 @@ class PlayScreen(InputScreen):
         if self._rest is not None:
             self._rest.stop()
         self._rest, self._announced = None, False
+        while session.chance_to_move:
+            session.roll()
         self.await_move()
         if session.people and not session.over:
             if not session.person_to_move:

@@ -45,8 +45,7 @@ class ReplayScreen(TableScreen):
             return Text.assemble(line, self.result_line())
         if not session.plies:
             return line
-        ply = session.plies[-1]
-        return Text.assemble(line, f"{wording.who(session, ply.before.player)} played {ply.name}")
+        return Text.assemble(line, wording.event(session, session.plies[-1], "played"))
 
     def key_hints(self) -> list[KeyHint]:
         return [

@@ -13,6 +13,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from boardgames.core.searcher import SearchResult
+from boardgames.core.state import CHANCE
 from boardgames.core.view import BoardView
 from boardgames.play.players import Player
 from boardgames.play.session import Ply, Session
@@ -109,6 +110,8 @@ class TableScreen(CatchesFaults, Screen[None]):
 
     def animate_ply(self, ply: Ply, already_shown: int = 0) -> None:
         """`already_shown` is how many hops of the move the player has made by hand."""
+        if ply.before.player == CHANCE:
+            return
         game = self.session.game
         path = game.move_path(ply.before, ply.move)
         if self.app.animation_level != "none":
@@ -135,7 +138,9 @@ class TableScreen(CatchesFaults, Screen[None]):
             if on_done is not None:
                 on_done(found, advantage)
 
-        self.job = self.thinker.submit(Job(player, state, progress, done))
+        self.job = self.thinker.submit(
+            Job(player, state, progress, done, history=self.session.course.history)
+        )
         self.job_started = time.monotonic()
 
     def stop_searching(self) -> None:

@@ -24,6 +24,7 @@ class Job:
     on_progress: Listener | None = None
     on_done: Listener | None = None
     on_ready: Callable[[], None] | None = None
+    history: tuple[Any, ...] = ()
     hurry: threading.Event = field(default_factory=threading.Event)
     abandoned: bool = False
 
@@ -74,7 +75,8 @@ class Thinker:
         if job.state is not None and not job.abandoned:
             lead = job.player.typical_lead
             progress = self._teller(job, job.on_progress, lead)
-            self._teller(job, job.on_done, lead)(job.player.choose(job.state, progress, job.hurry))
+            found = job.player.choose(job.state, progress, job.hurry, history=job.history)
+            self._teller(job, job.on_done, lead)(found)
 
     def _teller(self, job: Job, listener: Listener | None, lead: float) -> Progress:
         def tell(result: SearchResult[Any]) -> None:

@@ -1,0 +1,130 @@
+"""Solving games with dice or repetitions, whose values no test of a single score can settle."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from threading import Event
+from typing import Any
+
+from boardgames.compiler.kernel import Kernel
+from boardgames.compiler.primitives import Words
+from boardgames.core.errors import RulesError
+from boardgames.core.searcher import Limits, SearchResult
+from boardgames.core.state import CHANCE, State, for_player
+from boardgames.search.backward import CIRCULAR, HIGH, LOW, MEAN, MEAN_POINT, SETTLED
+from boardgames.search.graph import MOST_WORDS, ROOT, Graph
+from boardgames.search.iterative import IterativeDeepening
+from boardgames.search.runner import Clock
+from boardgames.search.solution import Solution
+from boardgames.search.supervisor import supervise
+from boardgames.search.trail import lay_trail
+from boardgames.search.traits import ChanceMetError, Traits
+from boardgames.search.values import score_range
+from boardgames.search.work import UNLIMITED, uncleared_words
+
+OnProgress = Callable[[Solution[Any]], None] | None
+
+_GRAPH_SHARE = 0.7
+"""Of the limits. The rest is kept for a search, in case the graph is too large."""
+_INDEX_SHARE = 8
+_MEAN_DECIMALS = 13
+
+
+def solve_backward(
+    kernel: Kernel,
+    traits: Traits,
+    state: State[Any],
+    megabytes: int,
+    limits: Limits,
+    on_progress: OnProgress,
+    cancel: Event | None,
+) -> Solution[Any]:
+    """The whole solution if all that can be reached fits the memory, and else only the effort."""
+    words = min((1 << (megabytes.bit_length() - 1)) * (1 << 20) // 8, MOST_WORDS)
+    memory = uncleared_words(words, f"a {megabytes} MB graph")
+    index, pool = memory[: words // _INDEX_SHARE], memory[words // _INDEX_SHARE :]
+    index.fill(0)
+    graph = Graph(
+        node_limit=min(int((limits.nodes or UNLIMITED) * _GRAPH_SHARE) + 1, UNLIMITED),
+        index=index.ctypes.data_as(Words),
+        index_mask=len(index) - 1,
+        pool=pool.ctypes.data_as(Words),
+        size=len(pool),
+    )
+    if traits.repetitions:
+        lay_trail(graph, limits.history, state)
+    low, high = score_range(state, traits)
+
+    def so_far(clock: Clock) -> Solution[Any]:
+        return Solution(
+            low=low, high=high, nodes=graph.nodes, seconds=clock.elapsed, compiled=kernel.compiled
+        )
+
+    def run(clock: Clock) -> Solution[Any]:
+        with clock.with_grace(0, _GRAPH_SHARE):
+            status = clock.run(kernel, state, graph)
+        if graph.outgrown:
+            raise ChanceMetError(clock.elapsed)
+        if status == CIRCULAR and not traits.repetitions:
+            raise RulesError(
+                f"a position of {kernel.game.name} comes back, so a game can go on for ever; "
+                "set repetitions = 3 in the game, or count moves in the state"
+            )
+        return _at_root(graph, state, so_far(clock)) if status == SETTLED else so_far(clock)
+
+    return supervise(run, limits, cancel, on_progress and (lambda it: on_progress(so_far(it))))
+
+
+def _at_root(graph: Graph, state: State[Any], effort: Solution[Any]) -> Solution[Any]:
+    mean, *bounds = (for_player(graph.pool[ROOT + it], state.player) for it in (MEAN, LOW, HIGH))
+    index = graph.size - 1 - graph.best_edge
+    return replace(
+        effort,
+        low=min(bounds),
+        high=max(bounds),
+        mean=round(mean / MEAN_POINT, _MEAN_DECIMALS) + 0.0,
+        best_move=None if state.player == CHANCE else list(state.moves())[index],
+    )
+
+
+class _EnoughError(Exception):
+    pass
+
+
+def solve_forward(
+    engine: IterativeDeepening[Any, Any],
+    state: State[Any],
+    before: Solution[Any],
+    limits: Limits,
+    weak: bool,
+    on_progress: OnProgress,
+    cancel: Event | None,
+) -> Solution[Any]:
+    """Adds what the engine can prove to what was known `before`."""
+    found = before
+
+    def note(result: SearchResult[Any]) -> None:
+        nonlocal found
+        found = _with_proof(before, result)
+        if on_progress is not None:
+            on_progress(found)
+        if weak and result.decided:
+            raise _EnoughError
+
+    try:
+        return _with_proof(before, engine.search(state, limits, on_progress=note, cancel=cancel))
+    except _EnoughError:
+        return found
+
+
+def _with_proof(before: Solution[Any], result: SearchResult[Any]) -> Solution[Any]:
+    score = int(result.value)
+    return replace(
+        before,
+        low=score if result.decided and (result.proven or score > 0) else before.low,
+        high=score if result.decided and (result.proven or score < 0) else before.high,
+        mean=float(result.value) if result.proven else None,
+        best_move=result.best_move if result.decided or result.proven else None,
+        nodes=before.nodes + result.nodes,
+        seconds=before.seconds + result.seconds,
+        compiled=before.compiled and result.compiled,
+    )

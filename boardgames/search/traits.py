@@ -1,0 +1,58 @@
+"""Whether a game has dice or repeats. Kernels take this as a constant, so other games pay nothing.
+
+No game declares its dice. A kernel made without them stops at the first chance node that it must
+expand, and the search starts again with one that knows them.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeVar
+
+from boardgames.core.course import repetitions_of
+from boardgames.core.game import AnyGame
+from boardgames.core.searcher import Limits
+from boardgames.search.vetting import shows_chance
+
+_Result = TypeVar("_Result")
+_LEAST_SECONDS = 0.001
+
+
+@dataclass(frozen=True)
+class Traits:
+    chance: bool
+    repetitions: int
+    """0 if no position comes back."""
+
+    @property
+    def plain(self) -> bool:
+        return not self.chance and self.repetitions == 0
+
+
+class ChanceMetError(Exception):
+    def __init__(self, seconds_used: float) -> None:
+        super().__init__(seconds_used)
+        self.seconds_used = seconds_used
+
+
+def less_time(limits: Limits, seconds: float) -> Limits:
+    return replace(limits, seconds=limits.seconds and max(limits.seconds - seconds, _LEAST_SECONDS))
+
+
+class Adaptive:
+    """A searcher whose cached property `_kernel` is made for its `_traits`."""
+
+    game: AnyGame
+
+    @cached_property
+    def _traits(self) -> Traits:
+        return Traits(shows_chance(self.game), repetitions_of(self.game))
+
+    def _adapting(self, search: Callable[[Limits], _Result], limits: Limits) -> _Result:
+        try:
+            return search(limits)
+        except ChanceMetError as met:
+            used = met.seconds_used
+        self._traits = replace(self._traits, chance=True)
+        vars(self).pop("_kernel", None)
+        return search(less_time(limits, used))
