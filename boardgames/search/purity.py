@@ -22,6 +22,7 @@ _ATOMS = (int, float, str, bytes, NoneType, enum.Enum, Game)
 _DRAWS_TO_BE_SURE = 20
 _NEW_STATE = "build and return a new state, and leave the old one and its lists as they are"
 _STATE_ALONE = "let it depend on the state alone, not on random, the clock or a global variable"
+_DICE = "for dice, let the player be CHANCE and the rolls its moves"
 
 
 class Step(NamedTuple):
@@ -93,7 +94,7 @@ def _repeated(state: Any, name: str, call: Callable[[], list[Any]]) -> tuple[lis
     if not _same(first, second):
         raise _unrepeatable(state, name)
     if random.getstate() != dice and all(_draws(call) for _ in range(_DRAWS_TO_BE_SURE)):
-        raise _breach(state, name, "repeatable", "calls random", _STATE_ALONE)
+        raise _breach(state, name, "repeatable", "calls random", f"{_STATE_ALONE}; {_DICE}")
     return first, second
 
 

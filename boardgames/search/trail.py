@@ -24,7 +24,7 @@ def position_code(state: State[Any], seed: int = 0) -> int:
     return digest(seed, value)
 
 
-_known_code = functools.lru_cache(2 * ENDLESS_PLIES)(position_code)
+_known_code = functools.lru_cache(2 * ENDLESS_PLIES, typed=True)(position_code)
 
 
 @shared_struct

@@ -51,7 +51,9 @@ def check_repetitions(sample: Sample) -> None:
     for position in sample.crowd("repetitions"):
         with position.checking("repetitions"):
             other = holders.setdefault(position.state, position)
-            if position_code(other.state) != position_code(position.state):
+            if other is not position and position_code(other.state) != position_code(
+                position.state
+            ):
                 raise BreachError(
                     f"the state equals that {where(other.history())}, but some field differs; "
                     "define key() to give only what == compares"

@@ -32,7 +32,7 @@ def test_the_report_agrees_with_the_games_replayed_by_the_rules(bg, tmp_path):
     results = []
     for line in games:
         record = GameRecord.from_dict(line)
-        score = record.replay().states[-1].outcome()
+        score = record.replay().course.outcome()
         results.append(score if record.players[0].name == "easy" else -score)
     counts = [sum(it > 0 for it in results), results.count(0), sum(it < 0 for it in results)]
     assert [report["wins"], report["draws"], report["losses"]] == counts

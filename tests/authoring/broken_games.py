@@ -8,7 +8,7 @@ import sys
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from boardgames import BoardView, Cell, Evaluator, Game, hookimpl
+from boardgames import CHANCE, BoardView, Cell, Evaluator, Game, hookimpl
 
 COUNTER = itertools.count()
 GAMES = []
@@ -114,6 +114,20 @@ def dialled_priority(self, move):
     return DIAL.reading
 
 
+class Marked(Heap):
+    """Equal whoever moves."""
+
+    def __eq__(self, other):
+        return self.stones == other.stones
+
+    def __hash__(self):
+        return self.stones
+
+
+def roll(self, move):
+    return self._replace(stones=self.stones - move)
+
+
 def judge(evaluate):
     return lambda self: type("Judge", (Evaluator,), {"evaluate": evaluate})()
 
@@ -135,6 +149,10 @@ state_with("scores-bool", outcome=lambda s: s.stones == 0)
 state_with("scores-huge", outcome=lambda s: None if s.stones else 10**6)
 state_with("ends-cycle", moves=lambda s: [0, *Heap.moves(s)])
 state_with("ends-never", moves=lambda s: [-1])
+game_with("repetitions-once", repetitions=1)
+game_with("repetitions-hidden", repetitions=3, start=lambda self: Marked())
+state_with("chance-zero", player=CHANCE, weight=lambda s, move: move - 1, play=roll)
+state_with("chance-text", player=CHANCE, weight=lambda s, move: "1/6", play=roll)
 game_with("notation-shared", format_move=lambda self, state, move: str(move % 2))
 game_with("notation-space", format_move=lambda self, state, move: f"take {move}")
 game_with("notation-misread", parse_move=lambda self, state, text: 1)

@@ -107,6 +107,6 @@ def test_the_bundled_games_keep_the_contracts(bg, name):
     assert ran.status == 0, ran.out
 
 
-@pytest.mark.parametrize("name", ["tictactoe", "kalah", "othello"])
+@pytest.mark.parametrize("name", ["tictactoe", "kalah", "othello", "einstein", "english_draughts"])
 def test_the_examples_keep_the_contracts(example, name):
     check_game(example(name), *INTERPRETED, games=3)

@@ -28,6 +28,15 @@ def with_block(source, block):
     return source[:start] + block + ("" if "class Domineering" in block else source[start:])
 
 
+def with_changes(source, diff):
+    for hunk in diff.split("@@\n"):
+        lines = hunk.splitlines(keepends=True)
+        old, new = ("".join(it[1:] for it in lines if it[0] != other) for other in "+-")
+        assert source.count(old) == 1
+        source = source.replace(old, new)
+    return source
+
+
 def test_the_tutorial_runs_step_by_step(bg, write, monkeypatch):
     text = (DOCS / "tutorial.md").read_text("utf-8")
     source, verbs = "", []
@@ -36,6 +45,10 @@ def test_the_tutorial_runs_step_by_step(bg, write, monkeypatch):
             assert tomllib.loads(block)["project"]["entry-points"]["boardgames"] == {
                 "domineering": "domineering"
             }
+        elif language == "diff":
+            source = with_changes(source, block)
+            write("domineering.py", source)
+            catalog.cache_clear()
         elif language == "python" and "def test_" not in block:
             source = with_block(source, block)
             write("domineering.py", source)

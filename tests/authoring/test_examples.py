@@ -64,7 +64,7 @@ def test_an_example_adds_an_evaluator_and_a_searcher_to_a_bundled_game(bg, examp
     assert bg("analyze", "checkers", "--algorithm", "greedy", *flags).json["nodes"] == 7
 
 
-@pytest.mark.parametrize("name", ["tictactoe", "kalah", "othello"])
+@pytest.mark.parametrize("name", [it.name for it in sorted(EXAMPLES.iterdir())])
 def test_the_entry_point_names_the_module_and_nothing_is_fetched(name):
     project = tomllib.loads((EXAMPLES / name / "pyproject.toml").read_text())["project"]
     assert (EXAMPLES / name / f"{project['entry-points']['boardgames'][name]}.py").is_file()

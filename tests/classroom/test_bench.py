@@ -35,7 +35,8 @@ def test_it_ends_with_the_game(bg):
     ran = bg(
         "bench", "maxconnect4", "--position", "0000122121121221", "--rows", 4, "--cols", 4, *QUICK
     )
-    assert ran.out.splitlines()[4].split()[:3] == ["minimax", "4", str(1 + 4 + 12 + 24 + 24)]
+    table = ran.out.rpartition("\n\n")[2]
+    assert table.splitlines()[4].split()[:3] == ["minimax", "4", str(1 + 4 + 12 + 24 + 24)]
     assert ran.err.count("proved the result at depth 4") == 3
 
 

@@ -44,7 +44,7 @@ def test_the_spin_case_ends_with_one_line(bg, impatient, line):
     ],
 )
 def test_a_call_that_does_not_return_is_named(bg, impatient, line, method):
-    ran = bg("--plugin", "faulty.py", *line.split(), "--position", NEAR, *PLAIN)
+    ran = bg("--plugin", "faulty.py", *line.split(), "--position", NEAR, *PLAIN, "--json")
     assert (ran.status, ran.out, ran.err.count("\n")) == (1, "", 1)
     assert_blames(ran.err, "faulty.py", method)
 
@@ -74,7 +74,7 @@ def test_a_game_in_progress_is_saved(bg, impatient, method):
     ],
 )
 def test_moves_that_never_run_out_are_a_fault(bg, line):
-    ran = bg("--plugin", "faulty.py", *line.split(), "--position", NEAR, "--no-compile")
+    ran = bg("--plugin", "faulty.py", *line.split(), "--position", NEAR, "--no-compile", "--json")
     assert (ran.status, ran.out) == (1, "")
     assert ran.err.startswith("error: plugin faulty.py: moves()")
 

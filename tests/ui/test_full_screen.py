@@ -180,7 +180,7 @@ async def test_a_whole_game_of_connect4_against_the_ai_and_a_rematch(by):
 
 @piloted
 async def test_an_example_plugin_plays_with_no_ui_code(monkeypatch):
-    install(monkeypatch, runpy.run_path(str(ROOT / "examples/kalah/boardgames_kalah.py"))["Kalah"])
+    example(monkeypatch, "kalah", "Kalah")
     async with user_of(begin("kalah", people=1, pits=3)) as user:
         while not user.app.session.over:
             await user.click((1, int(max(user.app.session.legal_moves()))))
@@ -188,6 +188,42 @@ async def test_an_example_plugin_plays_with_no_ui_code(monkeypatch):
         await user.until(lambda: isinstance(user.app.screen, ResultBox))
         south, north = user.app.session.game.tally(user.app.session.state)
         await user.reads(f"South {south}, North {north}")
+
+
+def example(monkeypatch, name, kind):
+    install(monkeypatch, runpy.run_path(str(ROOT / f"examples/{name}/boardgames_{name}.py"))[kind])
+
+
+@piloted
+async def test_a_game_with_dice_shows_each_roll_and_keeps_it_through_an_undo(monkeypatch):
+    example(monkeypatch, "einstein", "Einstein")
+    async with user_of(begin("einstein", people=1, size=4)) as user:
+        session = user.app.session
+        while not session.over:
+            before = user.moves
+            await user.reads(f"Roll: {before[-1]}. Your move")
+            for square in next(iter(session.legal_moves().values())):
+                await user.click(square)
+            await user.has_turn()
+            if len(before) == 1:
+                after = user.moves
+                await user.press("u")
+                assert user.moves == before
+                await user.press("r")
+                assert user.moves == after
+        await user.until(lambda: isinstance(user.app.screen, ResultBox))
+
+
+@piloted
+async def test_a_third_occurrence_ends_the_game(monkeypatch):
+    example(monkeypatch, "english_draughts", "EnglishDraughts")
+    game = load_game("english_draughts")
+    session = Setup(people=2, spec=EASY).begin(game, game.parse_position("B:WK32:BK1"))
+    async with user_of(session) as user:
+        for name in ["1-5", "32-28", "5-1", "28-32"] * 2:
+            for square in game.move_path(session.state, session.legal_moves()[name]):
+                await user.click(square)
+        await user.reads("draw by repetition")
 
 
 @piloted
@@ -224,7 +260,7 @@ async def test_undo_while_the_ai_thinks_leaves_no_stale_move(monkeypatch):
     player = session.players[1]
     choose, started, release = player.choose, threading.Event(), threading.Event()
 
-    def slow_and_deaf(state, *_):
+    def slow_and_deaf(state, *_, history):
         started.set()
         release.wait(30)
         return choose(state)
@@ -366,7 +402,7 @@ async def test_logs_are_shown_inside_the_screen(capfd, caplog):
 @piloted
 async def test_a_fault_in_the_search_ends_the_app_with_that_fault(monkeypatch):
     session = begin("connect4", people=1)
-    monkeypatch.setattr(session.players[1], "choose", lambda *_: 1 / 0)
+    monkeypatch.setattr(session.players[1], "choose", lambda *_, history: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         async with user_of(session) as user, asyncio.timeout(30):
             user.app.table.call_later(user.app.table.make_move, "4", 0)
