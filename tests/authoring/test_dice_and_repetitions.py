@@ -221,7 +221,8 @@ def test_the_commands_know_the_history(bg, example):
     nearly = SHUFFLE + "1-5 32-28 5-1"
     found = bg("analyze", *flags, nearly, "--depth", 2, "--json").json
     assert (found["best_move"], found["value"]) == ("28-32", 0)
-    assert bg("perft", *flags, nearly, "--depth", 2, "--json").json["nodes"] == 3 * 4
+    # Of White's two moves one ends the game, and Black has four after the other.
+    assert bg("perft", *flags, nearly, "--depth", 2, "--json").json["nodes"] == 4
 
 
 def test_a_draw_by_repetition_is_saved(bg, example, tmp_path):

@@ -196,3 +196,10 @@ def test_the_word_array_is_no_row():
 
 def test_a_spreadsheet_in_scientific_notation():
     assert read(drawn(ROWS, ["0E+00", "1E+00", "2.00E+00"], separator=","))[0] == ROWS
+
+
+@pytest.mark.parametrize("words", ["O to move", "O to play", "o's turn", "Next: O", "turn: o"])
+@pytest.mark.parametrize("cols", range(4, 10))
+def test_words_for_the_turn_are_no_row(words, cols):
+    rows = [row.ljust(cols, "0") for row in ("0", "0", "02", "011")]
+    assert read(drawn(rows, ".XO") + "\n" + words) == (rows, 2)

@@ -43,7 +43,7 @@ def holds_cells(line: Line, style: Style) -> bool:
     if line.is_ornament:
         return any(word in dashes or style.owns(word) for word in line.words)
     own = sum(style.owns(char) or char in dashes for char in line.characters)
-    return own >= 3 and own * 3 >= len(line.characters)
+    return own >= 3 and own * 3 >= len(line.characters) and not names_a_turn(line)
 
 
 def _role_of_blanks(line: Line, style: Style) -> Role:
