@@ -14,7 +14,7 @@ from boardgames.core.errors import RulesError
 from boardgames.core.state import CHANCE, MAX_SCORE, State, shares
 from boardgames.search.trail import position_code
 from boardgames.search.traits import Traits
-from boardgames.search.work import MAX_PLY, Scratch, listed_moves
+from boardgames.search.work import MAX_PLY, CountingWork, listed_moves
 
 MOVER, WAITING, LAST_EDGE_IN, CODE, SECOND_CODE, MOVE, FOUND, FOUND_END = range(8)
 """WAITING counts a node's moves. FOUND is the first of the nodes that were found through it."""
@@ -29,9 +29,7 @@ MOST_WORDS = 1 << 31
 
 
 @shared_struct
-class Graph(Scratch):
-    nodes: int
-    node_limit: int
+class Graph(CountingWork):
     index: Words
     """A hash table of nodes, each plus 1."""
     index_mask: int
@@ -44,12 +42,6 @@ class Graph(Scratch):
     queued: int
     best_edge: int
     """The root's best move, or 0."""
-
-    def visit(self) -> bool:
-        if self.nodes >= self.node_limit:
-            self.stop = True
-        self.nodes += 1
-        return not self.stop
 
     def visit_again(self) -> bool:
         """Shows the supervisor that the kernel is not stuck."""

@@ -56,14 +56,9 @@ class Scratch(Trail):
 
 
 @shared_struct
-class TableWork(Scratch):
-    """What every search over the transposition table needs."""
-
+class CountingWork(Scratch):
     nodes: int
     node_limit: int
-    table: Words
-    table_mask: int
-    age: int
 
     def visit(self) -> bool:
         """Count a node, unless the search must stop."""
@@ -80,6 +75,15 @@ class TableWork(Scratch):
             return False
         check_move_count(move_index)
         return self.stop
+
+
+@shared_struct
+class TableWork(CountingWork):
+    """What every search over the transposition table needs."""
+
+    table: Words
+    table_mask: int
+    age: int
 
 
 @shared_struct
