@@ -266,7 +266,10 @@ class DepthSearcher(Searcher[StateT, MoveT], Adaptive):
         proven = finished and all(it.proven for it in results)
         value = max(value for value, _ in scored)
         # A move that was never reached may be better than any that loses.
-        decided = (proven and best.decided) or (is_decisive(value) and (finished or value > 0))
+        decided = proven or (is_decisive(value) and (finished or value > 0))
+        if self._work.point:
+            decided = best.decided and value > 0
+            best = replace(best, value=as_expectation(value, self._work, proven or decided))
         return Pass(replace(best, decided=decided, proven=proven, alternatives=results), finished)
 
     def _result(
@@ -278,19 +281,21 @@ class DepthSearcher(Searcher[StateT, MoveT], Adaptive):
                 f"{self.game.name}: a game that follows from {self.game.format_position(state)} "
                 "has no moves though it is unfinished, or a score out of range"
             )
-        moves = list(leading)
+        work, moves, alone = self._work, list(leading), True
         for index in line.move_indexes:
+            alone &= state.player == work.root_player
             moves.append(list(state.moves())[index])
             state = state.play(moves[-1])
-        work = self._work
+        value, decided = in_own_units(line.value), line.exact or is_decisive(line.value)
+        if work.point:
+            # Of an expectation, only an end that needs no roll and no reply is certain.
+            outcome = state.outcome() if alone else None
+            decided = outcome is not None and (line.value > 0 or not line.move_indexes)
+            value = as_expectation(line.value, work, line.exact or decided)
         return SearchResult(
             pv=tuple(moves),
-            value=(
-                as_expectation(line.value, work, line.exact)
-                if work.point
-                else in_own_units(line.value)
-            ),
-            decided=not work.point and (line.exact or is_decisive(line.value)),
+            value=value,
+            decided=decided,
             proven=line.exact,
             depth=len(moves) if depth == MAX_DEPTH else depth,
             compiled=self._kernel.compiled,

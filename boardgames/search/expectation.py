@@ -71,9 +71,9 @@ def lacks_scale(state: State[Any], traits: Traits, work: Work) -> bool:
 
 
 def is_repetition(state: State[Any], traits: Traits, work: Work, ply: int) -> bool:
-    if traits.repetitions == 0 or ply == 0:
-        return False
-    return work.comes_back(state, ply, traits.repetitions, averaging(traits, work))
+    return traits.repetitions != 0 and work.comes_back(
+        state, ply, traits.repetitions, averaging(traits, work)
+    )
 
 
 def ending_value(outcome: int, player: int, traits: Traits, work: Work, ply: int) -> int:

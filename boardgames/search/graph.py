@@ -11,7 +11,7 @@ from typing import Any
 
 from boardgames.compiler.primitives import Words, digest, shared_struct, wrap
 from boardgames.core.errors import RulesError
-from boardgames.core.state import CHANCE, MAX_SCORE, State, shares
+from boardgames.core.state import CHANCE, MAX_SCORE, State, key, shares
 from boardgames.search.trail import position_code
 from boardgames.search.traits import Traits
 from boardgames.search.work import MAX_PLY, CountingWork, listed_moves
@@ -77,7 +77,7 @@ def explore(state: State[Any], traits: Traits, graph: Graph) -> bool:
         graph.index[slot] = 0
     graph.used = graph.chance_nodes = graph.best_edge = 0
     graph.edges_start = graph.size
-    graph.node_of(position_code(state), position_code(state, 1), state.player, 0)
+    node_for(state, 0, graph)
     for plies in range(MAX_PLY):
         if not extend(state, traits, graph, ROOT, plies) or graph.stop:
             return not graph.stop
@@ -122,12 +122,19 @@ def add_moves(state: State[Any], moves: list[Any], traits: Traits, graph: Graph,
     pool[node + FOUND_END] = graph.used
 
 
+def node_for(state: State[Any], move: int, graph: Graph) -> int:
+    """By the whole key: equal positions may differ in a count of moves towards a draw."""
+    value = key(state)
+    return graph.node_of(digest(0, value), digest(1, value), state.player, move)
+
+
 def node_after(state: State[Any], move: int, traits: Traits, graph: Graph) -> int:
     outcome = state.outcome()
-    if outcome is None:
-        code = position_code(state)
-        if not (traits.repetitions and graph.occurrences(code) + 1 >= traits.repetitions):
-            return graph.node_of(code, position_code(state, 1), state.player, move)
+    repetitions = traits.repetitions
+    if outcome is None and not (
+        repetitions and graph.occurrences(position_code(state)) + 1 >= repetitions
+    ):
+        return node_for(state, move, graph)
     score = 0 if outcome is None else outcome
     if not -MAX_SCORE <= score <= MAX_SCORE:
         raise RulesError("outcome() gives a score beyond 30,000")

@@ -1,5 +1,6 @@
 """Solving games with dice or repetitions, whose values no test of a single score can settle."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import replace
 from threading import Event
@@ -20,6 +21,8 @@ from boardgames.search.trail import lay_trail
 from boardgames.search.traits import ChanceMetError, Traits
 from boardgames.search.values import score_range
 from boardgames.search.work import UNLIMITED, uncleared_words
+
+_log = logging.getLogger(__name__)
 
 OnProgress = Callable[[Solution[Any]], None] | None
 
@@ -67,7 +70,12 @@ def solve_backward(
         if status == CIRCULAR and not traits.repetitions:
             raise RulesError(
                 f"a position of {kernel.game.name} comes back, so a game can go on for ever; "
-                "set repetitions = 3 in the game, or count moves in the state"
+                "count moves in the state and end the game at a limit"
+            )
+        if status == CIRCULAR:
+            _log.warning(
+                "positions come back past a roll, which is slow to solve in all but tiny games; "
+                "it is far quicker if the state counts moves and the game ends at a limit"
             )
         return _at_root(graph, state, so_far(clock)) if status == SETTLED else so_far(clock)
 

@@ -94,7 +94,7 @@ def grow(state: State[Any], traits: Traits, tree: Tree, simulations: int) -> int
 
 
 def arrive(state: State[Any], traits: Traits, tree: Tree, ply: int) -> None:
-    if traits.repetitions and ply > 0:
+    if traits.repetitions:
         tree.comes_back(state, ply, traits.repetitions, traits.chance)
 
 

@@ -27,7 +27,7 @@ def count_sequences(state: State[Any], traits: Traits, work: Work, depth: int, p
         return 1
     if work.stop or state.outcome() is not None:
         return 0
-    if traits.repetitions and ply > 0 and work.comes_back(state, ply, traits.repetitions, True):
+    if traits.repetitions and work.comes_back(state, ply, traits.repetitions, True):
         return 0
     total = 0
     work.nodes += 1  # shows the supervisor that the count is not stuck

@@ -14,14 +14,15 @@ _LONGEST_WAY = 2 * ENDLESS_PLIES
 """A way down a search's tree, and then a playout."""
 
 
-def position_code(state: State[Any], seed: int = 0) -> int:
+def position_code(state: State[Any]) -> int:
     """A hash that equal positions share."""
     value = key(state)
-    if of_class(has_uncompared_fields, value):
-        for name in parts(of_class(compared_names, value)):
-            seed = digest(seed, getattr(value, name))
-        return seed
-    return digest(seed, value)
+    if not of_class(has_uncompared_fields, value):
+        return digest(0, value)
+    code = 0
+    for name in parts(of_class(compared_names, value)):
+        code = digest(code, getattr(value, name))
+    return code
 
 
 _known_code = functools.lru_cache(2 * ENDLESS_PLIES, typed=True)(position_code)
@@ -79,7 +80,9 @@ class Trail(ctypes.Structure):
         Without dice, whoever gains by going round once gains by going round again. So unless it
         counts `exactly`, the first return to a position of this way down is already the draw.
         """
-        self.rewind(ply - 1)
+        self.rewind(max(ply - 1, 0))
+        if ply == 0:
+            return False
         code = position_code(state)
         drawn = self.occurrences(code) + 1 >= repetitions
         self.step(code, 1 if exactly else repetitions)

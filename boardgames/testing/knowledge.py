@@ -51,13 +51,21 @@ def check_repetitions(sample: Sample) -> None:
     for position in sample.crowd("repetitions"):
         with position.checking("repetitions"):
             other = holders.setdefault(position.state, position)
-            if other is not position and position_code(other.state) != position_code(
-                position.state
-            ):
-                raise BreachError(
-                    f"the state equals that {where(other.history())}, but some field differs; "
-                    "define key() to give only what == compares"
-                )
+            if other is not position:
+                _check_alike(position.state, other)
+
+
+def _check_alike(state: Any, other: Position) -> None:
+    fault = None
+    if position_code(state) != position_code(other.state):
+        fault = "some field differs; mark it field(compare=False), or define key() without it"
+    elif (state.outcome() or 0) != (other.state.outcome() or 0) or (
+        state.outcome() is other.state.outcome() is None
+        and list(state.moves()) != list(other.state.moves())
+    ):
+        fault = "plays differently; a field that == skips may end the game only in a draw"
+    if fault:
+        raise BreachError(f"the state equals that {where(other.history())}, but {fault}")
 
 
 def _solved_unfinished(sample: Sample) -> Iterator[tuple[Position, Fraction]]:

@@ -70,8 +70,8 @@ class Sample:
                 if child.state in earlier and self.game.repetitions is None:
                     with child.checking("ends"):
                         raise BreachError(
-                            "a position comes back, so a game can go on for ever; set "
-                            "repetitions = 3 in the game, or count moves in the state"
+                            "a position comes back, so a game can go on for ever; count moves "
+                            "in the state and end the game at a limit, or set repetitions = 3"
                         )
             position = self._dice.choice(children)
             course.append(position.state)

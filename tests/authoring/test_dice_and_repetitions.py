@@ -113,6 +113,9 @@ def test_an_evaluator_with_large_numbers_outbids_no_win():
         search = searcher(Wagers(Detour()), Boastful(), PLAIN)
         found = search.score_moves(Detour(), Limits(depth=2)).alternatives
         assert [(it.best_move, it.value) for it in found] == [("won", 1), ("dice", 5000)]
+        for ask in (search.search, search.score_moves):
+            result = ask(Detour(), Limits(depth=2))
+            assert (result.best_move, result.value, result.decided) == ("won", 1, True)
 
 
 def test_rolls_follow_their_weights():
@@ -157,7 +160,7 @@ class Ring:
         return [1]
 
     def play(self, move):
-        return Ring(self.size, (self.at + 1) % self.size, self.player, self.laps + 1)
+        return Ring(self.size, (self.at + 1) % self.size, self.player, min(self.laps + 1, 9))
 
     def outcome(self):
         return None
@@ -173,6 +176,54 @@ def test_a_field_that_equality_skips_does_not_hide_a_repetition():
     assert Solver(game, PLAIN).solve(Ring(3)).result == "draw"
 
 
+@dataclass(frozen=True)
+class Climb:
+    """Two ways lead to height 2, and one more step wins. The clock is only short on the first."""
+
+    height: int = 0
+    player: int = 0
+    clock: int = field(default=0, compare=False)
+    ending: int = 0
+
+    def moves(self):
+        return [1, 2] if self.height == 0 else [1]
+
+    def play(self, move):
+        return Climb(self.height + move, 0, self.clock + (1 if move == 1 else 3), self.ending)
+
+    def outcome(self):
+        return self.ending if self.clock >= 4 else 1 if self.height == 3 else None
+
+
+def test_a_clock_that_equality_skips_is_obeyed_and_may_only_draw():
+    solution = Solver(Rings(Climb()), PLAIN).solve(Climb())
+    assert (solution.result, solution.best_move) == ("win", 1)
+    with pytest.raises(ContractError, match="plays differently"):
+        check_game(Rings(Climb(ending=-1)), "repetitions")
+
+
+class Retry(NamedTuple):
+    """Take 13, or toss: heads scores 16, and tails gives the same choice again."""
+
+    player: int = 0
+    score: int | None = None
+
+    def moves(self):
+        return ["heads", "tails"] if self.player == CHANCE else ["take", "toss"]
+
+    def play(self, move):
+        return Retry(CHANCE if move == "toss" else 0, {"take": 13, "heads": 16}.get(move))
+
+    def outcome(self):
+        return self.score
+
+
+@pytest.mark.parametrize("searcher", SEARCHERS)
+def test_a_root_that_comes_back_past_a_roll_has_another_value_then(searcher):
+    result = searcher(Rings(Retry()), options=PLAIN).search(Retry(), Limits(nodes=100_000))
+    assert (result.best_move, result.value, result.proven) == ("toss", (16 + 13) / 2, True)
+
+
 def test_endless_play_is_a_draw():
     course = Course(Rings(), Ring(5000))
     while course.outcome() is None:
@@ -181,7 +232,7 @@ def test_endless_play_is_a_draw():
 
 
 def test_the_solver_names_a_circle_in_a_game_without_repetitions():
-    with pytest.raises(RulesError, match=r"comes back.*repetitions = 3"):
+    with pytest.raises(RulesError, match="comes back"):
         Solver(Wagers(Ring(3, player=CHANCE)), PLAIN).solve(Ring(3, player=CHANCE))
 
 

@@ -98,6 +98,7 @@ def test_every_move_is_scored_as_the_position_after_it(searcher, kind):
     search = searcher(graphs(kind), Hunch(), MODES["compiled"])
     limits = {"nodes": 300_000} if searcher is MonteCarlo else {"depth": 60}
     for state, history in cases(graphs(kind)):
+        search.search(state, Limits(nodes=2000, history=history))  # what it stores must do no harm
         result = search.score_moves(state, Limits(**limits, history=history))
         sign = -1 if state.player == 1 else 1
         found = {it.best_move: it.value for it in result.alternatives}
