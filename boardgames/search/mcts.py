@@ -224,11 +224,12 @@ class MonteCarlo(Searcher[StateT, MoveT], Adaptive):
         mean = max(mean, 0) if pool[node + LOW] >= 0 else mean
         return min(mean, 0) if pool[node + HIGH] <= 0 else mean
 
-    def _merit(self, node: int) -> tuple[int, float, int]:
+    def _merit(self, node: int) -> tuple[int, bool, float, int]:
         """Proven wins rank first and proven losses last. A rarely tried move is distrusted."""
         low, high = self._tree.pool[node + LOW], self._tree.pool[node + HIGH]
         proof = 0 if self._tree.reach else low if low > 0 else min(high, 0)
-        return proof, self._mean(node, doubt=0 if self._tree.spread else 1), low
+        no_worse = proof < 0 and low == high  # of equal losses, the others may be larger still
+        return proof, no_worse, self._mean(node, doubt=0 if self._tree.spread else 1), low
 
     def _line(self, state: StateT, move: MoveT, child: int, clock: Clock) -> SearchResult[MoveT]:
         """The result for one of the root's moves. Its line is cut short when time is up."""

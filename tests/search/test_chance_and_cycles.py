@@ -19,7 +19,7 @@ from boardgames import (
 from boardgames.core.course import Course
 from graph_games import Graphs, Hunch, backward_value, expectiminimax
 
-SEED = int(os.environ.get("GRAPH_SEED", "0"))
+SEED = int(os.environ.get("GRAPH_SEED", "2"))
 KINDS = {
     "dice": {"size": 16, "chance": 0.35},
     "cycles": {"size": 14, "back": 0.3, "repetitions": 3},
