@@ -27,6 +27,10 @@ def names_a_turn(line: Line) -> bool:
     return _TURN.search(line.text) is not None
 
 
+def without_turn(line: Line) -> Line:
+    return Line(line.number, _TURN.sub("", line.text))
+
+
 def stated_player(above: Iterable[Line], below: Iterable[Line]) -> int | None:
     """Who moves, from 0, by lines such as `Red to move` and `"mark": 2`."""
     # A prompt that was answered above the board is about the position before it.

@@ -9,7 +9,7 @@ import itertools
 
 from boardgames_connect4.pasted.lines import Line
 from boardgames_connect4.pasted.marks import BLANK, DASHES
-from boardgames_connect4.pasted.notes import names_a_turn
+from boardgames_connect4.pasted.notes import names_a_turn, without_turn
 from boardgames_connect4.pasted.style import Style
 
 _STROKES = frozenset("-_=~─━═")
@@ -39,11 +39,12 @@ def role_of(line: Line, style: Style) -> Role:
 
 def holds_cells(line: Line, style: Style) -> bool:
     """A looser test, for the lines beside a board that has fewer rows than expected."""
+    line = without_turn(line)
     dashes = DASHES if style.empty is None else set()
     if line.is_ornament:
         return any(word in dashes or style.owns(word) for word in line.words)
     own = sum(style.owns(char) or char in dashes for char in line.characters)
-    return own >= 3 and own * 3 >= len(line.characters) and not names_a_turn(line)
+    return own >= 3 and own * 3 >= len(line.characters)
 
 
 def _role_of_blanks(line: Line, style: Style) -> Role:
