@@ -87,11 +87,19 @@ def _link_c_library() -> None:
         llvm.add_symbol(ours, ctypes.cast(library[theirs], ctypes.c_void_p).value)
 
 
+def _private_memory(size: int) -> mmap.mmap:
+    if sys.platform == "linux":
+        # Reserved, the memory of many searchers adds up to more than Linux lets a process fork.
+        no_reserve = getattr(mmap, "MAP_NORESERVE", 0x4000)  # named from Python 3.13 on
+        return mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | no_reserve)
+    return mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+
+
 class _Workspace:
     """The memory of one call at a time. Pages cost nothing until they are touched."""
 
     def __init__(self) -> None:
-        self._memory = mmap.mmap(-1, ARENA_BYTES + LASTING_BYTES, access=mmap.ACCESS_COPY)
+        self._memory = _private_memory(ARENA_BYTES + LASTING_BYTES)
         self._start = ctypes.addressof(ctypes.c_char.from_buffer(self._memory))
         self.context = Context()
         self.forget()
