@@ -3,6 +3,7 @@
 import dataclasses
 import inspect
 import re
+from collections import ChainMap
 from collections.abc import Collection, Iterable
 
 from boardgames.core.options import OptionSpec, option_specs
@@ -38,7 +39,7 @@ def flags_of(spec: OptionSpec) -> list[str]:
 
 def checked_options(owner: type, taken: Collection[str]) -> list[OptionSpec]:
     """The options of a game or evaluator class, none of whose flags is `taken`."""
-    for name, value in inspect.getmembers_static(owner):
+    for name, value in ChainMap(*(dict(vars(base)) for base in owner.__mro__)).items():
         if isinstance(value, dataclasses.Field):
             raise RefusalError(
                 f"{owner.__name__} has the option {name}, so it needs @dataclass(frozen=True)"

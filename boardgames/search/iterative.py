@@ -39,8 +39,12 @@ class IterativeDeepening(DepthSearcher[StateT, MoveT]):
         return random.Random(self.options.seed)
 
     def prepare(self) -> None:
-        super().prepare()
-        _ = self.table, self._helpers, self._random
+        table = self.table
+        try:
+            super().prepare()
+        finally:
+            table.wait_until_ready()
+        _ = self._helpers, self._random
 
     def reset(self) -> None:
         self.table.clear()

@@ -9,7 +9,10 @@ The low 8 bits of `data` say how costly the result was and the next 4 which sear
 The rest belongs to the search, and is never all zero.
 """
 
+from functools import partial
+
 from boardgames.compiler.primitives import Words, digest, mix
+from boardgames.search.threads import Task
 from boardgames.search.work import TableWork, uncleared_words
 
 COST_MASK = 0xFF
@@ -32,12 +35,19 @@ class Table:
         # Aligned so that no bucket straddles a cache line and huge pages cover it all.
         start = -(memory.ctypes.data // 8) % _HUGE_PAGE_WORDS
         self._words = memory[start : start + size]
-        self.clear()
+        # The first touch of each page is slow and needs no GIL, so a kernel can load meanwhile.
+        self._first_clearing = Task(partial(self._words.fill, 0))
+        self._first_clearing.start()
+
+    def wait_until_ready(self) -> None:
+        self._first_clearing.result()
 
     def clear(self) -> None:
+        self.wait_until_ready()
         self._words.fill(0)
 
     def attach(self, work: TableWork) -> None:
+        self.wait_until_ready()
         work.table = self._words.ctypes.data_as(Words)
         work.table_mask = len(self._words) - _BUCKET_WORDS
 
