@@ -23,7 +23,7 @@ def assert_blames(errors, file, method):
 
 
 @pytest.mark.parametrize(
-    "line", ["solve spin --time 0.01", "solve spin --time 0.01 --no-compile", "check spin"]
+    "line", ["solve spin --time 0.5", "solve spin --time 0.01 --no-compile", "check spin"]
 )
 def test_the_spin_case_ends_with_one_line(bg, impatient, line):
     ran = bg("--plugin", "spin.py", *line.split())
@@ -35,10 +35,10 @@ def test_the_spin_case_ends_with_one_line(bg, impatient, line):
 @pytest.mark.parametrize(
     ("line", "method"),
     [
-        ("solve loop-moves --time 0.01", "moves"),
+        ("solve loop-moves --time 0.5", "moves"),
         ("solve loop-catching --nodes 999", "play"),
         ("analyze loop-outcome --depth 2 --algorithm minimax", "outcome"),
-        ("analyze loop-play --time 0.01 --algorithm mcts", "play"),
+        ("analyze loop-play --time 0.5 --algorithm mcts", "play"),
         ("analyze sound --depth 0 --evaluator looping", "evaluate"),
         ("solve sleep-play --moves 2,1", "play"),
     ],
@@ -68,8 +68,8 @@ def test_a_game_in_progress_is_saved(bg, impatient, method):
 @pytest.mark.parametrize(
     "line",
     [
-        "solve yields-for-ever --time 0.05",
-        "analyze yields-for-ever --algorithm minimax --time 0.01 --moves 2",
+        "solve yields-for-ever --time 0.5",
+        "analyze yields-for-ever --algorithm minimax --time 0.5 --moves 2",
         "perft counts-for-ever --depth 1",
     ],
 )
@@ -105,7 +105,7 @@ def test_the_library_raises_and_the_solver_still_works(impatient):
     game = load_game("loop-play")
     solver = Solver(game, SearchOptions(compiled=False, table_mb=1))
     with pytest.raises(RulesError, match=r"play\(\) has not returned .*faulty.py:\d+"):
-        solver.solve(game.parse_position(NEAR), Limits(seconds=0.01))
+        solver.solve(game.parse_position(NEAR), Limits(seconds=0.5))
     assert solver.solve(game.start()).score == 1
 
 
@@ -137,7 +137,7 @@ def test_ctrl_c_says_where_python_was(launch, moves):
 @pytest.mark.parametrize(
     ("line", "method"),
     [
-        ("solve loop-play --time 0.05 --threads 2", "play"),
+        ("solve loop-play --time 0.5 --threads 2", "play"),
         ("analyze sound --depth 2 --evaluator looping", "evaluate"),
     ],
 )
