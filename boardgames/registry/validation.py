@@ -39,6 +39,7 @@ def flags_of(spec: OptionSpec) -> list[str]:
 
 def checked_options(owner: type, taken: Collection[str]) -> list[OptionSpec]:
     """The options of a game or evaluator class, none of whose flags is `taken`."""
+    # `inspect.getmembers_static` is much slower, and every start checks every plugin class.
     for name, value in ChainMap(*(dict(vars(base)) for base in owner.__mro__)).items():
         if isinstance(value, dataclasses.Field):
             raise RefusalError(
