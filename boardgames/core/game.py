@@ -142,6 +142,10 @@ class Game(ABC, Generic[StateT, MoveT]):
         """Each player's running count of points or pieces, in games that have one."""
         return None
 
+    def plies_to_end(self, state: StateT, score: int) -> int | None:
+        """How many plies best play lasts, if the mover's exact `score` tells: for "wins in 7"."""
+        return None
+
 
 AnyGame = Game[Any, Any]
 

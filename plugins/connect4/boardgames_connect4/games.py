@@ -163,6 +163,12 @@ class Connect4(DiscGame[Connect4State]):
     def evaluator(self) -> Threats:
         return Threats()
 
+    def plies_to_end(self, state: Connect4State, score: int) -> int:
+        if score == 0:
+            return state.empty_cells()
+        plies = state.empty_cells() + 2 - 2 * abs(score)
+        return plies - (plies + (score > 0)) % 2  # the mover's discs fall on the odd plies
+
 
 class MaxConnect4(DiscGame[MaxConnect4State]):
     """Fill the board; every line of four is a point."""
