@@ -106,15 +106,16 @@ class Match:
 
     def _count(self, game: MatchGame) -> None:
         standing = self.standings[game.id.a, game.id.b]
-        if game.record.ending is not None and standing.needs(game.id.number):
-            self.forfeits[game.record.players[game.record.ending.loser].name] += 1
+        ending = game.record.ending
+        if ending is not None and ending.loser is not None and standing.needs(game.id.number):
+            self.forfeits[game.record.players[ending.loser].name] += 1
         standing.add(game.id, game.winner)
 
     def _warn_about(self, played: Played, game: GameId) -> None:
         for name in sorted(played.interpreted - self._interpreted):
             _log.warning("%s runs as plain Python, so it searches far less in equal time", name)
         self._interpreted |= played.interpreted
-        if (ending := played.record.ending) is not None:
+        if (ending := played.record.ending) is not None and ending.loser is not None:
             name = played.record.players[ending.loser].name
             if not self.forfeits[name]:
                 _log.warning("%s forfeits game %d: it %s", name, game.number, ending.detail)

@@ -16,12 +16,17 @@ from boardgames.core.options import option_values
 from boardgames.registry.catalog import catalog
 
 FORMAT = "boardgames-game"
-VERSION = 1
+VERSION = 2
 MAX_MOVES = 20_000
 MAX_NAME_LENGTH = 200
 RESIGNATION = "resignation"
 FORFEIT = "forfeit"
+TIMEOUT = "timeout"
+AGREEMENT = "agreement"
+MAX_CLOCK_MS = 10**10
 
+# A file has the oldest version that can hold it, so that older programs open all that they can.
+_VERSION_WITH = {RESIGNATION: 1, FORFEIT: 1, TIMEOUT: 2, AGREEMENT: 2}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _Kind = TypeVar("_Kind")
 _KIND_NAMES = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
@@ -41,15 +46,25 @@ class Ending:
     """How a game ended before its rules ended it."""
 
     reason: str
-    """`RESIGNATION` or `FORFEIT`."""
-    loser: int
+    """`RESIGNATION`, `FORFEIT`, `TIMEOUT` or `AGREEMENT`."""
+    loser: int | None
+    """None for an agreed draw."""
     detail: str = ""
+
+
+@dataclass(frozen=True)
+class Clocks:
+    """The time control, and each player's time as last written down."""
+
+    initial_ms: int
+    increment_ms: int
+    left_ms: tuple[int, int]
 
 
 def winning_seat(outcome: int | None, ending: Ending | None) -> int | None:
     """None for a draw or an unfinished game."""
     if ending is not None:
-        return 1 - ending.loser
+        return None if ending.loser is None else 1 - ending.loser
     return int(outcome < 0) if outcome else None
 
 
@@ -73,6 +88,7 @@ class GameRecord:
     moves: tuple[str, ...] = ()
     ending: Ending | None = None
     seed: int | None = None
+    clocks: Clocks | None = None
     plugin_files: tuple[str, ...] = ()
     """What `--plugin` was given, to tell whoever opens the file without it."""
 
@@ -99,9 +115,9 @@ class GameRecord:
         )
 
     def to_dict(self) -> dict[str, Any]:
-        return {
+        data = {
             "format": FORMAT,
-            "version": VERSION,
+            "version": 1 if self.ending is None else _VERSION_WITH[self.ending.reason],
             "game": self.game,
             "options": dict(self.options),
             "start": self.start,
@@ -112,7 +128,12 @@ class GameRecord:
             "seed": self.seed,
             "moves": list(self.moves),
             "ending": None if self.ending is None else asdict(self.ending),
-        } | ({"plugin_files": list(self.plugin_files)} if self.plugin_files else {})
+        }
+        if self.clocks is not None:
+            data["clocks"] = asdict(self.clocks) | {"left_ms": list(self.clocks.left_ms)}
+        if self.plugin_files:
+            data["plugin_files"] = list(self.plugin_files)
+        return data
 
     @classmethod
     def from_dict(cls, data: object) -> Self:
@@ -137,6 +158,7 @@ class GameRecord:
             if type(move) not in (str, int):
                 raise InputError(f"move {number} must be text")
         ending = _optional(data, "ending", dict)
+        clocks = _optional(data, "clocks", dict)
         plugin_files = _optional(data, "plugin_files", list) or ()
         return cls(
             game=_required(data, "game", str),
@@ -146,6 +168,7 @@ class GameRecord:
             moves=tuple(map(str, moves)),
             ending=None if ending is None else _ending(ending),
             seed=_optional(data, "seed", int),
+            clocks=None if clocks is None else _clocks(clocks),
             plugin_files=tuple(it for it in plugin_files if isinstance(it, str)),
         )
 
@@ -215,9 +238,22 @@ def _seat(data: object) -> Seat:
 
 
 def _ending(data: Mapping[str, object]) -> Ending:
-    reason, loser = _required(data, "reason", str), _required(data, "loser", int)
-    if reason not in (RESIGNATION, FORFEIT):
-        raise InputError(f"an ending is a {RESIGNATION} or a {FORFEIT}, not {quoted(reason)}")
+    reason = _required(data, "reason", str)
+    if reason not in _VERSION_WITH:
+        raise InputError(f"an ending is one of {', '.join(_VERSION_WITH)}, not {quoted(reason)}")
+    if reason == AGREEMENT:
+        return Ending(reason, None)
+    loser = _required(data, "loser", int)
     if loser not in (0, 1):
         raise InputError(f'"loser" must be 0 or 1, not {loser}')
     return Ending(reason, loser, _optional(data, "detail", str) or "")
+
+
+def _clocks(data: Mapping[str, object]) -> Clocks:
+    initial, increment = _required(data, "initial_ms", int), _required(data, "increment_ms", int)
+    left = _required(data, "left_ms", list)
+    if len(left) != 2:
+        raise InputError(f'"left_ms" must list 2 times, not {len(left)}')
+    if not all(type(it) is int and 0 <= it <= MAX_CLOCK_MS for it in (initial, increment, *left)):
+        raise InputError(f"a clock's times must be whole numbers from 0 to {MAX_CLOCK_MS:,}")
+    return Clocks(initial, increment, (left[0], left[1]))

@@ -26,9 +26,13 @@ _SPACE = re.compile(r"\s*")
 _LINE_START = json.dumps({"format": FORMAT})[:-1].encode()
 
 
-def saves_folder() -> Path:
+def data_folder() -> Path:
     data = os.environ.get("BOARDGAMES_DATA_DIR") or platformdirs.user_data_dir("boardgames", False)
-    return Path(data) / "games"
+    return Path(data)
+
+
+def saves_folder() -> Path:
+    return data_folder() / "games"
 
 
 def saved_games() -> list[Path]:
@@ -142,9 +146,18 @@ class SaveFile:
             _log.info("The game that was in %s is kept as %s.", path, copy)
         return cls(path, holds)
 
+    def changed_elsewhere(self) -> bool:
+        return self.path is not None and _contents(self.path) not in (None, self._holds)
+
+    def store(self, record: GameRecord) -> Path:
+        """Save the game in its own file, or raise an `InputError` and change nothing."""
+        path = self.path or _new_path(record.game)
+        self._replace(path, _encoded(record))
+        return path
+
     def write(self, record: GameRecord) -> None:
         """Save the game. Trouble with the disk is a warning, since play can go on."""
-        data = (json.dumps(record.to_dict(), indent=2) + "\n").encode()
+        data = _encoded(record)
         self.path = self.path or _new_path(record.game)
         self.up_to_date = False
         try:
@@ -173,6 +186,10 @@ class SaveFile:
             self._warned = True
         else:
             _log.warning("%s; this game is now saved as %s", problem, self.path)
+
+
+def _encoded(record: GameRecord) -> bytes:
+    return (json.dumps(record.to_dict(), indent=2) + "\n").encode()
 
 
 def _new_path(game: str) -> Path:

@@ -13,7 +13,7 @@ from boardgames.core.game import AnyGame, legal_move
 from boardgames.play.dice import roll
 from boardgames.play.levels import DIFFICULT
 from boardgames.play.players import Player, PlayerSpec
-from boardgames.play.record import RESIGNATION, Ending, GameRecord, Seat, winning_seat
+from boardgames.play.record import RESIGNATION, Clocks, Ending, GameRecord, Seat, winning_seat
 from boardgames.play.saves import SaveFile, read_record
 
 HINT_SECONDS = 1.0
@@ -50,6 +50,8 @@ class Session:
         self.undone: list[Ply] = []
         """The moves that `redo` would bring back, the next one last."""
         self.ending: Ending | None = None
+        self.clocks: Clocks | None = None
+        """Only the browser runs them; elsewhere they stand still."""
         self.save_file: SaveFile | None = None
         self.compiled = all(seat.ai is None or seat.ai.get("compiled", True) for seat in seats)
         """Whether hints may use the compiler."""
@@ -65,9 +67,13 @@ class Session:
     @classmethod
     def _of(cls, record: GameRecord, path: Path) -> Self:
         with naming(path):
-            game, moves, course = record.replay()
+            return cls.from_record(record)
+
+    @classmethod
+    def from_record(cls, record: GameRecord) -> Self:
+        game, moves, course = record.replay()
         session = cls(game, record.players, course.states[0], moves, record.seed)
-        session.ending = record.ending
+        session.ending, session.clocks = record.ending, record.clocks
         session._opening = 0
         return session
 
@@ -211,7 +217,7 @@ class Session:
     def record(self) -> GameRecord:
         # Writing each move's notation again would make a long game slower with every save.
         record = GameRecord.of(self.game, self.start, self.seats, (), self.ending, self.seed)
-        return replace(record, moves=tuple(ply.name for ply in self.plies))
+        return replace(record, moves=tuple(ply.name for ply in self.plies), clocks=self.clocks)
 
     def save(self) -> None:
         if self.save_file is not None:

@@ -6,8 +6,10 @@ from typing import Any
 from boardgames.core.errors import quoted
 from boardgames.core.searcher import SearchResult
 from boardgames.core.state import CHANCE
-from boardgames.play.record import RESIGNATION
+from boardgames.play.record import FORFEIT, RESIGNATION, TIMEOUT
 from boardgames.play.session import Ply, Session
+
+_LOSES_BY = {RESIGNATION: "resigns", FORFEIT: "forfeits", TIMEOUT: "runs out of time"}
 
 
 def side(session: Session, player: int) -> str:
@@ -56,13 +58,13 @@ def result(session: Session) -> str:
     """Who won a finished game, and how."""
     winner, ending = session.winner, session.ending
     if winner is None:
-        cause = session.course.drawn_by()
+        cause = ending.reason if ending else session.course.drawn_by()
         return f"The game is a draw by {cause}." if cause else "The game is a draw."
     if ending is None:
         return f"{who(session, winner)} wins."
-    verb = "resigns" if ending.reason == RESIGNATION else "forfeits"
+    verb = _LOSES_BY[ending.reason]
     detail = f": {quoted(ending.detail, 200)}" if ending.detail else ""
-    return f"{side(session, ending.loser)} {verb}{detail}. {who(session, winner)} wins."
+    return f"{side(session, 1 - winner)} {verb}{detail}. {who(session, winner)} wins."
 
 
 def final_score(session: Session) -> str | None:

@@ -48,6 +48,19 @@ def test_version_1_is_read_and_written_back_the_same():
     assert session.record().to_dict() == SAVED
 
 
+def test_version_2_is_read_and_written_back_the_same(bg):
+    path = FIXTURE.with_name("save-v2.json")
+    session = Session.load(path)
+    assert session.record().to_dict() == json.loads(path.read_text())
+    assert session.over and session.winner is None
+    assert "a draw by agreement" in bg("replay", path).out
+
+
+def test_a_loss_on_time_is_told_as_one(bg, save):
+    save.write_text(edited(version=2, ending={"reason": "timeout", "loser": 0}))
+    assert "Red runs out of time. Yellow" in bg("replay", save).out
+
+
 def test_resume_continues_in_the_same_file(bg, save):
     ran = bg("resume", save, stdin="3\n")
     assert "5. Red (you) plays 3" in ran.out and "6. Yellow (AI, easy) plays" in ran.out
@@ -82,7 +95,9 @@ def test_a_start_position_is_kept(bg):
         ("[" * 100_000, "too large or too deep"),
         ("5", "not a saved game"),
         ("hello", "not a saved game"),
-        (edited(version=2), "format version 2"),
+        (edited(version=3), "format version 3"),
+        (edited(clocks={"initial_ms": 1, "increment_ms": 0, "left_ms": [1]}), "2 times"),
+        (edited(clocks={"initial_ms": 1, "increment_ms": 0, "left_ms": [1, -1]}), "from 0 to"),
         (edited(game="os.system"), "no installed plugin has the game 'os.system'"),
         (edited(moves=list("1111111")), "move 7: column 1 is full"),
         (edited(moves=list("44556671")), "move 8: the game is over"),

@@ -36,7 +36,8 @@ def _written(record: GameRecord) -> str:
     game, moves, course = record.replay()
     outcome = course.outcome()
     winner = winning_seat(outcome, record.ending)
-    result = outcome if winner is None else 1 - 2 * winner
+    over = outcome is not None or record.ending is not None
+    result = None if not over else 0 if winner is None else 1 - 2 * winner
     first, second = (seat.name for seat in record.players)
     return game.format_game(PlayedGame(course.states[0], tuple(moves), (first, second), result))
 
