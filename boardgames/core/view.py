@@ -1,10 +1,14 @@
 """How a game describes its board to the front ends."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple
 
 Square = tuple[int, int]
 """A row, counted from the top, and a column, both from 0."""
+
+KING = "king"
+"""The kind of piece that is drawn with a crown."""
 
 
 class Cell(NamedTuple):
@@ -26,3 +30,46 @@ class BoardView:
     gravity: bool = False
     """Pieces fall from the top, so pointing anywhere in a column chooses it."""
     caption: str = ""
+    _: KW_ONLY
+    kinds: Mapping[Square, str] = field(default_factory=dict, hash=False)
+    """For pieces that are no plain men: "king", or one or two characters to write on the piece."""
+    bottom_player: int | None = None
+    """Whose side is at the bottom, if players have sides. The other sees the board turned round."""
+    hexagonal: bool = False
+    """Each row lies half a cell to the right of the row above, so a cell has six neighbours."""
+    lines: tuple[tuple[Square, ...], ...] = ()
+    """Each is drawn through the squares that it lists. Only those squares are on the board."""
+    missing: frozenset[Square] = frozenset()
+    """Squares that are no part of the board."""
+    edges: tuple[int | None, ...] = ()
+    """Who owns the top, right, bottom and left edge."""
+    in_hand: tuple[int, ...] = ()
+    """How many pieces each player has yet to place."""
+
+
+def board_squares(view: BoardView) -> list[Square]:
+    """The squares that are drawn, in reading order. None that holds anything is left out."""
+    points = {square for line in view.lines for square in line}
+
+    def is_on(square: Square) -> bool:
+        return square not in view.missing and (square in points or not points)
+
+    return [
+        (row, col)
+        for row, cells in enumerate(view.cells)
+        for col, cell in enumerate(cells)
+        if is_on((row, col)) or cell.owner is not None or cell.text.strip()
+    ]
+
+
+def flipped_for(view: BoardView, player: int | None) -> bool:
+    """Whether to turn the board round, so that this player's side is at the bottom."""
+    return player is not None and view.bottom_player == 1 - player and not view.gravity
+
+
+def is_chequered(view: BoardView) -> bool:
+    """Whether every other square is shaded."""
+    colourings = {
+        (row + col + bool(view.cells[row][col].shaded)) % 2 for row, col in board_squares(view)
+    }
+    return len(colourings) == 1 and any(cell.shaded for cells in view.cells for cell in cells)

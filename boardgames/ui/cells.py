@@ -8,10 +8,11 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
+from boardgames.core.paints import Paint
 from boardgames.core.view import Cell
 from boardgames.ui import palette
 from boardgames.ui.discs import disc
-from boardgames.ui.palette import Paint, blend
+from boardgames.ui.palette import blend
 from boardgames.ui.terminal import Looks
 
 Ground = Literal["frame", "light", "dark", "tile", "other tile"]

@@ -7,8 +7,9 @@ from rich.segment import Segment, Segments
 from rich.text import Text
 
 from boardgames.core.game import describe_game
+from boardgames.core.paints import paints
 from boardgames.play.session import Session
-from boardgames.ui import palette, wording
+from boardgames.ui import wording
 from boardgames.ui.board import BoardPicture, last_move, merge_marks
 from boardgames.ui.cells import Brush, Mark
 from boardgames.ui.terminal import Looks
@@ -20,7 +21,7 @@ class Printer:
     def __init__(self, session: Session, looks: Looks) -> None:
         self.session = session
         self.console = Console(soft_wrap=True, highlight=False, markup=False, emoji=False)
-        self.brush = Brush(looks, palette.paints(session.game.player_names))
+        self.brush = Brush(looks, paints(session.game.player_names))
 
     def say(self, text: str = "", style: str = "", end: str = "\n") -> None:
         encoding = sys.stdout.encoding if self.brush.looks.unicode else "ascii"

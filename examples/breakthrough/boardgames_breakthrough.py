@@ -112,6 +112,7 @@ class Breakthrough(Game[Position, Move]):
             cells=tuple(tuple(cells[rank * size : (rank + 1) * size]) for rank in ranks),
             column_labels=tuple(FILES[:size]),
             row_labels=tuple(str(rank + 1) for rank in ranks),
+            bottom_player=0,
         )
 
     def move_path(self, state: Position, move: Move) -> tuple[Square, ...]:

@@ -114,16 +114,19 @@ class Einstein(Game[Position, Move]):
         return "-".join(f"{'abcde'[col]}{self.size - row}" for row, col in move)
 
     def view(self, state: Position) -> BoardView:
-        cells = {
-            cube: Cell(side, f"{'rb'[side]}{number}")
-            for side in (0, 1)
-            for number, cube in enumerate(state.cubes[side], 1)
-        }
+        cells = {cube: Cell(side) for side in (0, 1) for cube in state.cubes[side]}
         lines = range(self.size)
         return BoardView(
             cells=tuple(tuple(cells.get((row, col), Cell()) for col in lines) for row in lines),
             column_labels=tuple("abcde"[: self.size]),
             row_labels=tuple(str(self.size - row) for row in lines),
+            kinds={
+                cube: str(number)
+                for side in state.cubes
+                for number, cube in enumerate(side, 1)
+                if cube != OFF_BOARD
+            },
+            bottom_player=1,
         )
 
     def move_path(self, state: Position, move: Move) -> tuple[Square, ...]:

@@ -149,9 +149,13 @@ class EnglishDraughts(Game[Position, Move]):
             piece = state.board[INDEX[place]]
             if piece == EMPTY:
                 return Cell(text=str(INDEX[place] + 1), shaded=True)
-            return Cell(int(piece in PIECES[1]), piece if piece.isupper() else "", shaded=True)
+            return Cell(int(piece in PIECES[1]), shaded=True)
 
-        return BoardView(tuple(tuple(cell((row, col)) for col in range(8)) for row in range(8)))
+        return BoardView(
+            cells=tuple(tuple(cell((row, col)) for col in range(8)) for row in range(8)),
+            kinds={PLACES[at]: "king" for at, piece in enumerate(state.board) if piece.isupper()},
+            bottom_player=1,
+        )
 
     def move_path(self, state: Position, move: Move) -> tuple[Square, ...]:
         return tuple(PLACES[square] for square in move.path)

@@ -16,12 +16,12 @@ from textual.widgets import Button, Input, Label, Static
 from boardgames.core.errors import InputError, quoted
 from boardgames.core.game import AnyGame, Game
 from boardgames.core.options import OptionSpec, option_specs, option_values
+from boardgames.core.paints import paints
 from boardgames.play.levels import LEVELS
 from boardgames.play.players import PlayerSpec
 from boardgames.play.session import Session
 from boardgames.play.setup import Setup
 from boardgames.registry.catalog import catalog
-from boardgames.ui import palette
 from boardgames.ui.cells import Brush
 from boardgames.ui.full.bars import KeyBar
 from boardgames.ui.full.board_widget import BoardWidget, Scene
@@ -61,7 +61,7 @@ class MenuScreen(CatchesFaults, Screen[Session | None]):
         self._options = Vertical(id="options")
         self._fields: dict[OptionSpec, Spinner | Input] = {}
         self._note = Static(id="note", markup=False)
-        self._preview = BoardWidget(Brush(looks, palette.paints(Game.player_names)))
+        self._preview = BoardWidget(Brush(looks, paints(Game.player_names)))
 
     def compose(self) -> ComposeResult:
         with Horizontal(id="menu"):
@@ -122,9 +122,7 @@ class MenuScreen(CatchesFaults, Screen[Session | None]):
         with contextlib.suppress(InputError):  # half typed, perhaps
             game = self._chosen_game()
             view = game.view(game.start())
-            self._preview.brush = self._preview.brush._replace(
-                paints=palette.paints(game.player_names)
-            )
+            self._preview.brush = self._preview.brush._replace(paints=paints(game.player_names))
             self._preview.visible = bool(view.cells)
             self._preview.show(Scene(view))
 

@@ -12,12 +12,13 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Static
 
+from boardgames.core.paints import paints
 from boardgames.core.searcher import SearchResult
 from boardgames.core.state import CHANCE
 from boardgames.core.view import BoardView
 from boardgames.play.players import Player
 from boardgames.play.session import Ply, Session
-from boardgames.ui import palette, wording
+from boardgames.ui import wording
 from boardgames.ui.board import BoardPicture, last_move, merge_marks
 from boardgames.ui.cells import Brush, Mark
 from boardgames.ui.full import animation
@@ -40,7 +41,7 @@ class TableScreen(CatchesFaults, Screen[None]):
         super().__init__()
         self.session = session
         self.thinker = thinker
-        self.brush = Brush(looks, palette.paints(session.game.player_names))
+        self.brush = Brush(looks, paints(session.game.player_names))
         self.board = BoardWidget(self.brush)
         self.panel = Panel(session, self.brush)
         self.status = Static(id="status")

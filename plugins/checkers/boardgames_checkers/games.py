@@ -95,6 +95,7 @@ class Checkers(Game[CheckersState, Move]):
             cells=tuple(map(tuple, cells)),
             column_labels=tuple(chr(ord("a") + file) for file in range(self.size)),
             row_labels=tuple(str(rank) for rank in range(self.size, 0, -1)),
+            bottom_player=0,
         )
 
     def move_path(self, state: CheckersState, move: Move) -> tuple[Square, ...]:
