@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from boardgames import CHANCE, Evaluator, Game
+from boardgames.core.course import Course
 
 
 class Spot(NamedTuple):
@@ -121,3 +122,21 @@ def backward_value(state, history=()):
 
     scores = range(1, game.reach + 1)
     return sum(can_force(0, it) - can_force(1, it) for it in scores)
+
+
+def cases(game):
+    """Each root, and a position some random moves on, with its history."""
+    dice = random.Random(1)
+    for root in game.roots():
+        yield root, ()
+        course = Course(game, root)
+        for _ in range(dice.randint(1, 7)):
+            if course.outcome() is None:
+                course.play(dice.choice(course.state.moves()))
+        if course.outcome() is None:
+            yield course.state, course.history
+
+
+def truth(state, history):
+    plain = state.game.repetitions and CHANCE not in state.game.movers
+    return (backward_value if plain else expectiminimax)(state, history)

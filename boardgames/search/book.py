@@ -13,12 +13,15 @@ from boardgames.core.errors import InputError, naming
 from boardgames.core.files import read_text, write_atomically
 from boardgames.core.game import Game, describe_game
 from boardgames.core.options import option_values
-from boardgames.core.state import CHANCE, MAX_SCORE, MoveT, StateT, canonical_key
+from boardgames.core.state import CHANCE, MAX_SCORE, MoveT, StateT, canonical_key, side_of
+from boardgames.search.solution import UNKNOWN, Solution
 from boardgames.search.solver import Solver
 
 FORMAT = "boardgames-book"
 VERSION = 1
 MAX_BYTES = 16 << 20
+
+_shipped: dict[object, "Book[Any, Any]"] = {}
 
 
 class _Entry(NamedTuple):
@@ -47,6 +50,23 @@ class Book(Generic[StateT, MoveT]):
             return []
         moves = [it for it in state.moves() if canonical_key(state.play(it)) == entry.next_key]
         return [(move, entry.score) for move in moves]
+
+    def solution(self, state: StateT) -> Solution[MoveT]:
+        """What the book proves of an unfinished game, by its own entry or those a move later."""
+        if choices := self.look_up(state):
+            move, score = choices[0]
+            return Solution(low=score, high=score, best_move=move)
+        if not self._entries or state.player == CHANCE:
+            return UNKNOWN
+        moves, after = list(state.moves()), []
+        for child in map(state.play, moves):
+            entry = self._entries.get(canonical_key(child)) if child.outcome() is None else None
+            known = UNKNOWN if entry is None else Solution(low=entry.score, high=entry.score)
+            after.append(known.a_move_earlier(side_of(child) == state.player))
+        lows = [it.low for it in after]
+        low, high = max(lows), max(it.high for it in after)
+        best = moves[lows.index(low)] if low > -MAX_SCORE else None
+        return Solution(low=low, high=high, best_move=best)
 
     def grow(self, solver: Solver[StateT, MoveT], plies: int) -> Iterator[int]:
         """Add what either seat can meet in the first `plies` moves if it follows the book.
@@ -91,6 +111,17 @@ class Book(Generic[StateT, MoveT]):
         if len(data) > MAX_BYTES:
             raise InputError(f"a book takes at most {MAX_BYTES >> 20} MB; ask for fewer plies")
         write_atomically(path, data)
+
+    @staticmethod
+    def of(game: Game[StateT, MoveT]) -> "Book[StateT, MoveT]":
+        """The book that the game ships, or an empty one. It is read once, and shared."""
+        path = game.book()
+        if path is None:
+            return Book(game)
+        which = (type(game), describe_game(game), path)
+        if which not in _shipped:
+            _shipped[which] = Book.load(game, path)
+        return _shipped[which]
 
     @classmethod
     def load(cls, game: Game[StateT, MoveT], path: Path) -> Self:

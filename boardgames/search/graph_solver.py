@@ -15,7 +15,7 @@ from boardgames.search.backward import CIRCULAR, HIGH, LOW, MEAN, MEAN_POINT, SE
 from boardgames.search.graph import MOST_WORDS, ROOT, Graph
 from boardgames.search.iterative import IterativeDeepening
 from boardgames.search.runner import Clock
-from boardgames.search.solution import Solution
+from boardgames.search.solution import MEAN_DECIMALS, Solution
 from boardgames.search.supervisor import supervise
 from boardgames.search.trail import lay_trail
 from boardgames.search.traits import ChanceMetError, Traits
@@ -29,7 +29,10 @@ OnProgress = Callable[[Solution[Any]], None] | None
 _GRAPH_SHARE = 0.7
 """Of the limits. The rest is kept for a search, in case the graph is too large."""
 _INDEX_SHARE = 8
-_MEAN_DECIMALS = 13
+
+
+class CircularGameError(RulesError):
+    """The game can be played and searched, but not solved."""
 
 
 def solve_backward(
@@ -37,6 +40,7 @@ def solve_backward(
     traits: Traits,
     state: State[Any],
     megabytes: int,
+    warns: bool,
     limits: Limits,
     on_progress: OnProgress,
     cancel: Event | None,
@@ -68,11 +72,11 @@ def solve_backward(
         if graph.outgrown:
             raise ChanceMetError(clock.elapsed)
         if status == CIRCULAR and not traits.repetitions:
-            raise RulesError(
+            raise CircularGameError(
                 f"a position of {kernel.game.name} comes back, so a game can go on for ever; "
                 "count moves in the state and end the game at a limit"
             )
-        if status == CIRCULAR:
+        if status == CIRCULAR and warns:
             _log.warning(
                 "positions come back past a roll, which is slow to solve in all but tiny games; "
                 "it is far quicker if the state counts moves and the game ends at a limit"
@@ -89,7 +93,7 @@ def _at_root(graph: Graph, state: State[Any], effort: Solution[Any]) -> Solution
         effort,
         low=min(bounds),
         high=max(bounds),
-        mean=round(mean / MEAN_POINT, _MEAN_DECIMALS) + 0.0,
+        mean=round(mean / MEAN_POINT, MEAN_DECIMALS) + 0.0,
         best_move=None if state.player == CHANCE else list(state.moves())[index],
     )
 
@@ -125,11 +129,8 @@ def solve_forward(
 
 
 def _with_proof(before: Solution[Any], result: SearchResult[Any]) -> Solution[Any]:
-    score = int(result.value)
     return replace(
-        before,
-        low=score if result.decided and (result.proven or score > 0) else before.low,
-        high=score if result.decided and (result.proven or score < 0) else before.high,
+        before.with_proof(Solution.shown_by(result)),
         mean=float(result.value) if result.proven else None,
         best_move=result.best_move if result.decided or result.proven else None,
         nodes=before.nodes + result.nodes,

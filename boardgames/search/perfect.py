@@ -7,7 +7,9 @@ from functools import cached_property
 from threading import Event
 
 from boardgames.core.course import Course
-from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
+from boardgames.core.evaluator import Evaluator
+from boardgames.core.game import Game
+from boardgames.core.searcher import Limits, Progress, Searcher, SearchOptions, SearchResult
 from boardgames.core.state import CHANCE, MoveT, StateT
 from boardgames.search.book import Book
 from boardgames.search.iterative import IterativeDeepening
@@ -24,6 +26,14 @@ _POLISH_SECONDS = 1.5
 _ENGINE_SECONDS = 2.0
 
 
+def engine_for(
+    game: Game[StateT, MoveT], evaluator: Evaluator[StateT] | None, options: SearchOptions
+) -> Searcher[StateT, MoveT]:
+    """The strongest search for positions that cannot be solved."""
+    kind = MonteCarlo if game.evaluator() is None else IterativeDeepening
+    return kind(game, evaluator, options)
+
+
 class Perfect(Searcher[StateT, MoveT]):
     """The solver, with the game's book if it has one."""
 
@@ -35,15 +45,13 @@ class Perfect(Searcher[StateT, MoveT]):
 
     @cached_property
     def _book(self) -> Book[StateT, MoveT]:
-        path = self.game.book()
-        return Book(self.game) if path is None else Book.load(self.game, path)
+        return Book.of(self.game)
 
     @cached_property
     def _engine(self) -> Searcher[StateT, MoveT]:
-        if self.game.evaluator() is None:
-            return MonteCarlo(self.game, self.evaluator, self.options)
-        engine = IterativeDeepening(self.game, self.evaluator, self.options)
-        engine.table = self._solver.table
+        engine = engine_for(self.game, self.evaluator, self.options)
+        if isinstance(engine, IterativeDeepening):
+            engine.table = self._solver.table
         return engine
 
     @cached_property
@@ -75,14 +83,14 @@ class Perfect(Searcher[StateT, MoveT]):
         if choices := self._book.look_up(state):
             move, score = self._random.choice(choices)
             known = Solution(low=score, high=score, best_move=move, compiled=self._solver.compiled)
-            return _as_result(known)
+            return known.as_result()
 
         solution = self._solve(state, limits, cancel)
         exact = solution.expected is not None
         if (solution.best_move is not None or state.player == CHANCE) and (
             exact or solution.low > 0
         ):
-            return _as_result(solution)
+            return solution.as_result()
         spare = (limits.seconds or _ENGINE_SECONDS) * (1 - _PROOF_SHARE)
         nodes = limits.nodes and max(1, limits.nodes - solution.nodes)
         rest = replace(limits, seconds=min(spare, _ENGINE_SECONDS), nodes=nodes)
@@ -109,16 +117,3 @@ class Perfect(Searcher[StateT, MoveT]):
         exact = self._solver.solve(state, replace(budget, seconds=left), cancel=cancel)
         better = exact if exact.expected is not None and exact.best_move is not None else weak
         return replace(better, nodes=weak.nodes + exact.nodes, seconds=weak.seconds + exact.seconds)
-
-
-def _as_result(solution: Solution[MoveT]) -> SearchResult[MoveT]:
-    average = solution.mean if solution.score is None else None
-    return SearchResult(
-        pv=() if solution.best_move is None else (solution.best_move,),
-        value=solution.low if average is None else average,
-        decided=average is None,
-        proven=solution.expected is not None,
-        nodes=solution.nodes,
-        seconds=solution.seconds,
-        compiled=solution.compiled,
-    )

@@ -1,9 +1,13 @@
 """What the solver gives."""
 
-from dataclasses import dataclass
-from typing import Generic
+from dataclasses import dataclass, replace
+from typing import Any, Generic
 
-from boardgames.core.state import MoveT
+from boardgames.core.errors import RulesError
+from boardgames.core.searcher import SearchResult
+from boardgames.core.state import MAX_SCORE, MoveT
+
+MEAN_DECIMALS = 13
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,3 +44,63 @@ class Solution(Generic[MoveT]):
         if self.high < 0:
             return "loss"
         return "draw" if self.score == 0 else "unknown"
+
+    def settled(self, weak: bool) -> bool:
+        """Whether a solve, `weak` or not, has nothing left to find."""
+        return self.expected is not None or (weak and self.result != "unknown")
+
+    def a_move_earlier(self, same_side: bool) -> "Solution[MoveT]":
+        """The value of the move that led here, for the side that made it."""
+        if same_side:
+            return Solution(low=self.low, high=self.high, mean=self.mean)
+        return Solution(low=-self.high, high=-self.low, mean=self.mean and -self.mean)
+
+    def with_proof(self, other: "Solution[MoveT]") -> "Solution[MoveT]":
+        """All that the two prove of one position, with the effort of both."""
+        low, high = max(self.low, other.low), min(self.high, other.high)
+        if low > high:
+            raise RulesError(
+                f"the score is at least {low} and at most {high}, so the game's book or its "
+                "score_bounds(), candidates(), key() or canonical_key() is wrong; "
+                "the check command tests those hooks"
+            )
+        # A move is only known to score the `low` and the mean that came with it.
+        movers = [it for it in (self, other) if it.best_move is not None and it.low == low]
+        mean = other.mean if self.mean is None else self.mean
+        movers = [it for it in movers if mean is None or it.expected is not None]
+        return replace(
+            self,
+            low=low,
+            high=high,
+            mean=mean,
+            best_move=movers[0].best_move if movers else None,
+            nodes=self.nodes + other.nodes,
+            seconds=self.seconds + other.seconds,
+        )
+
+    def as_result(self) -> SearchResult[MoveT]:
+        """For a solution that is `settled`, at least weakly."""
+        average = self.mean if self.score is None else None
+        bound = self.high if self.high < 0 else self.low
+        return SearchResult(
+            pv=() if self.best_move is None else (self.best_move,),
+            value=bound if average is None else average,
+            decided=average is None,
+            proven=self.expected is not None,
+            nodes=self.nodes,
+            seconds=self.seconds,
+            compiled=self.compiled,
+        )
+
+    @staticmethod
+    def shown_by(result: SearchResult[Any]) -> "Solution[Any]":
+        """What a search's result proves."""
+        score = int(result.value)
+        return Solution(
+            low=score if result.decided and (result.proven or score > 0) else -MAX_SCORE,
+            high=score if result.decided and (result.proven or score < 0) else MAX_SCORE,
+            mean=float(result.value) if result.proven and not result.decided else None,
+        )
+
+
+UNKNOWN: Solution[Any] = Solution(low=-MAX_SCORE, high=MAX_SCORE)

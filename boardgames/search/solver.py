@@ -15,7 +15,12 @@ from boardgames.core.game import Game
 from boardgames.core.searcher import Limits, SearchOptions
 from boardgames.core.state import CHANCE, MAX_SCORE, MoveT, StateT, candidates, for_player
 from boardgames.search.backward import analyse
-from boardgames.search.graph_solver import OnProgress, solve_backward, solve_forward
+from boardgames.search.graph_solver import (
+    CircularGameError,
+    OnProgress,
+    solve_backward,
+    solve_forward,
+)
 from boardgames.search.iterative import IterativeDeepening
 from boardgames.search.proof import BUSY_SIZE, NO_MOVE, SHARED_PLIES, ProofWork, narrow
 from boardgames.search.runner import Clock
@@ -28,12 +33,18 @@ from boardgames.search.values import checked_bounds
 from boardgames.search.vetting import Audit, vet
 from boardgames.search.work import UNLIMITED
 
+UNSOLVABLE = (CircularGameError, RecursionError)
+"""What a solve raises where play can go on too long for it. The engine can still search there."""
+
 
 class Solver(Generic[StateT, MoveT], Adaptive):
     """Solves positions of one game, and remembers what it proved for the next.
 
     Several threads may use one solver at once.
     """
+
+    warns = True
+    """Whether to say why a game is slow to solve."""
 
     def __init__(self, game: Game[StateT, MoveT], options: SearchOptions | None = None) -> None:
         self.game = game
@@ -121,8 +132,9 @@ class Solver(Generic[StateT, MoveT], Adaptive):
         on_progress: OnProgress,
         cancel: Event | None,
     ) -> Solution[MoveT]:
+        megabytes = self.options.table_mb
         found = solve_backward(
-            self._kernel, self._traits, state, self.options.table_mb, limits, on_progress, cancel
+            self._kernel, self._traits, state, megabytes, self.warns, limits, on_progress, cancel
         )
         if found.mean is not None or (cancel is not None and cancel.is_set()):
             return found

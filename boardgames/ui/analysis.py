@@ -8,6 +8,7 @@ from boardgames.core.fields import fields_to_json
 from boardgames.core.game import AnyGame, Game, describe_game, format_line
 from boardgames.core.searcher import Limits, Searcher, SearchResult
 from boardgames.core.state import side_of
+from boardgames.play import value_words
 from boardgames.play.record import Seat
 from boardgames.play.session import Session
 from boardgames.ui import wording
@@ -129,4 +130,4 @@ class Analysis:
 def _value(result: SearchResult[Any]) -> str:
     """Estimates keep all their decimals, so that students can check their own against them."""
     plain = result.value and not (result.decided or result.proven)
-    return f"{result.value:+}" if plain else wording.value(result)
+    return f"{result.value:+}" if plain else value_words.value(result)

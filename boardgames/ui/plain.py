@@ -9,6 +9,7 @@ from typing import Any
 from boardgames.core.errors import IncompleteMoveError, InputError
 from boardgames.core.game import format_line
 from boardgames.core.searcher import SearchResult
+from boardgames.play import value_words
 from boardgames.play.session import Session
 from boardgames.ui import wording
 from boardgames.ui.printer import Printer
@@ -115,12 +116,12 @@ class PlainGame:
         session.play(found.best_move)
         self.printer.last_move()
         self.printer.say(f"   {wording.search_effort(found)}", "dim")
-        self.printer.say(f"   value {wording.value(found)}", "dim")
+        self.printer.say(f"   value {value_words.value(found)}", "dim")
         self._show()
 
     def _report_iteration(self, found: SearchResult[Any]) -> None:
         line = " ".join(format_line(self.session.game, self.session.state, found.pv))
-        summary = f"{wording.search_effort(found)}, value {wording.value(found)}"
+        summary = f"{wording.search_effort(found)}, value {value_words.value(found)}"
         self.printer.say(f"   {summary}, line {line}", "dim")
 
     def _person_turn(self) -> None:
@@ -168,7 +169,7 @@ class PlainGame:
         session = self.session
         found = session.adviser.choose(session.state, history=session.course.history)
         move = session.game.format_move(session.state, found.best_move)
-        self.printer.say(f"Hint: {move}, value {wording.value(found)}")
+        self.printer.say(f"Hint: {move}, value {value_words.value(found)}")
 
     def _travel(self, moved: bool, command: str) -> None:
         if moved:

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterable
 
+from boardgames.play import value_words
 from boardgames.play.review import Judgement, turning_point
 from boardgames.play.session import Session
 from boardgames.ui import wording
@@ -49,7 +50,7 @@ def print_review(session: Session, judgements: Iterable[Judgement], looks: Looks
         move = f"{it.ply.name} {_SIGNS[it.grade]}"
         note = f"{it.grade}: better was {_better(session, it)}" if it.grade else ""
         line = row(
-            it.number, wording.side(session, it.player), move, wording.value(it.played), note
+            it.number, wording.side(session, it.player), move, value_words.value(it.played), note
         )
         printer.say(line.rstrip(), _STYLES[it.grade])
     printer.say()
@@ -75,7 +76,7 @@ def _print_turn(printer: Printer, turn: Judgement | None) -> None:
         why = f"; better was {_better(session, turn)}"
     printer.say(
         f"\nThe result turned at move {turn.number}: {wording.side(session, turn.player)} played "
-        f"{turn.ply.name}, worth {wording.value(turn.played)}{why}.",
+        f"{turn.ply.name}, worth {value_words.value(turn.played)}{why}.",
         "bold",
     )
     session.go_to(turn.number)
@@ -84,7 +85,7 @@ def _print_turn(printer: Printer, turn: Judgement | None) -> None:
 
 def _better(session: Session, judgement: Judgement) -> str:
     move = session.game.format_move(judgement.ply.before, judgement.best.best_move)
-    return f"{move}, worth {wording.value(judgement.best)}"
+    return f"{move}, worth {value_words.value(judgement.best)}"
 
 
 def _print_ending(printer: Printer) -> None:

@@ -76,18 +76,6 @@ def final_score(session: Session) -> str | None:
     return ", ".join(f"{side(session, player)} {score}" for player, score in enumerate(signed))
 
 
-def value(found: SearchResult[Any]) -> str:
-    """What a search expects for the side to move, such as `+1.5` or `win (+3)`."""
-    if found.proven and not found.decided:
-        return f"expected {found.value:+.3g}"
-    if not found.decided:
-        digits = 0 if abs(found.value) >= 100 or found.value == int(found.value) else 2
-        return f"{found.value:+,.{digits}f}" if round(found.value, 2) else "0"
-    if found.value == 0:
-        return "draw"
-    return f"{'win' if found.value > 0 else 'loss'} ({found.value:+.0f})"
-
-
 def effort(found: SearchResult[Any]) -> str:
     return (
         f"{found.nodes:,} nodes, cutoffs {found.max_cutoffs:,} at max and "

@@ -2,7 +2,6 @@
 
 import functools
 import os
-import random
 
 import pytest
 
@@ -17,7 +16,7 @@ from boardgames import (
     Solver,
 )
 from boardgames.core.course import Course
-from graph_games import Graphs, Hunch, backward_value, expectiminimax
+from graph_games import Graphs, Hunch, backward_value, cases, expectiminimax, truth
 
 SEED = int(os.environ.get("GRAPH_SEED", "2"))
 KINDS = {
@@ -37,24 +36,6 @@ modes = pytest.mark.parametrize("mode", MODES)
 @functools.cache
 def graphs(kind, bounded=True):
     return Graphs(30, **KINDS[kind], seed=2 * SEED + bounded)
-
-
-def cases(game):
-    """Each root, and a position some random moves on, with its history."""
-    dice = random.Random(1)
-    for root in game.roots():
-        yield root, ()
-        course = Course(game, root)
-        for _ in range(dice.randint(1, 7)):
-            if course.outcome() is None:
-                course.play(dice.choice(course.state.moves()))
-        if course.outcome() is None:
-            yield course.state, course.history
-
-
-def truth(state, history):
-    plain = state.game.repetitions and CHANCE not in state.game.movers
-    return (backward_value if plain else expectiminimax)(state, history)
 
 
 def check_move(state, history, move):

@@ -13,6 +13,7 @@ from boardgames.core.game import format_line
 from boardgames.core.options import option_values
 from boardgames.core.searcher import SearchResult
 from boardgames.core.state import CHANCE, for_player, side_of
+from boardgames.play import value_words
 from boardgames.play.session import Session
 from boardgames.ui import palette, wording
 from boardgames.ui.cells import Brush
@@ -97,7 +98,7 @@ class Panel(Vertical):
         table = Table.grid(padding=(0, 1))
         table.add_column(style=palette.LABEL, min_width=5)
         table.add_column(overflow="fold")
-        value = Text.assemble(piece(self.brush, side_of(state)), f" {wording.value(found)}")
+        value = Text.assemble(piece(self.brush, side_of(state)), f" {value_words.value(found)}")
         table.add_row("value", value)
         table.add_row("depth", f"{found.depth} in {found.seconds:.2f} s")
         table.add_row("nodes", f"{found.nodes:,}")

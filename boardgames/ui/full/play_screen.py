@@ -10,6 +10,7 @@ from textual.message import Message
 from textual.timer import Timer
 
 from boardgames.core.searcher import SearchResult
+from boardgames.play import value_words
 from boardgames.play.session import Session
 from boardgames.ui import palette, wording
 from boardgames.ui.full.bars import KeyHint
@@ -210,7 +211,7 @@ class PlayScreen(InputScreen):
         name = self.session.game.format_move(self.session.state, found.best_move)
         self.picker.clear()
         self.picker.cursor = next(iter(self.picker.paths[name]), name)
-        self.remark = f"Hint: {name}, value {wording.value(found)}"
+        self.remark = f"Hint: {name}, value {value_words.value(found)}"
         self.redraw()
 
     def _travel(self, moved: bool, command: str) -> None:
