@@ -1,9 +1,10 @@
 """Contracts on how a game is written down and drawn."""
 
 import re
+from collections.abc import Collection, Mapping
 
 from boardgames.core.errors import InputError
-from boardgames.core.view import BoardView, Cell, Square
+from boardgames.core.view import KING, BoardView, Cell, Square, board_squares
 from boardgames.testing.position import BreachError, Position, is_int, require, shown
 from boardgames.testing.sample import Sample
 
@@ -105,6 +106,69 @@ def _check_board(view: BoardView) -> None:
         )
     for square in view.winning:
         require(_is_on(view, square), f"the winning square {shown(square)} is not on the board")
+    _check_layout(view)
+    _check_pieces(view)
+
+
+def _check_layout(view: BoardView) -> None:
+    for name in ("lines", "edges", "in_hand"):
+        value = getattr(view, name)
+        require(isinstance(value, tuple | list), f"{name} is {shown(value)}; it must be a tuple")
+    for line in view.lines:
+        require(
+            isinstance(line, tuple | list)
+            and len(line) > 1
+            and all(_is_on(view, it) for it in line),
+            f"lines holds {shown(line)}; a line is two or more (row, column) squares of the view",
+        )
+    require(
+        isinstance(view.missing, Collection) and all(_is_on(view, it) for it in view.missing),
+        f"missing is {shown(view.missing)}; it must be a set of (row, column) squares of the view",
+    )
+    points = {square for line in view.lines for square in line}
+    for square in board_squares(view):
+        require(square not in view.missing, f"the square {square} is missing, but is not empty")
+        require(not points or square in points, f"the square {square} is on no line, but not empty")
+    require(
+        len(view.edges) in (0, 4) and all(it is None or _is_player(it) for it in view.edges),
+        f"edges is {shown(view.edges)}; it needs 0, 1 or None for the top, right, bottom and left",
+    )
+    require(
+        view.bottom_player is None or _is_player(view.bottom_player),
+        f"bottom_player is {shown(view.bottom_player)}; it must be 0, 1 or None",
+    )
+    for name in ("hexagonal", "lines", "edges"):
+        require(not (view.gravity and getattr(view, name)), f"gravity cannot go with {name}")
+    require(
+        not view.gravity or view.bottom_player is None,
+        "a board with gravity is never turned round, so it has no bottom_player",
+    )
+
+
+def _check_pieces(view: BoardView) -> None:
+    require(
+        isinstance(view.kinds, Mapping),
+        f"kinds is {shown(view.kinds)}; it must be a dict from squares to kinds of piece",
+    )
+    for square, kind in view.kinds.items():
+        require(_is_on(view, square), f"kinds has {shown(square)}, which is not on the board")
+        require(
+            isinstance(kind, str) and kind.isprintable() and (kind == KING or len(kind) <= 2),
+            f'the kind at {square} is {shown(kind)}; it must be "king", or one or two characters',
+        )
+        cell = view.cells[square[0]][square[1]]
+        require(
+            not kind or (cell.owner is not None and not cell.text),
+            f"kinds has {square}, so the Cell there needs an owner and no text",
+        )
+    require(
+        len(view.in_hand) in (0, 2) and all(is_int(it) and it >= 0 for it in view.in_hand),
+        f"in_hand is {shown(view.in_hand)}; it must be a count for each of the two players",
+    )
+
+
+def _is_player(value: object) -> bool:
+    return is_int(value) and value in (0, 1)
 
 
 def _is_on(view: BoardView, square: Square) -> bool:
@@ -118,6 +182,7 @@ def check_move_path(sample: Sample) -> None:
     for position in sample.choices:
         with position.checking("move_path"):
             view = game.view(position.state)
+            drawn = set(board_squares(view))
             pointed: dict[tuple[Square, ...], str] = {}
             for move in position.state.moves():
                 path, name = game.move_path(position.state, move), position.name(move)
@@ -125,6 +190,11 @@ def check_move_path(sample: Sample) -> None:
                     isinstance(path, tuple) and all(_is_on(view, square) for square in path),
                     f"move_path() gives {shown(path)} for {name}; "
                     "it must be a tuple of (row, column) squares of the view",
+                )
+                require(
+                    drawn.issuperset(path),
+                    f"move_path() gives {path} for {name}, with a square that is missing "
+                    "or on no line",
                 )
                 if path and path in pointed:
                     raise BreachError(f"{pointed[path]} and {name} have the same path, {path}")

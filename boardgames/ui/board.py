@@ -1,5 +1,6 @@
 """A whole board as lines of styled text, with its labels."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -10,9 +11,10 @@ from rich.segment import Segment
 from rich.style import Style
 
 from boardgames.core.state import CHANCE
-from boardgames.core.view import BoardView, Cell, Square
+from boardgames.core.view import BoardView, Cell, Square, board_squares, flipped_for, is_chequered
 from boardgames.play.session import Session
 from boardgames.ui import palette
+from boardgames.ui.canvas import Canvas
 from boardgames.ui.cells import Brush, Ground, Mark, draw_cell
 
 Marks = Mapping[Square, Mark]
@@ -22,6 +24,11 @@ _DISC_SIZES: _Sizes = ((13, 6), (11, 5), (9, 4), (7, 3), (6, 2), (4, 2))
 _PIT_SIZES = ((11, 5), (7, 3), (6, 3), (5, 3))
 _LETTER_SIZES = ((7, 3), (5, 2))
 _SMALL_SIZES = ((3, 1), (2, 1))
+_EVEN_SIZE = (4, 1)
+"""Its rows can be shifted by exactly half a cell."""
+_TILES: tuple[Ground, ...] = ("tile", "other tile", "third tile")
+_EDGES = (("━", "┃"), ("═", "║"))
+_ASCII_EDGES = (("-", "|"), ("=", ":"))
 
 
 def merge_marks(*groups: tuple[Mark, Iterable[Square]]) -> Marks:
@@ -37,28 +44,49 @@ def last_move(session: Session) -> tuple[Square, ...]:
     return () if ply is None else session.game.move_path(ply.before, ply.move)
 
 
+def faces_away(session: Session, view: BoardView) -> bool:
+    """Whether one person plays, and the view has their side at the top."""
+    return len(session.people) == 1 and flipped_for(view, session.people[0])
+
+
 @dataclass(frozen=True)
 class BoardPicture:
     """A view with cells, at the size of the brush."""
 
     view: BoardView
     brush: Brush
+    flipped: bool = False
 
     @classmethod
     def fitting(
-        cls, view: BoardView, brush: Brush, width: int, height: int | None = None
+        cls,
+        view: BoardView,
+        brush: Brush,
+        width: int,
+        height: int | None = None,
+        flipped: bool = False,
     ) -> "BoardPicture":
         """The largest picture that fits, or else the smallest. With no height, a line a row."""
         large = _DISC_SIZES if brush.looks.colour and brush.looks.unicode else _LETTER_SIZES
         text = max((cell_len(cell.text) for row in view.cells for cell in row), default=0)
         if text and large is _DISC_SIZES:
             large = _PIT_SIZES
-        for across, down in (*(large if height else ()), *_SMALL_SIZES):
+        if view.lines:  # they need a middle row to run along
+            large = tuple(size for size in large if size[1] % 2)
+        symbols = (cell_len(brush.piece(0, kind)) for kind in view.kinds.values())
+        text = max([text, *(length for length in symbols if length > 1)])
+        small = (_EVEN_SIZE, *_SMALL_SIZES) if view.hexagonal and not view.lines else _SMALL_SIZES
+        for across, down in (*(large if height else ()), *small):
             across = max(across, text + min(across - 1, 2))
-            picture = cls(view, brush._replace(width=across, height=down))
+            sized = brush._replace(width=across, height=down)
+            picture = cls(view, sized, flipped and not view.gravity)
             if picture.width <= width and picture.height <= (height or picture.height):
                 break
         return picture
+
+    @cached_property
+    def rows(self) -> int:
+        return len(self.view.cells)
 
     @cached_property
     def columns(self) -> int:
@@ -66,78 +94,192 @@ class BoardPicture:
 
     @cached_property
     def left(self) -> int:
-        """How far the row labels push the squares to the right."""
-        return max((cell_len(label) + 1 for label in self.view.row_labels), default=0)
+        """How far the row labels and an edge push the squares to the right."""
+        labels = max((cell_len(label) + 1 for label in self.view.row_labels), default=0)
+        return labels + self._border
 
     @property
     def top(self) -> int:
-        """Room for a piece to wait over its column."""
-        return int(self.view.gravity and self.brush.height > 1)
+        """Room for a piece to wait over its column, and for an edge."""
+        return self._has_waiting_line + self._border
 
     @property
     def width(self) -> int:
-        return self.left + self.columns * self.brush.width
+        board = self._row_start(self.rows - 1) + self._row_length + self._border
+        return max([board, *map(Segment.get_line_length, self._notes)])
 
     @property
     def height(self) -> int:
-        return self.top + len(self.view.cells) * self.brush.height + len(self._label_rows)
+        return self._bottom + self._border + len(self._label_rows) + len(self._notes)
 
     def corner(self, square: Square) -> tuple[int, int]:
         """The x and y of a square's top left character."""
-        return self.left + square[1] * self.brush.width, self.top + square[0] * self.brush.height
+        row, col = self._turned(square)
+        return self._row_start(row) + col * self._step_across, self.top + row * self._step_down
 
     def square_at(self, x: int, y: int) -> Square | None:
-        row, col = (y - self.top) // self.brush.height, (x - self.left) // self.brush.width
+        row = (y - self.top) // self._step_down
         if self.view.gravity:
-            row = min(max(row, 0), len(self.view.cells) - 1)
-        inside = 0 <= row < len(self.view.cells) and 0 <= col < self.columns
-        return (row, col) if inside else None
+            row = min(max(row, 0), self.rows - 1)
+        square = self._turned((row, (x - self._row_start(row)) // self._step_across))
+        return square if square in self._squares else None
 
     def lines(self, marks: Marks, waiting: tuple[int, int] | None = None) -> list[list[Segment]]:
         """`waiting` is a player and the column over which their piece is held."""
-        label_style = Style(color=palette.LABEL) if self.brush.looks.colour else Style()
-        lines = [self._waiting_line(waiting)] if self.top else []
-        for row, cells in enumerate(self.view.cells):
-            drawn = [self._draw((row, col), cell, marks) for col, cell in enumerate(cells)]
-            name = self.view.row_labels[row] if row < len(self.view.row_labels) else ""
-            for y in range(self.brush.height):
-                label = f"{name} " if name and y == (self.brush.height - 1) // 2 else ""
-                margin = Segment(" " * (self.left - cell_len(label)) + label, label_style)
-                lines.append([margin, *(segment for cell in drawn for segment in cell[y])])
-        return lines + [[Segment(" " * self.left + row, label_style)] for row in self._label_rows]
+        canvas = Canvas(self.height)
+        if waiting is not None and self._has_waiting_line:
+            self._draw_waiting(canvas, *waiting)
+        if self.view.lines:
+            self._draw_lines(canvas)
+        for square in self._squares:
+            self._draw_square(canvas, square, marks.get(square, Mark.NONE))
+        self._draw_edges(canvas)
+        self._draw_labels(canvas)
+        for y, note in enumerate(self._notes, self.height - len(self._notes)):
+            canvas.write(0, y, note)
+        return canvas.lines()
 
-    def _draw(self, square: Square, cell: Cell, marks: Marks) -> tuple[tuple[Segment, ...], ...]:
-        return draw_cell(cell, self._ground(square, cell), marks.get(square, Mark.NONE), self.brush)
+    @cached_property
+    def _squares(self) -> frozenset[Square]:
+        return frozenset(board_squares(self.view))
 
-    def _waiting_line(self, waiting: tuple[int, int] | None) -> list[Segment]:
-        if waiting is None:
-            return []
-        player, col = waiting
-        colour = self.brush.paints[player].body if self.brush.looks.colour else None
+    @property
+    def _has_waiting_line(self) -> bool:
+        return self.view.gravity and self.brush.height > 1
+
+    @property
+    def _border(self) -> int:
+        return int(bool(self.view.edges))
+
+    @property
+    def _gap(self) -> int:
+        """Room between points for the lines that join them."""
+        return int(bool(self.view.lines))
+
+    @property
+    def _step_across(self) -> int:
+        return self.brush.width + self._gap
+
+    @property
+    def _step_down(self) -> int:
+        return self.brush.height + self._gap
+
+    @property
+    def _row_length(self) -> int:
+        return self.columns * self._step_across - self._gap
+
+    @property
+    def _bottom(self) -> int:
+        return self.top + self.rows * self._step_down - self._gap
+
+    def _row_start(self, row: int) -> int:
+        """The x at which a row of the screen starts."""
+        return self.left + row * self._step_across // 2 * self.view.hexagonal
+
+    def _line_starts(self) -> list[tuple[int, int]]:
+        """The x and y at which each line of characters of the board starts."""
+        heights = range(self.top, self._bottom)
+        return [(self._row_start((y - self.top) // self._step_down), y) for y in heights]
+
+    def _turned(self, square: Square) -> Square:
+        """From a square of the view to its place on the screen, or back."""
+        row, col = square
+        return (self.rows - 1 - row, self.columns - 1 - col) if self.flipped else square
+
+    def _middle(self, square: Square) -> tuple[int, int]:
+        x, y = self.corner(square)
+        return x + (self.brush.width - 1) // 2, y + (self.brush.height - 1) // 2
+
+    def _style(self, colour: str, behind: str | None = None) -> Style:
+        return Style(color=colour, bgcolor=behind) if self.brush.looks.colour else Style()
+
+    def _draw_square(self, canvas: Canvas, square: Square, mark: Mark) -> None:
+        cell = self.view.cells[square[0]][square[1]]
+        brush, (x, y) = self.brush, self.corner(square)
+        is_bare = cell == Cell() and mark in (Mark.NONE, Mark.TARGET)
+        if self.view.lines and is_bare:  # the lines run right up to it
+            brush, (x, y) = brush._replace(width=1, height=1), self._middle(square)
+        kind = self.view.kinds.get(square, "")
+        for down, line in enumerate(draw_cell(cell, self._ground(square, cell), mark, brush, kind)):
+            canvas.write(x, y + down, line)
+
+    def _draw_lines(self, canvas: Canvas) -> None:
+        style = self._style(palette.LINE, palette.WOOD)
+        for x, y in self._line_starts():
+            canvas.write(x, y, [Segment(" ", style)] * self._row_length)
+        for line in self.view.lines:
+            for start, end in itertools.pairwise(map(self._middle, line)):
+                canvas.rule(start, end, style, self.brush.looks.unicode)
+
+    def _draw_edges(self, canvas: Canvas) -> None:
+        starts = self._line_starts()
+        for edge, owner in self._edges:
+            flat, upright = (_EDGES if self.brush.looks.unicode else _ASCII_EDGES)[owner]
+            style = self._style(self.brush.paints[owner].ink)
+            if edge in ("top", "bottom"):
+                x, y = (self.left, self.top - 1) if edge == "top" else (starts[-1][0], self._bottom)
+                canvas.write(x, y, [Segment(flat * self._row_length, style)])
+                continue
+            for x, y in starts:
+                beside = x - 1 if edge == "left" else x + self._row_length
+                canvas.write(beside, y, [Segment(upright, style)])
+
+    def _draw_labels(self, canvas: Canvas) -> None:
+        style = self._style(palette.LABEL)
+        for row, name in enumerate(self.view.row_labels[: self.rows]):
+            start = self._row_start(self._turned((row, 0))[0]) - self._border
+            y = self._middle((row, 0))[1]
+            canvas.write(start - cell_len(name) - 1, y, [Segment(name, style)])
+        for y, labels in enumerate(self._label_rows, self._bottom + self._border):
+            canvas.write(self._row_start(self.rows - 1), y, [Segment(labels, style)])
+
+    def _draw_waiting(self, canvas: Canvas, player: int, col: int) -> None:
         arrow = "▼" if self.brush.looks.unicode else "v"
-        indent = self.corner((0, col))[0] + (self.brush.width - 1) // 2
-        return [Segment(" " * indent + arrow, Style(color=colour, bold=True))]
+        style = self._style(self.brush.paints[player].body) + Style(bold=True)
+        canvas.write(self._middle((0, col))[0], 0, [Segment(arrow, style)])
 
     @cached_property
     def _chequered(self) -> bool:
-        cells = [cell for row in self.view.cells for cell in row]
-        return any(cell.shaded for cell in cells) and not any(cell.text for cell in cells)
+        return is_chequered(self.view)
 
     def _ground(self, square: Square, cell: Cell) -> Ground:
         if self.view.gravity:
             return "frame"
+        if self.view.lines:
+            return "point"
         if cell.shaded:
             return "dark"
         if self._chequered:
             return "light"
-        return "other tile" if sum(square) % 2 else "tile"
+        return _TILES[(square[0] - square[1]) % (3 if self.view.hexagonal else 2)]
+
+    @cached_property
+    def _edges(self) -> list[tuple[str, int]]:
+        """Each edge of the screen's board that has an owner."""
+        names = ("top", "right", "bottom", "left")
+        turned = names[2:] + names[:2] if self.flipped else names
+        owners = dict(zip(turned, self.view.edges, strict=False))
+        ordered = ((name, owners.get(name)) for name in ("top", "bottom", "left", "right"))
+        return [(name, owner) for name, owner in ordered if owner is not None]
+
+    @cached_property
+    def _notes(self) -> list[list[Segment]]:
+        """A line on each player's edges and pieces in hand."""
+        notes = []
+        for player in (0, 1):
+            edges = " and ".join(name for name, owner in self._edges if owner == player)
+            hand = [f"{count} in hand" for count in self.view.in_hand[player : player + 1]]
+            if words := ", ".join(filter(None, [edges, *hand])):
+                piece = self.brush.piece(player), self._style(self.brush.paints[player].ink)
+                notes.append([Segment(" " * self.left), Segment(*piece), Segment(f" {words}")])
+        return notes
 
     @cached_property
     def _label_rows(self) -> list[str]:
         """Labels too long to stand side by side are written downwards."""
-        labels, width = self.view.column_labels, self.brush.width
+        labels, width = self.view.column_labels[:: -1 if self.flipped else 1], self.brush.width
         longest = max(map(cell_len, labels), default=0)
-        if longest < width:
-            return ["".join(f"{label:^{width}}" for label in labels)] if longest else []
-        stacked = [label.rjust(longest) for label in labels]
-        return ["".join(f"{label[y]:^{width}}" for label in stacked) for y in range(longest)]
+        rows = [labels] if longest else []
+        if longest >= width:
+            rows = [tuple(label.rjust(longest)[y] for label in labels) for y in range(longest)]
+        return [(" " * self._gap).join(f"{label:^{width}}" for label in row) for row in rows]

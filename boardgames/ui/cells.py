@@ -9,13 +9,13 @@ from rich.segment import Segment
 from rich.style import Style
 
 from boardgames.core.paints import Paint
-from boardgames.core.view import Cell
+from boardgames.core.view import KING, Cell
 from boardgames.ui import palette
 from boardgames.ui.discs import disc
 from boardgames.ui.palette import blend
 from boardgames.ui.terminal import Looks
 
-Ground = Literal["frame", "light", "dark", "tile", "other tile"]
+Ground = Literal["frame", "light", "dark", "tile", "other tile", "third tile", "point"]
 Lines = tuple[tuple[Segment, ...], ...]
 
 
@@ -40,10 +40,13 @@ class Brush(NamedTuple):
     def draws_discs(self) -> bool:
         return self.looks.colour and self.looks.unicode and self.height > 1
 
-    def piece(self, owner: int) -> str:
+    def piece(self, owner: int, kind: str = "") -> str:
         if not self.looks.unicode:
-            return "XO"[owner]
-        return ("●◆" if self.looks.colour else "●○")[owner]
+            plain_kind = "K" if kind == KING else kind.encode("ascii", "replace").decode()
+            return "XO"[owner] + plain_kind
+        if kind == KING:
+            return "♚♔"[owner]
+        return ("●◆" if self.looks.colour else "●○")[owner] + kind
 
 
 _GROUNDS: dict[Ground, str] = {
@@ -52,6 +55,8 @@ _GROUNDS: dict[Ground, str] = {
     "dark": palette.DARK_SQUARE,
     "tile": palette.TILES[0],
     "other tile": palette.TILES[1],
+    "third tile": palette.TILES[2],
+    "point": palette.WOOD,
 }
 _BRACKETS = {
     Mark.CURSOR: "[]",
@@ -64,12 +69,12 @@ _DOT = 0.38
 
 
 @functools.lru_cache(4096)
-def draw_cell(cell: Cell, ground: Ground, mark: Mark, brush: Brush) -> Lines:
+def draw_cell(cell: Cell, ground: Ground, mark: Mark, brush: Brush, kind: str = "") -> Lines:
     behind = _background(cell, ground, mark, brush)
     is_pit = cell.owner is not None and brush.height > 2 and cell_len(cell.text) <= brush.width - 4
     if brush.draws_discs and (is_pit or not cell.text):
-        return _draw_disc(cell, ground, mark, brush, behind)
-    return _draw_symbol(cell, ground, mark, brush, behind)
+        return _draw_disc(cell, ground, mark, brush, behind, kind)
+    return _draw_symbol(cell, ground, mark, brush, behind, kind)
 
 
 def _background(cell: Cell, ground: Ground, mark: Mark, brush: Brush) -> str:
@@ -82,14 +87,16 @@ def _background(cell: Cell, ground: Ground, mark: Mark, brush: Brush) -> str:
         return blend(base, palette.SELECTED, 0.85 if brush.draws_discs else 0.55)
     if Mark.TARGET in mark and (cell.owner is not None or cell.text):
         return blend(base, palette.TARGET, 0.4)
-    if Mark.LAST in mark and ground == "dark":
+    if Mark.LAST in mark and ground in ("dark", "point"):
         return blend(base, palette.LAST_ON_WOOD, 0.7)
     return (
         blend(base, palette.LAST, 0.55 if brush.draws_discs else 0.3) if Mark.LAST in mark else base
     )
 
 
-def _draw_disc(cell: Cell, ground: Ground, mark: Mark, brush: Brush, behind: str) -> Lines:
+def _draw_disc(
+    cell: Cell, ground: Ground, mark: Mark, brush: Brush, behind: str, kind: str
+) -> Lines:
     circles = _circles(cell, ground, mark, brush)
     colours = [behind, *circles.values()]
     lines = [
@@ -98,6 +105,11 @@ def _draw_disc(cell: Cell, ground: Ground, mark: Mark, brush: Brush, behind: str
     ]
     if cell.text or (cell.owner is None and Mark.TARGET in mark and brush.height % 2):
         symbol, colour = _symbol(cell, ground, mark, brush)
+    elif kind and cell.owner is not None:
+        symbol, colour = "K" if kind == KING else kind, palette.legible_on(colours[-1])
+    else:
+        symbol = ""
+    if symbol:
         start = (brush.width - cell_len(symbol)) // 2
         middle = Segment(symbol, Style(color=colour, bgcolor=colours[-1], bold=True))
         lines[(brush.height - 1) // 2][start : start + cell_len(symbol)] = [middle]
@@ -122,8 +134,10 @@ def _circles(cell: Cell, ground: Ground, mark: Mark, brush: Brush) -> dict[float
     return {radius: body, _RING: paint.core} if cell.owner else {radius: body}
 
 
-def _draw_symbol(cell: Cell, ground: Ground, mark: Mark, brush: Brush, behind: str) -> Lines:
-    symbol, colour = _symbol(cell, ground, mark, brush)
+def _draw_symbol(
+    cell: Cell, ground: Ground, mark: Mark, brush: Brush, behind: str, kind: str
+) -> Lines:
+    symbol, colour = _symbol(cell, ground, mark, brush, kind)
     opening, closing = _brackets(cell, mark, brush)
     room = brush.width - cell_len(symbol)
     if room < 2:
@@ -144,15 +158,19 @@ def _draw_symbol(cell: Cell, ground: Ground, mark: Mark, brush: Brush, behind: s
     return tuple(middle if row == (brush.height - 1) // 2 else empty for row in range(brush.height))
 
 
-def _symbol(cell: Cell, ground: Ground, mark: Mark, brush: Brush) -> tuple[str, str]:
+def _symbol(
+    cell: Cell, ground: Ground, mark: Mark, brush: Brush, kind: str = ""
+) -> tuple[str, str]:
     owned = palette.TEXT if cell.owner is None else brush.paints[cell.owner].body
     if cell.text:
         return cell.text, owned if cell.owner is None else brush.paints[cell.owner].ink
     if cell.owner is not None:
-        return brush.piece(cell.owner), owned
+        return brush.piece(cell.owner, kind), owned
     fancy = brush.looks.colour and brush.looks.unicode
     if Mark.TARGET in mark:
         return "•" if fancy else "+", palette.TARGET
+    if ground == "point" and fancy:
+        return "▪", palette.LINE
     if ground == "light" or (brush.looks.colour and ground == "dark"):
         return " ", owned
     return "·" if brush.looks.unicode else ".", blend(_GROUNDS[ground], palette.TEXT, 0.45)

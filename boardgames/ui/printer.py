@@ -10,7 +10,7 @@ from boardgames.core.game import describe_game
 from boardgames.core.paints import paints
 from boardgames.play.session import Session
 from boardgames.ui import wording
-from boardgames.ui.board import BoardPicture, last_move, merge_marks
+from boardgames.ui.board import BoardPicture, faces_away, last_move, merge_marks
 from boardgames.ui.cells import Brush, Mark
 from boardgames.ui.terminal import Looks
 
@@ -22,6 +22,8 @@ class Printer:
         self.session = session
         self.console = Console(soft_wrap=True, highlight=False, markup=False, emoji=False)
         self.brush = Brush(looks, paints(session.game.player_names))
+        self.turned = False
+        """The person has asked to see the board from the other side."""
 
     def say(self, text: str = "", style: str = "", end: str = "\n") -> None:
         encoding = sys.stdout.encoding if self.brush.looks.unicode else "ascii"
@@ -48,7 +50,8 @@ class Printer:
         if view.cells:
             width = self.console.width if self.console.is_terminal else _NO_LIMIT
             marks = merge_marks((Mark.LAST, last_move(session)), (Mark.WINNING, view.winning))
-            for line in BoardPicture.fitting(view, self.brush, width).lines(marks):
+            flipped = faces_away(session, view) != self.turned
+            for line in BoardPicture.fitting(view, self.brush, width, flipped=flipped).lines(marks):
                 self.console.print(Segments([*line, Segment.line()]), end="")
         if view.caption:
             self.say(view.caption)

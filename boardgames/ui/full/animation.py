@@ -26,7 +26,7 @@ def frames(
         return _fall(before, _at(after, path[-1]), path[-1])
     # The pause lets one move be seen to end before the next begins.
     pause = [] if skip else [Frame(before, _HOP_SECONDS)]
-    hops = _hops(before, after, path)[skip:] if _is_piece(_at(before, path[0])) else []
+    hops = _hops(before, after, _journey(before, after, path))[skip:]
     return [*pause, *itertools.chain(*hops)]
 
 
@@ -36,7 +36,18 @@ def carried(view: BoardView, origin: Square, target: Square) -> BoardView:
     if not _is_piece(piece):
         return view
     lifted = _with(view, origin, piece._replace(owner=None))
-    return _with(lifted, target, _at(view, target)._replace(owner=piece.owner, text=""))
+    kinds = {square: kind for square, kind in view.kinds.items() if square not in (origin, target)}
+    if origin in view.kinds:
+        kinds[target] = view.kinds[origin]
+    landed = _with(lifted, target, _at(view, target)._replace(owner=piece.owner, text=""))
+    return replace(landed, kinds=kinds)
+
+
+def _journey(before: BoardView, after: BoardView, path: tuple[Square, ...]) -> tuple[Square, ...]:
+    """The part of a path that a piece travels. The rest may point at a man to take, say."""
+    piece = _at(before, path[0])
+    stops = [at for at, square in enumerate(path) if _at(after, square).owner == piece.owner]
+    return path[: stops[-1] + 1] if stops and _is_piece(piece) else ()
 
 
 def _fall(before: BoardView, piece: Cell, landing: Square) -> list[Frame]:

@@ -40,6 +40,7 @@ class BoardWidget(CatchesFaults, ScrollView, can_focus=False):
         super().__init__()
         self.brush = brush
         self.scene = Scene(BoardView())
+        self.flipped = False
         self.picture: BoardPicture | None = None
         self._frames: deque[Frame] = deque()
         self._timer: Timer | None = None
@@ -121,7 +122,7 @@ class BoardWidget(CatchesFaults, ScrollView, can_focus=False):
         scene = Scene(self._frames[0].view) if self._frames else self.scene
         if not scene.view.cells or not self.outer_size:
             return
-        self.picture = BoardPicture.fitting(scene.view, self.brush, *self.outer_size)
+        self.picture = BoardPicture.fitting(scene.view, self.brush, *self.outer_size, self.flipped)
         self._strips = [Strip(line) for line in self.picture.lines(scene.marks, scene.waiting)]
         self.virtual_size = Size(self.picture.width, self.picture.height)
         self.refresh()
