@@ -23,6 +23,7 @@ Type a move, such as {example}, or one of these:
   undo     take back your last move
   redo     play it again
   board    show the board
+  flip     turn the board round
   resign   give up the game
   quit     leave; the game is saved"""
 
@@ -62,6 +63,7 @@ class PlainGame:
             "undo": lambda: self._travel(session.undo(), "undo"),
             "redo": lambda: self._travel(session.redo(), "redo"),
             "board": self._show,
+            "flip": self._flip,
             "resign": session.resign,
             "quit": self._quit,
             "exit": self._quit,
@@ -176,6 +178,13 @@ class PlainGame:
             self._show()
         else:
             self.printer.say(f"There is nothing to {command}.", "yellow")
+
+    def _flip(self) -> None:
+        if self.session.game.view(self.session.state).gravity:
+            self.printer.say("Pieces fall on this board, so it stays upright.", "yellow")
+        else:
+            self.printer.turned = not self.printer.turned
+            self._show()
 
     def _quit(self) -> None:
         raise EOFError

@@ -107,10 +107,11 @@ class InputScreen(TableScreen):
         elif key in (*_ARROWS, "tab", "shift+tab", "escape", "backspace"):
             typist.forget()
             self.remark = ""
+            way = -1 if self.board.picture and self.board.picture.flipped else 1
             if key in _ARROWS:
-                picker.steer(*_ARROWS[key])
+                picker.steer(*(way * step for step in _ARROWS[key]))
             elif key.endswith("tab"):
-                picker.cycle(1 if key == "tab" else -1)
+                picker.cycle(way if key == "tab" else -way)
             else:
                 picker.clear()
             self.redraw()

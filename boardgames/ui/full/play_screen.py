@@ -31,6 +31,7 @@ _HELP = (
     ("u, ctrl+z", "undo"),
     ("r, ctrl+y", "redo"),
     ("t, ctrl+t", "hint"),
+    ("ctrl+f", "turn the board round"),
     ("m", "make the AI move now"),
     ("space", "pause, or go on, while the AI plays itself"),
     ("!", "resign"),

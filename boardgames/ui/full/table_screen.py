@@ -19,7 +19,7 @@ from boardgames.core.view import BoardView
 from boardgames.play.players import Player
 from boardgames.play.session import Ply, Session
 from boardgames.ui import wording
-from boardgames.ui.board import BoardPicture, last_move, merge_marks
+from boardgames.ui.board import BoardPicture, faces_away, last_move, merge_marks
 from boardgames.ui.cells import Brush, Mark
 from boardgames.ui.full import animation
 from boardgames.ui.full.bars import ChoiceBar, KeyBar, KeyHint, Line
@@ -35,7 +35,11 @@ _TICK_SECONDS = 0.1
 
 class TableScreen(CatchesFaults, Screen[None]):
     AUTO_FOCUS = ""
-    BINDINGS: ClassVar[list[BindingType]] = [("q", "leave"), ("question_mark,f1", "help")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("q", "leave"),
+        ("question_mark,f1", "help"),
+        ("ctrl+f", "flip"),
+    ]
 
     def __init__(self, session: Session, looks: Looks, thinker: Thinker) -> None:
         super().__init__()
@@ -50,6 +54,7 @@ class TableScreen(CatchesFaults, Screen[None]):
         self.key_bar = KeyBar()
         self.job: Job | None = None
         self.job_started = 0.0
+        self._turned = False
 
     @abstractmethod
     def status_line(self) -> Text: ...
@@ -87,6 +92,10 @@ class TableScreen(CatchesFaults, Screen[None]):
     def action_leave(self) -> None:
         self.app.exit()
 
+    def action_flip(self) -> None:
+        self._turned = not self._turned
+        self.redraw()
+
     def view(self) -> BoardView:
         return self.session.game.view(self.session.state)
 
@@ -98,6 +107,7 @@ class TableScreen(CatchesFaults, Screen[None]):
     def redraw(self) -> None:
         scene = self.scene()
         self.set_class(not scene.view.cells, "boardless")
+        self.board.flipped = faces_away(self.session, scene.view) != self._turned
         self.board.show(scene)
         self.caption.display = bool(scene.view.caption)
         self.caption.offer(Content(scene.view.caption))
