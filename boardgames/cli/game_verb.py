@@ -15,10 +15,10 @@ from typer.core import TyperGroup
 from typer.models import ArgumentInfo, OptionInfo
 
 from boardgames.cli.game_options import game_for_file
-from boardgames.cli.output import summary
 from boardgames.core.errors import InputError
 from boardgames.core.options import OptionSpec, option_specs
 from boardgames.registry.catalog import GameEntry, catalog
+from boardgames.registry.summaries import summary
 from boardgames.registry.validation import flags_of
 
 EVALUATOR_OPTIONS = "evaluator_options"

@@ -1,6 +1,5 @@
 """Results go to stdout; warnings, errors and progress to stderr."""
 
-import inspect
 import json
 import logging
 import os
@@ -8,10 +7,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from boardgames.core.evaluator import Evaluator
 from boardgames.core.frames import short_path
-from boardgames.core.game import Game
-from boardgames.core.searcher import Searcher
 from boardgames.registry.catalog import catalog
 
 
@@ -35,19 +31,6 @@ def printable(text: str) -> str:
 
 def report_error(message: str) -> None:
     print(f"error: {printable(message)}", file=sys.stderr)
-
-
-def summary(described: object) -> str:
-    """The first line of a class's docstring."""
-    kind = described if isinstance(described, type) else type(described)
-    for owner in kind.__mro__:
-        # Neither an interface's docstring nor the signature that dataclass makes up describes it.
-        if owner in (Game, Evaluator, Searcher, object):
-            break
-        text = inspect.cleandoc(owner.__doc__ or "")
-        if text and not text.startswith(f"{owner.__name__}("):
-            return text.partition("\n")[0]
-    return ""
 
 
 class _StderrHandler(logging.Handler):

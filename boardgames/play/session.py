@@ -172,9 +172,9 @@ class Session:
             return self.play(self.undone[-1].move)
         return self.play(roll(self.state, self.seed, self.course.rolls))
 
-    def undo(self) -> bool:
-        """Go back to a person's last decision, or one move if no person plays. False if none."""
-        deciders = self.people or [0, 1]
+    def undo(self, seat: int | None = None) -> bool:
+        """Go back to the last decision of `seat`, or a person's, or anyone's. False if none."""
+        deciders = (self.people or [0, 1]) if seat is None else [seat]
         if self.ending is not None:
             self.ending = None
             self.save()

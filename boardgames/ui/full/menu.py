@@ -22,6 +22,7 @@ from boardgames.play.players import PlayerSpec
 from boardgames.play.session import Session
 from boardgames.play.setup import Setup
 from boardgames.registry.catalog import catalog
+from boardgames.registry.summaries import summary
 from boardgames.ui.cells import Brush
 from boardgames.ui.full.bars import KeyBar
 from boardgames.ui.full.board_widget import BoardWidget, Scene
@@ -149,10 +150,7 @@ class MenuScreen(CatchesFaults, Screen[Session | None]):
         notes: dict[Widget | None, str] = {it: spec.help for spec, it in self._fields.items()}
         notes[self._level] = level.description if level else ""
         kind = catalog().entry(self._games.value).game
-        summary = (kind.__doc__ or "").strip()
-        if summary.startswith(f"{kind.__name__}("):  # made up by dataclass
-            summary = ""
-        self._note.update(notes.get(self.focused, summary.partition("\n")[0]))
+        self._note.update(notes.get(self.focused, summary(kind)))
         self._note.remove_class("problem")
 
 
