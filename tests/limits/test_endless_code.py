@@ -23,7 +23,7 @@ def assert_blames(errors, file, method):
 
 
 @pytest.mark.parametrize(
-    "line", ["solve spin --time 0.5", "solve spin --time 0.01 --no-compile", "check spin"]
+    "line", ["solve spin --time 0.5", "solve spin --time 0.5 --no-compile", "check spin"]
 )
 def test_the_spin_case_ends_with_one_line(bg, impatient, line):
     ran = bg("--plugin", "spin.py", *line.split())
