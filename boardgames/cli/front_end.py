@@ -3,18 +3,25 @@
 import contextlib
 import shlex
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from boardgames.cli.output import printable, program_name
+from boardgames.cli.status_line import StatusLine
 from boardgames.core.errors import InputError
+from boardgames.core.searcher import Limits, SearchOptions
+from boardgames.play.saves import saved_games, saves_folder
 from boardgames.play.session import Session
 from boardgames.play.setup import Setup
 from boardgames.registry.catalog import catalog
 from boardgames.ui.terminal import Looks, is_interactive, suits_full_screen
+
+if TYPE_CHECKING:
+    from boardgames.play.review import Judgement
 
 Ui = Annotated[
     Literal["plain", "full"] | None,
@@ -25,6 +32,10 @@ Verbose = Annotated[
     bool, typer.Option("--verbose", help="Print each state and search iteration, as plain text.")
 ]
 SavedGame = Annotated[Path, typer.Argument(metavar="FILE", help="A saved game or a match file.")]
+SavedOrLatest = Annotated[
+    Path | None,
+    typer.Argument(metavar="[FILE]", help="A saved game or a match file. By default, the latest."),
+]
 GameNumber = Annotated[
     int | None, typer.Option("--game", metavar="N", help="Which game of a match file, from 1.")
 ]
@@ -57,8 +68,11 @@ class FrontEnd:
         elif isinstance(start, Session):
             from boardgames.ui.plain import PlainGame
 
+            game = PlainGame(start, self.looks, self.verbose)
             try:
-                PlainGame(start, self.looks, self.verbose).run()
+                game.run()
+                if game.wants_review():
+                    self.review(start, compiled=start.compiled)
             finally:
                 _say_farewell(start)
         else:
@@ -74,6 +88,11 @@ class FrontEnd:
 
             print_replay(session, self.looks)
 
+    def review(self, session: Session, limits: Limits | None = None, *, compiled: bool) -> None:
+        from boardgames.ui.plain_history import print_review
+
+        print_review(session, judgements(session, limits, compiled), self.looks)
+
     def _run_app(self, start: Session | Setup, replay: bool) -> None:
         from boardgames.ui.full.app import BoardApp
 
@@ -84,6 +103,38 @@ class FrontEnd:
             if not replay:
                 _say_farewell(app.session)
         raise typer.Exit(status)
+
+
+def saved_games_or_refusal() -> list[Path]:
+    """At least one, the latest first."""
+    paths = saved_games()
+    if not paths:
+        raise InputError(
+            f"there is no saved game in {saves_folder()}; start one with {program_name()} play"
+        )
+    return paths
+
+
+def load_game_to_look_at(file: Path | None, number: int | None) -> Session:
+    if file is None and number is not None:
+        raise InputError("--game picks a game of a match file, so name the file")
+    return Session.load(file or saved_games_or_refusal()[0], number)
+
+
+def judgements(session: Session, limits: Limits | None, compiled: bool) -> Iterator["Judgement"]:
+    """A review, with the solver's progress on stderr."""
+    from boardgames.play.appraisal import Appraiser
+    from boardgames.play.review import review
+
+    appraiser = Appraiser(session.game, SearchOptions(compiled=compiled))
+    with StatusLine() as status:
+
+        def show(count: int) -> None:
+            status.show(f"solving from the end back: at move {count} of {len(session.plies)}")
+
+        for judgement in review(session, appraiser, limits, on_solving=show):
+            status.clear()
+            yield judgement
 
 
 def _say_farewell(session: Session | None) -> None:

@@ -54,8 +54,13 @@ class Appraisal:
     """Every legal move is there, and exact."""
 
     @property
+    def ranked(self) -> list[MoveValue]:
+        """The moves, best first."""
+        return sorted(self.moves, key=lambda it: (-it.advantage, -it.found.value))
+
+    @property
     def best(self) -> MoveValue | None:
-        return max(self.moves, key=lambda it: (it.advantage, it.found.value), default=None)
+        return next(iter(self.ranked), None)
 
 
 class Appraiser:
@@ -171,9 +176,7 @@ class Appraiser:
     ) -> float:
         """Returns how long the engine searched."""
         result = self.engine.score_moves(state, limits, cancel=cancel)
-        for found in result.alternatives:
-            index = proofs.moves.index(found.best_move)
-            proofs.learn(index, Solution.shown_by(found))
+        for index, found in proofs.learn_from(result).items():
             if index not in estimates or found.depth >= estimates[index].depth:
                 estimates[index] = found
         return result.seconds

@@ -11,12 +11,16 @@ from boardgames.core.course import Course
 from boardgames.core.errors import IllegalMoveError, InputError, naming
 from boardgames.core.game import AnyGame, legal_move
 from boardgames.play.dice import roll
-from boardgames.play.levels import DIFFICULT
+from boardgames.play.levels import DIFFICULT, PERFECT, Level
 from boardgames.play.players import Player, PlayerSpec
 from boardgames.play.record import RESIGNATION, Clocks, Ending, GameRecord, Seat, winning_seat
 from boardgames.play.saves import SaveFile, read_record
+from boardgames.search.perfect import Perfect
 
-HINT_SECONDS = 1.0
+REVIEW_SECONDS = 0.3
+"""For each move."""
+HINT_SECONDS = 2.0
+_HINT_PROOF_SHARE = 0.5
 _HINT_TABLE_MB = 16
 _SEED_BITS = 32
 
@@ -101,6 +105,13 @@ class Session:
         session.compiled = self.compiled
         return session
 
+    def snapshot(self) -> "Session":
+        """The game as it stands, to look at: nothing done to it is saved."""
+        moves = [ply.move for ply in self.plies]
+        session = Session(self.game, self.seats, self.start, moves, self.seed)
+        session.ending, session.compiled = self.ending, self.compiled
+        return session
+
     @cached_property
     def players(self) -> dict[int, Player]:
         """The computer players, by seat. Raises an `InputError` for settings that cannot play."""
@@ -115,13 +126,24 @@ class Session:
 
     @cached_property
     def adviser(self) -> Player:
-        """Gives hints, at full strength whatever the opponent's level."""
-        spec = PlayerSpec(
-            level=DIFFICULT.name, time=HINT_SECONDS, table_mb=_HINT_TABLE_MB, compiled=self.compiled
-        )
-        adviser = Player(self.game, spec, self.seed)
-        adviser.opening_moves = 0
+        """Gives hints: from the book or the solver if it can, and else at full strength."""
+        adviser = self._helper(PERFECT, HINT_SECONDS)
+        assert isinstance(adviser.searcher, Perfect)
+        adviser.searcher.proof_share, adviser.searcher.warns = _HINT_PROOF_SHARE, False
         return adviser
+
+    @cached_property
+    def commentator(self) -> Player:
+        """Feeds an evaluation bar. It waits for no proof, so it has a value at once."""
+        return self._helper(DIFFICULT, HINT_SECONDS * (1 - _HINT_PROOF_SHARE))
+
+    def _helper(self, level: Level, seconds: float) -> Player:
+        spec = PlayerSpec(
+            level=level.name, time=seconds, table_mb=_HINT_TABLE_MB, compiled=self.compiled
+        )
+        helper = Player(self.game, spec, self.seed)
+        helper.opening_moves = 0
+        return helper
 
     @property
     def state(self) -> Any:

@@ -22,7 +22,7 @@ def value(found: SearchResult[Any]) -> str:
 def move_value(game: AnyGame, state: Any, found: SearchResult[Any]) -> str:
     """What the first move of `found` does for its player: `wins in 7`, `loses by 3` or `+1.5`.
 
-    The 7 counts the moves of both sides, this one included.
+    The 7 counts the moves of both sides, this one included. `wins by 3+` may win by more.
     """
     if not found.decided:
         return value(found)
@@ -41,4 +41,4 @@ def move_value(game: AnyGame, state: Any, found: SearchResult[Any]) -> str:
             return f"{verb} in {plies + 1}"
     if abs(score) == 1 and not (found.proven and game.tally(state)):
         return verb
-    return f"{verb} by {abs(score)}{'' if found.proven else ' or more'}"
+    return f"{verb} by {abs(score)}{'' if found.proven else '+'}"

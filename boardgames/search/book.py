@@ -62,7 +62,7 @@ class Book(Generic[StateT, MoveT]):
         for child in map(state.play, moves):
             entry = self._entries.get(canonical_key(child)) if child.outcome() is None else None
             known = UNKNOWN if entry is None else Solution(low=entry.score, high=entry.score)
-            after.append(known.a_move_earlier(side_of(child) == state.player))
+            after.append(known.across_move(side_of(child) == state.player))
         lows = [it.low for it in after]
         low, high = max(lows), max(it.high for it in after)
         best = moves[lows.index(low)] if low > -MAX_SCORE else None

@@ -8,7 +8,7 @@ from threading import Event
 from typing import Generic
 
 from boardgames.core.course import Course
-from boardgames.core.searcher import Limits
+from boardgames.core.searcher import Limits, SearchResult
 from boardgames.core.state import CHANCE, MAX_SCORE, MoveT, StateT, for_player, shares, side_of
 from boardgames.search.book import Book
 from boardgames.search.solution import MEAN_DECIMALS, UNKNOWN, Solution
@@ -57,6 +57,13 @@ class MoveProofs(Generic[StateT, MoveT]):
     def learn(self, index: int, solution: Solution[MoveT]) -> None:
         self.solutions[index] = self.solutions[index].with_proof(solution)
 
+    def learn_from(self, scored: SearchResult[MoveT]) -> dict[int, SearchResult[MoveT]]:
+        """Takes in what `score_moves` proved. Returns its results by the index of their moves."""
+        results = {self.moves.index(it.pv[0]): it for it in scored.alternatives}
+        for index, result in results.items():
+            self.learn(index, Solution.shown_by(result))
+        return results
+
     def unsettled(self, weak: bool = False) -> list[int]:
         """The indexes of the moves that the solver has yet to answer."""
         return [index for index, it in enumerate(self.solutions) if not it.settled(weak)]
@@ -74,6 +81,7 @@ class MoveProofs(Generic[StateT, MoveT]):
         The moves share the limits, so that a hard one does not keep the easy ones waiting. For the
         same reason, each move's result comes before any move's score.
         """
+        self._solver.prepare()
         deadline = time.perf_counter() + (limits.seconds or math.inf)
         last_node = self.nodes + (limits.nodes or 0)
         bounded = limits.seconds is not None or limits.nodes is not None
@@ -131,4 +139,4 @@ class MoveProofs(Generic[StateT, MoveT]):
         )
 
     def _from_child(self, index: int, solution: Solution[MoveT]) -> Solution[MoveT]:
-        return solution.a_move_earlier(side_of(self.children[index]) == side_of(self._state))
+        return solution.across_move(side_of(self.children[index]) == side_of(self._state))

@@ -1,5 +1,6 @@
 """Perfect play: the book, then the solver, then the engine where nothing can be proven in time."""
 
+import contextlib
 import logging
 import random
 from dataclasses import replace
@@ -15,12 +16,10 @@ from boardgames.search.book import Book
 from boardgames.search.iterative import IterativeDeepening
 from boardgames.search.mcts import MonteCarlo
 from boardgames.search.solution import Solution
-from boardgames.search.solver import Solver
+from boardgames.search.solver import UNSOLVABLE, Solver
 
 _log = logging.getLogger(__name__)
 
-_PROOF_SHARE = 0.8
-"""Of the budget; the rest is kept for the engine, in case no proof is found."""
 _POLISH_SECONDS = 1.5
 """Once the result is safe, the exact score is sought until the move has taken this long."""
 _ENGINE_SECONDS = 2.0
@@ -38,10 +37,16 @@ class Perfect(Searcher[StateT, MoveT]):
     """The solver, with the game's book if it has one."""
 
     name = "perfect"
+    proof_share = 0.8
+    """Of the budget; the rest is kept for the engine, in case no proof is found."""
+    warns = True
+    """Whether to say when a move is not proven best."""
 
     @cached_property
     def _solver(self) -> Solver[StateT, MoveT]:
-        return Solver(self.game, self.options)
+        solver = Solver(self.game, self.options)
+        solver.warns = self.warns
+        return solver
 
     @cached_property
     def _book(self) -> Book[StateT, MoveT]:
@@ -85,13 +90,16 @@ class Perfect(Searcher[StateT, MoveT]):
             known = Solution(low=score, high=score, best_move=move, compiled=self._solver.compiled)
             return known.as_result()
 
-        solution = self._solve(state, limits, cancel)
+        solution = replace(self._book.solution(state), compiled=self._solver.compiled)
+        if solution.score is None:
+            with contextlib.suppress(*UNSOLVABLE):
+                solution = self._solve(state, limits, cancel).with_proof(solution)
         exact = solution.expected is not None
         if (solution.best_move is not None or state.player == CHANCE) and (
             exact or solution.low > 0
         ):
             return solution.as_result()
-        spare = (limits.seconds or _ENGINE_SECONDS) * (1 - _PROOF_SHARE)
+        spare = (limits.seconds or _ENGINE_SECONDS) * (1 - self.proof_share)
         nodes = limits.nodes and max(1, limits.nodes - solution.nodes)
         rest = replace(limits, seconds=min(spare, _ENGINE_SECONDS), nodes=nodes)
         guess = self._engine.search(state, rest, on_progress=on_progress, cancel=cancel)
@@ -99,7 +107,7 @@ class Perfect(Searcher[StateT, MoveT]):
             guess = replace(guess, value=solution.high, decided=True)
         elif solution.best_move is not None and solution.low == 0 and not guess.decided:
             guess = replace(guess, pv=(solution.best_move,))  # a draw at least is certain
-        if not (guess.decided or guess.proven):
+        if self.warns and not (guess.decided or guess.proven):
             _log.warning("this move is not proven best: the position is too hard for the time")
         return replace(
             guess, nodes=guess.nodes + solution.nodes, seconds=guess.seconds + solution.seconds
@@ -107,8 +115,8 @@ class Perfect(Searcher[StateT, MoveT]):
 
     def _solve(self, state: StateT, limits: Limits, cancel: Event | None) -> Solution[MoveT]:
         """The result first, since that is what must not be given away, and then the score."""
-        seconds = limits.seconds and limits.seconds * _PROOF_SHARE
-        nodes = limits.nodes and max(1, int(limits.nodes * _PROOF_SHARE / 2))
+        seconds = limits.seconds and limits.seconds * self.proof_share
+        nodes = limits.nodes and max(1, int(limits.nodes * self.proof_share / 2))
         budget = Limits(seconds=seconds, nodes=nodes, history=limits.history)
         weak = self._solver.solve(state, budget, weak=True, cancel=cancel)
         left = min(seconds or _POLISH_SECONDS, _POLISH_SECONDS) - weak.seconds

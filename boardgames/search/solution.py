@@ -49,8 +49,8 @@ class Solution(Generic[MoveT]):
         """Whether a solve, `weak` or not, has nothing left to find."""
         return self.expected is not None or (weak and self.result != "unknown")
 
-    def a_move_earlier(self, same_side: bool) -> "Solution[MoveT]":
-        """The value of the move that led here, for the side that made it."""
+    def across_move(self, same_side: bool) -> "Solution[MoveT]":
+        """The same value for the position at the other end of a move, whose side may differ."""
         if same_side:
             return Solution(low=self.low, high=self.high, mean=self.mean)
         return Solution(low=-self.high, high=-self.low, mean=self.mean and -self.mean)
@@ -64,16 +64,18 @@ class Solution(Generic[MoveT]):
                 "score_bounds(), candidates(), key() or canonical_key() is wrong; "
                 "the check command tests those hooks"
             )
-        # A move is only known to score the `low` and the mean that came with it.
-        movers = [it for it in (self, other) if it.best_move is not None and it.low == low]
         mean = other.mean if self.mean is None else self.mean
-        movers = [it for it in movers if mean is None or it.expected is not None]
+        movers = [it for it in (self, other) if it.best_move is not None]
+        if mean is not None:
+            # The move that is best on average may be sure of less than another is.
+            movers = [it for it in movers if it.expected is not None]
+            low = movers[0].low if movers and low < high else low
         return replace(
             self,
             low=low,
             high=high,
             mean=mean,
-            best_move=movers[0].best_move if movers else None,
+            best_move=next((it.best_move for it in movers if it.low == low), None),
             nodes=self.nodes + other.nodes,
             seconds=self.seconds + other.seconds,
         )

@@ -93,6 +93,16 @@ class PlainGame:
             raise
         self.printer.result()
 
+    def wants_review(self) -> bool:
+        """Asks only a person at a terminal, so that no script is kept waiting."""
+        session = self.session
+        if not (session.over and session.plies and session.people and is_interactive()):
+            return False
+        try:
+            return ask(self.printer, "Review the game? [y/N] ").lower() in ("y", "yes")
+        except EOFError:
+            return False
+
     def _show(self) -> None:
         """The board of the next decision, after any rolls that come first."""
         while self.session.chance_to_move:
@@ -170,8 +180,7 @@ class PlainGame:
     def _hint(self) -> None:
         session = self.session
         found = session.adviser.choose(session.state, history=session.course.history)
-        move = session.game.format_move(session.state, found.best_move)
-        self.printer.say(f"Hint: {move}, value {value_words.value(found)}")
+        self.printer.say(wording.hint(session, found))
 
     def _travel(self, moved: bool, command: str) -> None:
         if moved:

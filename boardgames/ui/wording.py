@@ -8,6 +8,7 @@ from boardgames.core.searcher import SearchResult
 from boardgames.core.state import CHANCE
 from boardgames.play.record import FORFEIT, RESIGNATION, TIMEOUT
 from boardgames.play.session import Ply, Session
+from boardgames.play.value_words import move_value
 
 _LOSES_BY = {RESIGNATION: "resigns", FORFEIT: "forfeits", TIMEOUT: "runs out of time"}
 
@@ -74,6 +75,14 @@ def final_score(session: Session) -> str | None:
         return counts
     signed = (f"{score:+}" if score else "0" for score in (outcome, -outcome))
     return ", ".join(f"{side(session, player)} {score}" for player, score in enumerate(signed))
+
+
+def hint(session: Session, found: SearchResult[Any]) -> str:
+    game, state = session.game, session.state
+    name, words = game.format_move(state, found.best_move), move_value(game, state, found)
+    if found.decided:
+        return f"Hint: {name}, which {words} with best play"
+    return f"Hint: {name}, {words}" if found.proven else f"Hint: {name}, estimated at {words}"
 
 
 def effort(found: SearchResult[Any]) -> str:

@@ -286,7 +286,7 @@ async def test_a_search_shows_live_and_moves_when_told():
     endless = PlayerSpec(depth=42, table_mb=1, compiled=False)
     async with user_of(begin("connect4", people=1, first="ai", spec=endless)) as user:
         await user.reads("nodes")
-        assert "thinking" in user.sees and "line" in user.sees and not user.moves
+        assert "thinking" in user.sees and "depth" in user.sees and not user.moves
         await user.press("m")
         await user.until(lambda: user.moves)
 
@@ -302,6 +302,25 @@ async def test_hint_help_and_resign():
         await user.press("escape", "!", "y")
         await user.reads("You lose.")
     assert read_record(saved_games()[0]).ending.loser == 0
+
+
+@piloted
+async def test_a_finished_game_offers_its_review(monkeypatch):
+    monkeypatch.setattr("boardgames.play.review.REVIEW_SECONDS", 0.001)
+    async with user_of(begin("connect4", "44141474")) as user:
+        await user.click_on("Review (v)")
+        await user.reads("The result turned at move 3")
+        await user.press("escape")
+        await user.reads("v Review")
+    assert len(read_record(saved_games()[0]).moves) == 8
+
+
+@pytest.mark.parametrize("people", [0, 1])
+@piloted
+async def test_the_ais_line_is_shown_only_if_no_person_plays_it(people):
+    async with user_of(begin("connect4", people=people, first="ai")) as user:
+        await user.until(lambda: user.moves and "nodes" in user.sees)
+        assert ("line " in user.sees) == (people == 0)
 
 
 @piloted

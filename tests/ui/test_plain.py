@@ -74,7 +74,7 @@ def test_commands(bg, tmp_path):
     commands = lines("redo", "hint", "1", "undo", "undo", "redo", "moves", "resign")
     flags = ("--moves", "445566", "--level", "easy", "--save", save, *QUICK)
     ran = bg("play", "connect4", *flags, stdin=commands)
-    assert "nothing to redo" in ran.out and re.search(r"Hint: [37], value win", ran.out)
+    assert "nothing to redo" in ran.out and re.search(r"Hint: [37], which wins in 1 ", ran.out)
     assert "Red resigns. Yellow (AI, easy) wins." in ran.out
     saved = json.loads(save.read_text())
     assert saved["moves"] == list("445566")

@@ -2,13 +2,21 @@
 
 import typer
 
-from boardgames.cli.front_end import Ascii, FrontEnd, GameNumber, SavedGame, Ui
-from boardgames.play.session import Session
+from boardgames.cli.front_end import (
+    Ascii,
+    FrontEnd,
+    GameNumber,
+    SavedOrLatest,
+    Ui,
+    load_game_to_look_at,
+)
 
 
-def replay(file: SavedGame, number: GameNumber = None, ui: Ui = None, ascii: Ascii = False) -> None:
+def replay(
+    file: SavedOrLatest = None, number: GameNumber = None, ui: Ui = None, ascii: Ascii = False
+) -> None:
     """Step through a saved game."""
-    FrontEnd(ui, ascii).replay(Session.load(file, number))
+    FrontEnd(ui, ascii).replay(load_game_to_look_at(file, number))
 
 
 def register(app: typer.Typer) -> None:

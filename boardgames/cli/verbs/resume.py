@@ -7,10 +7,17 @@ from typing import Annotated
 
 import typer
 
-from boardgames.cli.front_end import Ascii, FrontEnd, GameNumber, Ui, Verbose
-from boardgames.cli.output import printable, program_name
+from boardgames.cli.front_end import (
+    Ascii,
+    FrontEnd,
+    GameNumber,
+    Ui,
+    Verbose,
+    saved_games_or_refusal,
+)
+from boardgames.cli.output import printable
 from boardgames.core.errors import InputError
-from boardgames.play.saves import saved_games, saves_folder
+from boardgames.play.saves import saved_games
 from boardgames.play.session import Session
 
 _log = logging.getLogger(__name__)
@@ -40,11 +47,7 @@ def resume(
 
 def _latest() -> Path:
     """The latest unfinished game. Trouble with the very latest save is never passed over."""
-    paths = saved_games()
-    if not paths:
-        raise InputError(
-            f"there is no saved game in {saves_folder()}; start one with {program_name()} play"
-        )
+    paths = saved_games_or_refusal()
     if Session.load(paths[0]).over:
         for path in paths[1:]:
             with contextlib.suppress(InputError):

@@ -1,30 +1,34 @@
 """`bg review`"""
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from boardgames.cli.flags import Json, NoCompile
-from boardgames.cli.front_end import Ascii, GameNumber, SavedGame
+from boardgames.cli.front_end import (
+    Ascii,
+    FrontEnd,
+    GameNumber,
+    SavedOrLatest,
+    judgements,
+    load_game_to_look_at,
+)
 from boardgames.cli.output import print_json
 from boardgames.core.errors import InputError
-from boardgames.core.searcher import Limits, SearchOptions
-from boardgames.play.review import Judgement, turning_point
-from boardgames.play.review import review as judge
-from boardgames.play.session import Session
-from boardgames.search.iterative import IterativeDeepening
-from boardgames.ui.terminal import Looks
+from boardgames.core.searcher import Limits
+from boardgames.play.session import REVIEW_SECONDS, Session
 
-DEFAULT_SECONDS = 0.3
+if TYPE_CHECKING:
+    from boardgames.play.review import Judgement
 
 
 def review(
-    file: SavedGame,
+    file: SavedOrLatest = None,
     number: GameNumber = None,
     time: Annotated[
         float | None,
         typer.Option(
-            metavar="SECONDS", help="Time for each move.", show_default=str(DEFAULT_SECONDS)
+            metavar="SECONDS", help="Time for each move.", show_default=str(REVIEW_SECONDS)
         ),
     ] = None,
     depth: Annotated[
@@ -37,34 +41,34 @@ def review(
     """Mark a saved game's mistakes, and where its result turned."""
     if depth == 0:
         raise InputError("a review needs a depth of at least 1")
-    limits = Limits(depth=depth, seconds=DEFAULT_SECONDS if time is depth is None else time)
-    session = Session.load(file, number)
-    searcher = IterativeDeepening(session.game, options=SearchOptions(compiled=not no_compile))
-    searcher.prepare()
-    judgements = judge(session, searcher, limits)
+    limits = Limits(depth=depth, seconds=REVIEW_SECONDS if time is depth is None else time)
+    session = load_game_to_look_at(file, number)
     if json:
-        print_json(_report(session, list(judgements)))
+        print_json(_report(session, list(judgements(session, limits, not no_compile))))
     else:
-        from boardgames.ui.plain_history import print_review
-
-        print_review(session, judgements, Looks.detect(ascii))
+        FrontEnd(ascii=ascii).review(session, limits, compiled=not no_compile)
 
 
-def _report(session: Session, judgements: list[Judgement]) -> dict[str, Any]:
-    turn = turning_point(judgements, session.winner)
+def _report(session: Session, judged: list["Judgement"]) -> dict[str, Any]:
+    from boardgames.play.review import turning_point
+
+    turn = turning_point(judged, session.winner)
     moves = [
         {
             "number": it.number,
             "player": it.player,
             "move": it.ply.name,
-            "value": it.played.value,
-            "decided": it.played.decided,
+            "value": it.played.found.value,
+            "decided": it.played.certain,
+            "proven": it.played.exact,
             "grade": it.grade,
-            "best_move": session.game.format_move(it.ply.before, it.best.best_move),
-            "best_value": it.best.value,
-            "best_decided": it.best.decided,
+            "exact": it.exact,
+            "best_move": it.best.name,
+            "best_value": it.best.found.value,
+            "best_decided": it.best.certain,
+            "best_proven": it.best.exact,
         }
-        for it in judgements
+        for it in judged
     ]
     return {"moves": moves, "turned_at": None if turn is None else turn.number}
 

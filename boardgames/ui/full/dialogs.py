@@ -62,7 +62,7 @@ class ResultBox(Box):
     def __init__(self, session: Session, width: int) -> None:
         self._width = width
         score = wording.final_score(session)
-        answers = {"r": "Rematch", "s": "Swap sides", "n": "New game"}
+        answers = {"r": "Rematch", "s": "Swap sides", "v": "Review", "n": "New game"}
         if len(session.people) != 1:
             del answers["s"]
         answers |= {"escape": "Close", "q": "Quit"}

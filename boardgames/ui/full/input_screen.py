@@ -18,7 +18,7 @@ from boardgames.ui.full.typist import Typist
 from boardgames.ui.terminal import Looks
 
 _ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
-_COMMAND_KEYS = "urtmnq!? "
+_COMMAND_KEYS = "urtmnvq!? "
 
 
 class InputScreen(TableScreen):

@@ -10,7 +10,6 @@ from textual.message import Message
 from textual.timer import Timer
 
 from boardgames.core.searcher import SearchResult
-from boardgames.play import value_words
 from boardgames.play.session import Session
 from boardgames.ui import palette, wording
 from boardgames.ui.full.bars import KeyHint
@@ -19,6 +18,7 @@ from boardgames.ui.full.dialogs import HelpBox, Question, ResultBox
 from boardgames.ui.full.faults import catches
 from boardgames.ui.full.input_screen import InputScreen
 from boardgames.ui.full.panel import piece
+from boardgames.ui.full.review_box import ReviewBox
 from boardgames.ui.full.thinker import Job, Thinker
 from boardgames.ui.terminal import Looks
 
@@ -35,6 +35,7 @@ _HELP = (
     ("m", "make the AI move now"),
     ("space", "pause, or go on, while the AI plays itself"),
     ("!", "resign"),
+    ("v", "review the game, once it is over"),
     ("n, ctrl+n", "new game"),
     ("q, ctrl+c", "leave; every move is already saved"),
 )
@@ -51,6 +52,7 @@ class PlayScreen(InputScreen):
         ("exclamation_mark", "resign"),
         ("n,ctrl+n", "new_game"),
         ("enter", "announce"),
+        ("v", "review"),
     ]
 
     class Next(Message):
@@ -101,7 +103,7 @@ class PlayScreen(InputScreen):
         session = self.session
         hints = [("u", "Undo", "undo"), ("r", "Redo", "redo")]
         if session.over:
-            hints.append(("enter", "Rematch", "announce"))
+            hints += [("enter", "Rematch", "announce"), ("v", "Review", "review")]
         elif session.people:
             hints += [("t", "Hint", "hint"), ("!", "Resign", "resign")]
         else:
@@ -156,10 +158,17 @@ class PlayScreen(InputScreen):
             width = max(self.panel.outer_size.width, _LEAST_BOX_WIDTH)
             self.app.push_screen(ResultBox(self.session, width), self._after_result)
 
+    def action_review(self) -> None:
+        if self.session.over and self.is_active:
+            self._announced = True
+            self.app.push_screen(ReviewBox(self.session, self.thinker))
+
     @catches
     def _after_result(self, key: str | None) -> None:
         if key in ("r", "s"):
             self.post_message(self.Next(self.session.rematch(swap=key == "s")))
+        elif key == "v":
+            self.app.push_screen(ReviewBox(self.session, self.thinker))
         elif key == "n":
             self.action_new_game()
         elif key == "q":
@@ -179,7 +188,7 @@ class PlayScreen(InputScreen):
             if not session.person_to_move:
                 self._think()
             elif not session.players:  # with no AI to feed the evaluation bar
-                self.search(session.adviser, None, with_line=False)
+                self.search(session.commentator, None, with_line=False)
         self.redraw()
         self._carry_on()
 
@@ -206,13 +215,15 @@ class PlayScreen(InputScreen):
             self.animate_ply(self.session.play(found.best_move))
             self._begin_turn()
 
-        self.search(self.session.players[self.session.state.player], play)
+        # The line is the AI's plan, which its opponent is not to see.
+        player = self.session.players[self.session.state.player]
+        self.search(player, play, with_line=not self.session.people)
 
     def _give_hint(self, found: SearchResult[Any], _: float) -> None:
         name = self.session.game.format_move(self.session.state, found.best_move)
         self.picker.clear()
         self.picker.cursor = next(iter(self.picker.paths[name]), name)
-        self.remark = f"Hint: {name}, value {value_words.value(found)}"
+        self.remark = wording.hint(self.session, found)
         self.redraw()
 
     def _travel(self, moved: bool, command: str) -> None:

@@ -93,5 +93,5 @@ class ReplayScreen(TableScreen):
             self.stop_searching()
             self.panel.clear_search()
         else:
-            self.search(session.adviser, None)
+            self.search(session.commentator, None)
         self.redraw()

@@ -2,9 +2,10 @@
 
 import queue
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from boardgames.core.searcher import Progress, SearchResult
 from boardgames.play.advantage import advantage
@@ -16,8 +17,21 @@ Listener = Callable[[SearchResult[Any], float], None]
 """Takes a result, and the advantage that it means for the side to move."""
 
 
+@dataclass(kw_only=True)
+class _Stoppable:
+    hurry: threading.Event = field(default_factory=threading.Event)
+    abandoned: bool = False
+
+    def abandon(self) -> None:
+        """Stop the work. Its listeners hear nothing more, not even what is already on its way."""
+        self.abandoned = True
+        self.hurry.set()
+
+
 @dataclass
-class Job:
+class Job(_Stoppable):
+    """A player's search."""
+
     player: Player
     state: Any = None
     """None only gets the player ready."""
@@ -25,13 +39,17 @@ class Job:
     on_done: Listener | None = None
     on_ready: Callable[[], None] | None = None
     history: tuple[Any, ...] = ()
-    hurry: threading.Event = field(default_factory=threading.Event)
-    abandoned: bool = False
 
-    def abandon(self) -> None:
-        """Stop the search. Its listeners hear nothing more, not even what is already on its way."""
-        self.abandoned = True
-        self.hurry.set()
+
+@dataclass
+class Chore(_Stoppable):
+    """Other long work: `produce` takes an event that ends it, and `on_item` gets what it yields."""
+
+    produce: Callable[[threading.Event], Iterable[Any]]
+    on_item: Callable[[Any], None]
+
+
+_Work = TypeVar("_Work", Job, Chore)
 
 
 class Thinker:
@@ -39,13 +57,13 @@ class Thinker:
 
     def __init__(self, deliver: Callable[[Callable[[], None]], object]) -> None:
         self._deliver = deliver
-        self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
-        self._current: Job | None = None
+        self._jobs: queue.SimpleQueue[Job | Chore | None] = queue.SimpleQueue()
+        self._current: Job | Chore | None = None
         self._closed = False
         self._thread = Task(self._work)
         self._thread.start()
 
-    def submit(self, job: Job) -> Job:
+    def submit(self, job: _Work) -> _Work:
         self._jobs.put(job)
         return job
 
@@ -68,7 +86,11 @@ class Thinker:
             except Exception as error:
                 self._pass_on(error)
 
-    def _run(self, job: Job) -> None:
+    def _run(self, job: Job | Chore) -> None:
+        if isinstance(job, Chore):
+            for item in job.produce(job.hurry):
+                self._tell(job, partial(job.on_item, item))
+            return
         job.player.prepare()
         if job.on_ready is not None and not job.abandoned:
             self._deliver(job.on_ready)
@@ -80,14 +102,14 @@ class Thinker:
 
     def _teller(self, job: Job, listener: Listener | None, lead: float) -> Progress:
         def tell(result: SearchResult[Any]) -> None:
-            def arrive() -> None:
-                if listener is not None and not job.abandoned:
-                    listener(result, advantage(result, lead))
-
-            if not job.abandoned:
-                self._deliver(arrive)
+            if listener is not None:
+                self._tell(job, partial(listener, result, advantage(result, lead)))
 
         return tell
+
+    def _tell(self, job: _Stoppable, news: Callable[[], None]) -> None:
+        if not job.abandoned:
+            self._deliver(lambda: None if job.abandoned else news())
 
     def _pass_on(self, error: Exception) -> None:
         def arrive() -> None:

@@ -1,0 +1,89 @@
+"""A review as lines of text, for both front ends."""
+
+from collections.abc import Iterable, Iterator
+
+from boardgames.play.appraisal import MoveValue
+from boardgames.play.review import Judgement, turning_point
+from boardgames.play.session import Session
+from boardgames.ui import wording
+
+Line = tuple[str, str]
+"""Text and its style."""
+
+SIGNS = {"blunder": "??", "mistake": "?", "inaccuracy": "?!", None: ""}
+_STYLES = {"blunder": "bold red", "mistake": "yellow", "inaccuracy": "cyan", None: ""}
+_PLURALS = {"blunder": "blunders", "mistake": "mistakes", "inaccuracy": "inaccuracies"}
+
+
+class ReviewText:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.judged: list[Judgement] = []
+        side_width = max(map(len, (*session.game.player_names, "Side")))
+        move_width = max([len("Move"), *(len(ply.name) + 3 for ply in session.plies)])
+        self._row = (
+            f"{{:>3}}  {{:<{side_width}}}  {{:<{move_width}}}  {{:<12}} {{:<8}}  {{}}".format
+        )
+
+    @property
+    def turn(self) -> Judgement | None:
+        return turning_point(self.judged, self.session.winner)
+
+    def table(self, judgements: Iterable[Judgement]) -> Iterator[Line]:
+        """A line for each move as soon as it is judged."""
+        for it in judgements:
+            if not self.judged:
+                yield self._row("#", "Side", "Move", "Value", "Verdict", "").rstrip(), "dim"
+            self.judged.append(it)
+            side, move = wording.side(self.session, it.player), f"{it.ply.name} {SIGNS[it.grade]}"
+            basis = "exact" if it.exact else "estimate"
+            note = f"{it.grade}; best {it.best.name} ({it.best.words})" if it.grade else ""
+            line = self._row(it.number, side, move, it.played.words, basis, note)
+            yield line.rstrip(), _STYLES[it.grade]
+
+    def summary(self) -> Iterator[Line]:
+        """For when the table is complete."""
+        for player in (0, 1):
+            grades = [it.grade for it in self.judged if it.player == player]
+            counts = [
+                f"{count} {grade if count == 1 else plural}"
+                for grade, plural in _PLURALS.items()
+                if (count := sum(it == grade for it in grades))
+            ]
+            yield (
+                f"{wording.who(self.session, player)}: {', '.join(counts) or 'no mistakes found'}",
+                "",
+            )
+        yield self._basis(), ""
+        yield "", ""
+        yield self._turning(), "bold"
+
+    def _basis(self) -> str:
+        exact, count = sum(it.exact for it in self.judged), len(self.judged)
+        if exact == count:
+            return "Every verdict is exact." if count else "There is no move to judge."
+        if exact == 0:
+            return "Every verdict is an estimate: a longer search may change it."
+        return f"Exact verdicts: {exact} of {count}. A longer search may change the estimates."
+
+    def _turning(self) -> str:
+        turn = self.turn
+        if turn is None:
+            return "The search found no move at which the result turned."
+        side = wording.side(self.session, turn.player)
+        if turn.best.certain and turn.best.advantage < 0:
+            first = not any(
+                it.player == turn.player for it in self.judged if it.number < turn.number
+            )
+            if first:
+                return f"{side} was lost from the start, against best play."
+            return f"{side} was already lost before move {turn.number}; no losing move was found."
+        played = f"at move {turn.number}: {side} played {valued(turn.played)}"
+        opening = f"The result {'turned' if turn.exact else 'seems to have turned'} {played}"
+        if turn.grade:
+            return f"{opening}; better was {valued(turn.best)}."
+        return f"{opening}, and stayed behind, though the search found no clear mistake."
+
+
+def valued(value: MoveValue) -> str:
+    return f"{value.name}, which {'' if value.certain else 'is worth '}{value.words}"
