@@ -82,7 +82,9 @@ def weight(state: State[MoveT], move: MoveT) -> float:
 
 def shares(state: State[MoveT], moves: list[MoveT]) -> list[float]:
     """How likely each of a chance node's `moves` is."""
-    weights = [float(weight(state, move)) for move in moves]
+    # To the compiler, a weight made from a move may be text if any player's move is.
+    given = [weight(state, move) for move in moves]
+    weights = [math.nan if isinstance(one, str) else float(one) for one in given]
     total = 0.0
     for one in weights:  # `sum` rounds differently from one Python to the next
         if not 0 < one < math.inf:

@@ -123,6 +123,30 @@ def test_rolls_follow_their_weights():
     assert 900 < counts["six"] < 1100
 
 
+class Pips(NamedTuple):
+    """The player's move is text, and the die's faces are numbers that weigh what they show."""
+
+    player: int = 0
+    face: int = 0
+
+    def moves(self):
+        return [1, 3] if self.player == CHANCE else ["roll"]
+
+    def weight(self, move):
+        return move
+
+    def play(self, move):
+        return Pips(CHANCE) if isinstance(move, str) else Pips(0, move)
+
+    def outcome(self):
+        return self.face or None
+
+
+def test_weights_compile_where_other_moves_are_text():
+    solution = Solver(Wagers(Pips()), SearchOptions(table_mb=1)).solve(Pips())
+    assert (solution.expected, solution.compiled) == (2.5, True)
+
+
 def test_a_weight_of_zero_is_a_fault():
     class Loaded(Wager):
         def weight(self, move):
