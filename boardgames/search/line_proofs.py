@@ -105,7 +105,9 @@ class LineProofs(Generic[StateT, MoveT]):
                 share = min(most, self._budget)
                 if share < _NOT_WORTH_TRYING or (cancel is not None and cancel.is_set()):
                     break
-                if self._is_solved(index, weak) or not (weak or self._is_solved(index, True)):
+                if self._is_solved(index, weak) or not (
+                    weak or self.positions[index].settled(True)
+                ):
                     continue
                 if on_position is not None:
                     on_position(index)

@@ -66,10 +66,10 @@ class Solution(Generic[MoveT]):
             )
         mean = other.mean if self.mean is None else self.mean
         movers = [it for it in (self, other) if it.best_move is not None]
-        if mean is not None:
+        if mean is not None and low < high:
             # The move that is best on average may be sure of less than another is.
             movers = [it for it in movers if it.expected is not None]
-            low = movers[0].low if movers and low < high else low
+            low = movers[0].low if movers else low
         return replace(
             self,
             low=low,

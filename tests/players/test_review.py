@@ -47,7 +47,7 @@ def sign(number):
     ],
 )
 def test_what_is_called_exact_is_true(kind, depth):
-    game = JudgedGraphs(6, 9 if "back" in kind else 16, **kind)
+    game = JudgedGraphs(12, 9 if "back" in kind else 16, **kind)
     appraiser, verdicts = Appraiser(game, INTERPRETED), []
     for seed, root in enumerate(game.roots()):
         session = random_session(game, root, seed)
