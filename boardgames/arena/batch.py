@@ -16,6 +16,7 @@ from boardgames.search.solution import Solution
 from boardgames.search.solver import Solver
 
 MAX_LINE_CHARACTERS = 20_000
+_MOVE_KEYS = ("score", "result", "expected", "at_least", "at_most")
 
 Report = dict[str, Any]
 """A solution with the keys that `bg solve --json` prints."""
@@ -34,6 +35,7 @@ class BatchSettings:
     weak: bool
     has_scores: bool
     fresh_table: bool
+    every_move: bool = False
 
 
 class BatchLine(NamedTuple):
@@ -69,6 +71,28 @@ def report(game: AnyGame, state: Any, solution: Solution[Any], weak: bool) -> Re
     }
 
 
+def report_every_move(
+    solver: Solver[Any, Any],
+    state: Any,
+    limits: Limits,
+    weak: bool,
+    on_progress: Callable[[Solution[Any]], None] | None = None,
+) -> Report:
+    """The position's report, with a shorter one under `moves` for each legal move."""
+    from boardgames.search.move_proofs import MoveProofs
+
+    game, proofs = solver.game, MoveProofs(solver, state, limits.history)
+    if not proofs.moves:
+        return report(game, state, solver.solve(state, limits), weak) | {"moves": []}
+    for _ in proofs.solve(limits, weak=weak, on_progress=on_progress):
+        pass
+    moves = []
+    for move, solution in zip(proofs.moves, proofs.solutions, strict=True):
+        found = report(game, state, solution, weak)
+        moves.append({"move": game.format_move(state, move)} | {it: found[it] for it in _MOVE_KEYS})
+    return report(game, state, proofs.whole(), weak) | {"moves": moves}
+
+
 _bench = threading.local()
 
 
@@ -100,12 +124,16 @@ def solve_line(
     if settings.fresh_table:
         solver.reset()
     state, limits = course.state, replace(settings.limits, history=course.history)
-    solution = solver.solve(
-        state, limits, weak=settings.weak, find_move=False, on_progress=on_progress
-    )
+    if settings.every_move:
+        found = report_every_move(solver, state, limits, settings.weak, on_progress)
+    else:
+        solution = solver.solve(
+            state, limits, weak=settings.weak, find_move=False, on_progress=on_progress
+        )
+        found = report(game, state, solution, settings.weak)
     if settings.weak and expected is not None:
         expected = (expected > 0) - (expected < 0)
-    return Answer(moves, report(game, state, solution, settings.weak), expected)
+    return Answer(moves, found, expected)
 
 
 def _split(text: str, has_score: bool) -> tuple[str, int | None]:

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from threading import Event
 from typing import Generic
 
@@ -17,6 +18,7 @@ from boardgames.search.work import listed_moves
 
 _LEAST_SECONDS = 0.002
 """A shorter solve would be over before it had begun."""
+_NEWS_SECONDS = 0.1
 
 
 class MoveProofs(Generic[StateT, MoveT]):
@@ -29,7 +31,7 @@ class MoveProofs(Generic[StateT, MoveT]):
         self._state = state
         self._history = (*history, state) if solver.game.repetitions else ()
         self.nodes = 0
-        self.seconds = 0.0
+        self.seconds = self._next_news = 0.0
         course = Course(solver.game, state, history)
         self.moves: list[MoveT] = listed_moves(state) if course.outcome() is None else []
         self.children = [state.play(move) for move in self.moves]
@@ -79,7 +81,8 @@ class MoveProofs(Generic[StateT, MoveT]):
         """Solves until all is settled or the limits are met. Yields each move that it learns of.
 
         The moves share the limits, so that a hard one does not keep the easy ones waiting. For the
-        same reason, each move's result comes before any move's score.
+        same reason, each move's result comes before any move's score. `on_progress` gets the
+        `whole` so far.
         """
         self._solver.prepare()
         deadline = time.perf_counter() + (limits.seconds or math.inf)
@@ -102,7 +105,7 @@ class MoveProofs(Generic[StateT, MoveT]):
                     share,
                     weak=weak or (bounded and not before.settled(weak=True)),
                     find_move=False,
-                    on_progress=on_progress,
+                    on_progress=on_progress and partial(self._tell, on_progress),
                     cancel=cancel,
                 )
                 self.nodes += max(found.nodes, 1)
@@ -137,6 +140,12 @@ class MoveProofs(Generic[StateT, MoveT]):
             best_move=self.moves[best],
             mean=solutions[best].expected if complete else None,
         )
+
+    def _tell(self, listener: Callable[[Solution[MoveT]], None], busy: Solution[MoveT]) -> None:
+        if time.perf_counter() >= self._next_news:  # `whole` is slow in a wide game
+            self._next_news = time.perf_counter() + _NEWS_SECONDS
+            nodes, seconds = self.nodes + busy.nodes, self.seconds + busy.seconds
+            listener(replace(self.whole(), nodes=nodes, seconds=seconds))
 
     def _from_child(self, index: int, solution: Solution[MoveT]) -> Solution[MoveT]:
         return solution.across_move(side_of(self.children[index]) == side_of(self._state))

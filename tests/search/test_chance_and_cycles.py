@@ -15,6 +15,7 @@ from boardgames import (
     SearchOptions,
     Solver,
 )
+from boardgames.arena.batch import report_every_move
 from boardgames.core.course import Course
 from graph_games import Graphs, Hunch, backward_value, cases, expectiminimax, truth
 
@@ -159,3 +160,20 @@ def test_a_won_game_that_repeats_is_won(searcher):
         assert course.outcome() == backward_value(root)
         won += course.outcome() != 0
     assert won > 5
+
+
+@kinds
+@pytest.mark.parametrize("weak", [False, True])
+def test_the_solver_scores_every_move(kind, weak):
+    solver = Solver(graphs(kind), MODES["compiled"])
+    for state, history in cases(graphs(kind)):
+        found = report_every_move(solver, state, Limits(history=history), weak)
+        sign = -1 if state.player == 1 else 1
+        right = [sign * truth(state.play(it), (*history, state)) for it in state.moves()]
+        for it, value in zip(
+            [*found["moves"], found], [*right, sign * truth(state, history)], strict=True
+        ):
+            if weak and it["expected"] is None:
+                assert it["score"] == (value > 0) - (value < 0)
+            else:
+                assert it["expected"] == pytest.approx(value, abs=1e-8)

@@ -4,6 +4,9 @@ import pytest
 
 # Red wins at once; Yellow cannot stop both ends; Yellow wins at once.
 WON, LOST, LATER = "121212", "44553", "7121212"
+LATE = "44444433"
+LATE_SCORES = {"1": 0, "2": 16, "3": 2, "5": 16, "6": 0, "7": 2}
+"""BitBully's."""
 
 
 def solve(bg, *arguments, **keywords):
@@ -52,3 +55,33 @@ def test_check_compares_scores_or_only_signs(bg, tmp_path):
 def test_bad_usage(bg, arguments, cause):
     ran = solve(bg, *arguments)
     assert ran.status == 2 and cause in ran.err
+
+
+def scores(found):
+    return {it["move"]: it["score"] for it in found["moves"]}
+
+
+def test_every_move_is_scored(bg):
+    found = solve(bg, "--moves", LATE, "--all", "--json").json
+    assert scores(found) == LATE_SCORES
+    assert found["score"] == max(LATE_SCORES.values()) == LATE_SCORES[found["best_move"]]
+    weak = solve(bg, "--moves", LATE, "--all", "--weak", "--json").json
+    assert scores(weak) == {move: (it > 0) - (it < 0) for move, it in LATE_SCORES.items()}
+
+
+def test_moves_that_the_limit_leaves_open_have_no_score(bg):
+    flags = ("--moves", WON, "--all", "--nodes", 500)
+    found = solve(bg, *flags, "--json").json
+    assert scores(found) == {"1": 18, "2": None} | dict.fromkeys("34567", -18)
+    assert (found["result"], found["best_move"], found["nodes"] <= 500) == ("win", "1", True)
+    assert "+18  wins in 1" in solve(bg, *flags).out
+
+
+def test_every_move_of_a_batch_and_of_a_finished_game(bg):
+    lines = f"{LATE}\n{WON}1\n"
+    each = " ".join(f"{move}={score}" for move, score in LATE_SCORES.items())
+    text = solve(bg, "--batch", "-", "--all", stdin=lines).out
+    assert text == f"{LATE} {max(LATE_SCORES.values())} {each}\n{WON}1 -18\n"
+    ran = solve(bg, "--batch", "-", "--all", "--json", stdin=lines)
+    late, over = map(json.loads, ran.out.splitlines())
+    assert (late["input"], scores(late), over["moves"]) == (LATE, LATE_SCORES, [])

@@ -14,6 +14,7 @@ from boardgames.arena.batch import (
     BatchSettings,
     Report,
     report,
+    report_every_move,
     solve_elsewhere,
     solve_line,
 )
@@ -37,7 +38,7 @@ from boardgames.core.files import STDIN, decode_text, read_text
 from boardgames.core.game import AnyGame
 from boardgames.core.options import option_values
 from boardgames.core.searcher import Limits, SearchOptions
-from boardgames.core.state import side_of
+from boardgames.core.state import CHANCE, MAX_SCORE, side_of
 from boardgames.search.solution import Solution
 from boardgames.search.solver import Solver
 
@@ -64,6 +65,7 @@ def solve(
     position: PositionFlags,
     many: BatchFlags,
     weak: Annotated[bool, typer.Option("--weak", help="Find only who wins.")] = False,
+    every_move: Annotated[bool, typer.Option("--all", help="Score every move.")] = False,
     time: Seconds = None,
     nodes: Nodes = None,
     threads: Threads = 1,
@@ -91,6 +93,7 @@ def solve(
             weak=weak,
             has_scores=many.check,
             fresh_table=many.fresh_table,
+            every_move=every_move,
         )
         raise typer.Exit(_solve_batch(settings, _read_lines(many.batch), many, json))
     if many != BatchFlags():
@@ -108,16 +111,21 @@ def solve(
 
     try:
         with status:
-            solution = solver.solve(state, limits, weak=weak, on_progress=show)
+            if every_move:
+                found = report_every_move(solver, state, limits, weak, show)
+            else:
+                solution = solver.solve(state, limits, weak=weak, on_progress=show)
+                found = report(game, state, solution, weak)
     except KeyboardInterrupt as interrupt:
         if progress:
             interrupt.add_note(f"interrupted after {progress}")
         raise
-    found = report(game, state, solution, weak)
     if json:
         print_json(found)
     else:
         print(_in_words(found, game.player_names[side_of(state)], course))
+        if found.get("moves"):
+            print(f"\n{_move_table(game, state, found['moves'])}")
 
 
 def _score_in_words(found: Report) -> str:
@@ -150,6 +158,28 @@ def _in_words(found: Report, side: str, course: Course[Any]) -> str:
         + ("compiled" if found["compiled"] else "interpreted"),
     }
     return "\n".join(f"{name + ':':<11}{printable(text)}" for name, text in rows.items() if text)
+
+
+def _move_table(game: AnyGame, state: Any, moves: list[Report]) -> str:
+    from boardgames.play.value_words import move_value
+
+    rows = [("Roll" if state.player == CHANCE else "Move", "Score", "")]
+    for move, found in zip(state.moves(), moves, strict=True):
+        low, high = found["at_least"], found["at_most"]
+        solution = Solution(
+            low=-MAX_SCORE if low is None else low,
+            high=MAX_SCORE if high is None else high,
+            mean=found["expected"],
+            best_move=move,
+        )
+        words = move_value(game, state, solution.as_result()) if solution.settled(True) else ""
+        rows.append((printable(found["move"]), _score_in_words(found), words))
+    names, scores = (max(len(row[column]) for row in rows) for column in (0, 1))
+    return "\n".join(f"{row[0]:<{names}}  {row[1]:>{scores}}  {row[2]}".rstrip() for row in rows)
+
+
+def _batch_score(found: Report) -> object:
+    return next(it for it in (found["score"], found["expected"], "unknown") if it is not None)
 
 
 def _read_lines(name: str) -> Iterable[str]:
@@ -195,14 +225,14 @@ def _solve_batch(
                 report_error(f"line {line.number}: {answer.refusal}")
                 refused = True
                 continue
-            score = answer.report["score"]
-            shown = next(
-                it for it in (score, answer.report["expected"], "unknown") if it is not None
-            )
+            score, shown = answer.report["score"], _batch_score(answer.report)
             if json:
-                print_json({"line": line.number, "moves": answer.moves} | answer.report)
+                # With --all, `moves` is the report's list.
+                asked = "input" if settings.every_move else "moves"
+                print_json({"line": line.number, asked: answer.moves} | answer.report)
             else:
-                print(answer.moves, shown, flush=True)
+                each = (f"{it['move']}={_batch_score(it)}" for it in answer.report.get("moves", ()))
+                print(answer.moves, shown, *each, flush=True)
             if answer.expected not in (None, score):
                 report_error(f"line {line.number}: expected {answer.expected}, found {shown}")
                 mismatched = True
