@@ -16,7 +16,8 @@ else:
         """The framework loads on first use, by when the program is ready for Ctrl-C."""
         if name == "__all__" or not name.startswith("_"):
             api = importlib.import_module("boardgames.api")
-            globals().update({it: getattr(api, it) for it in ("__all__", *api.__all__)})
+            if name in ("__all__", *api.__all__):
+                globals()[name] = getattr(api, name)
         if name not in globals():
             raise AttributeError(f"module 'boardgames' has no attribute {name!r}")
         return globals()[name]

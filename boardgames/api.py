@@ -1,5 +1,8 @@
 """The public names, which are imported from `boardgames`."""
 
+import importlib
+from typing import TYPE_CHECKING
+
 from boardgames.core.errors import (
     AmbiguousMoveError,
     IllegalMoveError,
@@ -24,6 +27,19 @@ from boardgames.search.perft import perft
 from boardgames.search.solution import Solution
 from boardgames.search.solver import Solver
 from boardgames.search.textbook import AlphaBeta, Minimax
+
+if TYPE_CHECKING:
+    from boardgames.ui.charts.search_tree import search_tree
+    from boardgames.ui.drawing import draw
+else:
+    _DRAWN_BY = {"draw": "ui.drawing", "search_tree": "ui.charts.search_tree"}
+
+    def __getattr__(name: str) -> object:
+        """What draws is loaded when it is asked for, since most programs draw nothing."""
+        if name not in _DRAWN_BY:
+            raise AttributeError(f"module 'boardgames' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"boardgames.{_DRAWN_BY[name]}"), name)
+
 
 __all__ = [
     "CHANCE",
@@ -53,9 +69,11 @@ __all__ = [
     "Square",
     "State",
     "check_writable",
+    "draw",
     "hookimpl",
     "load_game",
     "option",
     "perft",
+    "search_tree",
     "write_atomically",
 ]

@@ -1,5 +1,6 @@
 """A game: its options, start position, notation and looks."""
 
+import sys
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,6 +44,18 @@ class Game(ABC, Generic[StateT, MoveT]):
     player_names: ClassVar[tuple[str, str]] = ("Player 1", "Player 2")
     repetitions: int | None = None
     """So many occurrences of a position draw the game. With None, no position may come back."""
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        if shell := getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)():
+            from boardgames.core.notebook import draw_states_of
+
+            draw_states_of(cls, shell)
+
+    def _repr_svg_(self) -> str | None:
+        from boardgames.core.notebook import board_svg
+
+        return board_svg(self, self.start())
 
     @abstractmethod
     def start(self) -> StateT:
@@ -131,8 +144,13 @@ class Game(ABC, Generic[StateT, MoveT]):
         return " ".join(format_line(self, played.start, played.moves)) + "\n"
 
     def view(self, state: StateT) -> BoardView:
-        """The board as the front ends draw it."""
-        return BoardView(caption=self.format_position(state))
+        """The board as the front ends draw it. By default, the state's grid, if that is plain."""
+        from boardgames.core.default_view import default_view
+
+        # An author's own squares, or a view built on this one, may not fit the grid that is found.
+        has_own = type(self).view is not Game.view or type(self).move_path is not Game.move_path
+        found = None if has_own else default_view(self, state)
+        return found or BoardView(caption=self.format_position(state))
 
     def move_path(self, state: StateT, move: MoveT) -> tuple[Square, ...]:
         """The squares that a player points at, in order, to make `move`. Empty for a pass."""

@@ -55,8 +55,17 @@ class SearchOptions:
             raise InputError(f"the table must be from 1 to {MAX_TABLE_MB} MB, not {self.table_mb}")
 
 
+class _Located:
+    """Knows its game and position, for a notebook. They are in no field, copy or pickle."""
+
+    __slots__ = ("_position",)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self)
+
+
 @dataclass(frozen=True, kw_only=True)
-class SearchResult(Generic[MoveT]):
+class SearchResult(_Located, Generic[MoveT]):
     """What a search found, for the side to move."""
 
     pv: tuple[MoveT, ...]
@@ -79,6 +88,20 @@ class SearchResult(Generic[MoveT]):
     @property
     def best_move(self) -> MoveT | None:
         return self.pv[0] if self.pv else None
+
+    def _repr_html_(self) -> str | None:
+        from boardgames.core.notebook import result_html
+
+        position = getattr(self, "_position", None)
+        return result_html(position[0], position[1], self) if position else None
+
+
+def located(
+    result: SearchResult[MoveT], game: Game[StateT, MoveT], state: StateT
+) -> SearchResult[MoveT]:
+    """The same result, which can now draw itself."""
+    object.__setattr__(result, "_position", (game, state))
+    return result
 
 
 Progress = Callable[[SearchResult[Any]], None]

@@ -12,7 +12,7 @@ from boardgames.compiler.kernel import Kernel, specialise
 from boardgames.compiler.primitives import digest
 from boardgames.core.course import Course
 from boardgames.core.errors import RulesError
-from boardgames.core.searcher import MAX_DEPTH, Limits, Progress, Searcher, SearchResult
+from boardgames.core.searcher import MAX_DEPTH, Limits, Progress, Searcher, SearchResult, located
 from boardgames.core.state import CHANCE, MAX_SCORE, MoveT, StateT, for_player, side_of
 from boardgames.search.expectation import Scale, as_expectation, measure_scale
 from boardgames.search.runner import Clock
@@ -75,7 +75,8 @@ class DepthSearcher(Searcher[StateT, MoveT], Adaptive):
         on_progress: Progress | None = None,
         cancel: Event | None = None,
     ) -> SearchResult[MoveT]:
-        return self._search(state, limits, on_progress, cancel, every_move=False)
+        found = self._search(state, limits, on_progress, cancel, every_move=False)
+        return located(found, self.game, state)
 
     def score_moves(
         self,
@@ -85,7 +86,8 @@ class DepthSearcher(Searcher[StateT, MoveT], Adaptive):
         on_progress: Progress | None = None,
         cancel: Event | None = None,
     ) -> SearchResult[MoveT]:
-        return self._search(state, limits, on_progress, cancel, every_move=True)
+        found = self._search(state, limits, on_progress, cancel, every_move=True)
+        return located(found, self.game, state)
 
     @abstractmethod
     def _search_line(self, state: StateT, depth: int, ply: int, clock: Clock) -> Line | None:

@@ -10,7 +10,7 @@ from boardgames.compiler.kernel import Kernel, specialise
 from boardgames.compiler.primitives import Words
 from boardgames.core.course import Course
 from boardgames.core.evaluator import Indifferent
-from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
+from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult, located
 from boardgames.core.state import CHANCE, MoveT, StateT
 from boardgames.search.expectation import measure_scale
 from boardgames.search.mcts_tree import (
@@ -99,7 +99,8 @@ class MonteCarlo(Searcher[StateT, MoveT], Adaptive):
         on_progress: Progress | None = None,
         cancel: Event | None = None,
     ) -> SearchResult[MoveT]:
-        return self._search(state, limits, on_progress, cancel, spread=False)
+        found = self._search(state, limits, on_progress, cancel, spread=False)
+        return located(found, self.game, state)
 
     def score_moves(
         self,
@@ -109,7 +110,8 @@ class MonteCarlo(Searcher[StateT, MoveT], Adaptive):
         on_progress: Progress | None = None,
         cancel: Event | None = None,
     ) -> SearchResult[MoveT]:
-        return self._search(state, limits, on_progress, cancel, spread=True)
+        found = self._search(state, limits, on_progress, cancel, spread=True)
+        return located(found, self.game, state)
 
     def _search(
         self,

@@ -10,7 +10,14 @@ from threading import Event
 from boardgames.core.course import Course
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.game import Game
-from boardgames.core.searcher import Limits, Progress, Searcher, SearchOptions, SearchResult
+from boardgames.core.searcher import (
+    Limits,
+    Progress,
+    Searcher,
+    SearchOptions,
+    SearchResult,
+    located,
+)
 from boardgames.core.state import CHANCE, MoveT, StateT
 from boardgames.search.book import Book
 from boardgames.search.iterative import IterativeDeepening
@@ -81,6 +88,11 @@ class Perfect(Searcher[StateT, MoveT]):
         *,
         on_progress: Progress | None = None,
         cancel: Event | None = None,
+    ) -> SearchResult[MoveT]:
+        return located(self._best(state, limits, on_progress, cancel), self.game, state)
+
+    def _best(
+        self, state: StateT, limits: Limits, on_progress: Progress | None, cancel: Event | None
     ) -> SearchResult[MoveT]:
         self.prepare()
         if limits.depth == 0 or Course(self.game, state, limits.history).outcome() is not None:

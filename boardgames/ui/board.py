@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -12,10 +13,12 @@ from rich.style import Style
 
 from boardgames.core.state import CHANCE
 from boardgames.core.view import BoardView, Cell, Square, board_squares, flipped_for, is_chequered
-from boardgames.play.session import Session
 from boardgames.ui import palette
 from boardgames.ui.canvas import Canvas
 from boardgames.ui.cells import Brush, Ground, Mark, draw_cell
+
+if TYPE_CHECKING:  # printing a state must not wait for the players to load
+    from boardgames.play.session import Session
 
 Marks = Mapping[Square, Mark]
 
@@ -39,12 +42,12 @@ def merge_marks(*groups: tuple[Mark, Iterable[Square]]) -> Marks:
     return dict(marks)
 
 
-def last_move(session: Session) -> tuple[Square, ...]:
+def last_move(session: "Session") -> tuple[Square, ...]:
     ply = next((it for it in reversed(session.plies) if it.before.player != CHANCE), None)
     return () if ply is None else session.game.move_path(ply.before, ply.move)
 
 
-def faces_away(session: Session, view: BoardView) -> bool:
+def faces_away(session: "Session", view: BoardView) -> bool:
     """Whether one person plays, and the view has their side at the top."""
     return len(session.people) == 1 and flipped_for(view, session.people[0])
 

@@ -6,6 +6,8 @@ import sys
 import tomllib
 from pathlib import Path
 
+import pytest
+
 import boardgames
 from boardgames import testing
 from boardgames.core import state
@@ -15,8 +17,9 @@ from boardgames.registry.catalog import catalog
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-def test_the_library_page_runs():
-    result = doctest.testfile(str(DOCS / "library.md"), module_relative=False, encoding="utf-8")
+@pytest.mark.parametrize("page", ["library.md", "games.md"])
+def test_the_examples_of_a_page_run(page):
+    result = doctest.testfile(str(DOCS / page), module_relative=False, encoding="utf-8")
     assert result.attempted > 10 and result.failed == 0
 
 

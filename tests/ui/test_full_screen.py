@@ -376,6 +376,24 @@ async def test_ascii_and_no_colour_still_tell_everything_apart():
 
 
 @piloted
+async def test_the_second_players_men_are_at_the_bottom_and_pointing_follows():
+    async with user_of(begin("checkers", "c3-d4", people=1, first="ai")) as user:
+        await user.reads("Your move")
+        board, picker = user.app.table.board, user.app.table.picker
+        b6, d6, a5, a1 = (2, 1), (2, 3), (3, 0), (7, 0)
+        assert board.offset_of(b6).y > board.offset_of(a1).y
+        picker.cursor = d6
+        await user.press("right")
+        assert picker.cursor == b6 and board.offset_of(b6).x > board.offset_of(d6).x
+        await user.press("ctrl+f")
+        assert board.offset_of(b6).y < board.offset_of(a1).y
+        await user.press("ctrl+f")
+        await user.click(b6)
+        await user.click(a5)
+        await user.until(lambda: user.moves[1:2] == ["b6-a5"])
+
+
+@piloted
 async def test_input_goes_on_during_an_animation():
     async with user_of(begin("connect4", "445566"), animated=True) as user:
         table = user.app.table

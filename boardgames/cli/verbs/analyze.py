@@ -3,7 +3,7 @@
 import logging
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -11,16 +11,16 @@ from boardgames.cli.flags import Json, PositionFlags, SearchFlags
 from boardgames.cli.game_verb import add_game_verb
 from boardgames.cli.output import print_json
 from boardgames.core.errors import InputError
-from boardgames.core.files import check_writable, write_atomically
+from boardgames.core.files import check_writable
 from boardgames.core.game import AnyGame
-from boardgames.core.searcher import Searcher, SearchResult
-from boardgames.core.state import side_of
-from boardgames.search.iterative import IterativeDeepening
-from boardgames.search.trace import MAX_TREE_NODES, Node, trace
+from boardgames.core.searcher import SearchResult
+from boardgames.search.trace import MAX_TREE_NODES
 from boardgames.ui.charts.tree_file import tree_format
-from boardgames.ui.charts.tree_labels import Tree
 from boardgames.ui.charts.tree_text import as_ascii, as_text
 from boardgames.ui.terminal import Looks
+
+if TYPE_CHECKING:
+    from boardgames.ui.charts.search_tree import SearchTree
 
 _log = logging.getLogger(__name__)
 
@@ -51,6 +51,7 @@ def analyze(
     Thinks for 2 seconds unless given a limit. --depth 0 gives the evaluator's value.
     """
     from boardgames.ui.analysis import Analysis  # loads rich, which --help can do without
+    from boardgames.ui.charts.search_tree import search_tree
 
     game, course = position.resolve(game)
     state = course.state
@@ -74,10 +75,9 @@ def analyze(
     if tree is None:
         result = player.search(state, limits, on_progress, every_move=every_move, strict=True)
     else:
-        result, root = trace(
-            searcher, state, limits, every_move=every_move, on_progress=on_progress
-        )
-        _write_tree(_titled(root, searcher, result.depth), tree)
+        drawn = search_tree(searcher, state, limits, every_move=every_move, on_progress=on_progress)
+        _write_tree(drawn, tree)
+        result = drawn.result
     if every_move and result.pv and len(result.alternatives) < (count := len(list(state.moves()))):
         _log.warning("only %d of the %d moves were scored", len(result.alternatives), count)
     if json:
@@ -94,21 +94,11 @@ def _check_tree_file(path: Path, json: bool) -> None:
         raise InputError("--json prints JSON alone, so give --tree a file name instead of -")
 
 
-def _titled(root: Node, searcher: Searcher[Any, Any], depth: int) -> Tree:
-    names, player = searcher.game.player_names, side_of(root.state)
-    part = "last pass of " if isinstance(searcher, IterativeDeepening) else ""
-    title = (
-        f"{searcher.game.name}: {part}{searcher.name} at depth {depth}, "
-        f"evaluator {searcher.evaluator.name}"
-    )
-    return Tree(root, title, (names[player], names[1 - player]))
-
-
-def _write_tree(tree: Tree, path: Path) -> None:
+def _write_tree(tree: "SearchTree", path: Path) -> None:
     if path == STDOUT:
         print(as_text(tree) if Looks.detect().unicode else as_ascii(tree))
     else:
-        write_atomically(path, tree_format(path)(tree).encode())
+        tree.save(path)
         _log.info("drew the tree in %s. %s", path, tree.summary())
 
 

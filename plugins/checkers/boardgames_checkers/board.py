@@ -20,6 +20,11 @@ class Board:
             if (file + rank) % 2 == 0
         }
         """The file and rank of each square, in the order of the standard square numbers."""
+        by_place = {place: square for square, place in self.coordinates.items()}
+        self.grid = tuple(
+            by_place.get((file, rank), 0) for rank in reversed(range(size)) for file in range(size)
+        )
+        """Every square, row by row from the top left. A light one is 0."""
         self.squares = sum(self.coordinates)
         self.ranks = tuple(
             sum(square for square, (_, at) in self.coordinates.items() if at == rank)

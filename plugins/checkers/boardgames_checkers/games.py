@@ -89,8 +89,7 @@ class Checkers(Game[CheckersState, Move]):
         cells = [[Cell()] * self.size for _ in range(self.size)]
         for square in self.board.coordinates:
             row, col = self._square(square)
-            owner = next((player for player in (0, 1) if state.men(player) & square), None)
-            cells[row][col] = Cell(owner, shaded=True)
+            cells[row][col] = Cell(state.owner(row, col), shaded=True)
         return BoardView(
             cells=tuple(map(tuple, cells)),
             column_labels=tuple(chr(ord("a") + file) for file in range(self.size)),

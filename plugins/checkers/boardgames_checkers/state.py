@@ -1,8 +1,9 @@
 """The rules, and what they know that speeds a search."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, cast
 
+import boardgames
 from boardgames import Bitboard
 from boardgames_checkers.board import Board, each_square
 
@@ -32,6 +33,33 @@ class CheckersState(NamedTuple):
     """The men of the player to move."""
     theirs: Bitboard
     player: int
+
+    @property
+    def rows(self) -> int:
+        return self.game.board.size
+
+    @property
+    def cols(self) -> int:
+        return self.game.board.size
+
+    def owner(self, row: int, column: int) -> int | None:
+        """Whose man is there: 0, 1 or None. Row 0 is the top, where White starts."""
+        board = self.game.board
+        if not (0 <= row < board.size and 0 <= column < board.size):
+            raise IndexError(
+                f"owner({row}, {column}) is off the board: "
+                f"rows and columns are 0 to {board.size - 1}"
+            )
+        square = board.grid[row * board.size + column]
+        if self.mine & square:
+            return self.player
+        return 1 - self.player if self.theirs & square else None
+
+    def __str__(self) -> str:
+        return str(boardgames.draw(cast(Any, self.game), self))
+
+    def _repr_svg_(self) -> str:
+        return boardgames.draw(cast(Any, self.game), self).svg
 
     def empty(self) -> Bitboard:
         return self.game.board.squares ^ self.mine ^ self.theirs

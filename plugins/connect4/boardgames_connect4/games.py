@@ -126,11 +126,13 @@ class DiscGame(Game[_State, int]):
         return game, game.position(discs, player_to_move(stated_player, discs))
 
     def view(self, state: _State) -> BoardView:
-        owners = {"0": Cell(), "1": Cell(0), "2": Cell(1)}
         lines = self.grid.cells_in_lines(discs_of(state, 0))
         lines |= self.grid.cells_in_lines(discs_of(state, 1))
         return BoardView(
-            cells=tuple(tuple(owners[digit] for digit in row) for row in self.digit_rows(state)),
+            cells=tuple(
+                tuple(Cell(state.owner(row, col)) for col in range(self.cols))
+                for row in range(self.rows)
+            ),
             column_labels=tuple(str(col + 1) for col in range(self.cols)),
             winning=frozenset(map(self._square, each_cell(lines))),
             gravity=True,

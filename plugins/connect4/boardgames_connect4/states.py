@@ -1,8 +1,9 @@
 """The rules of both games, and what each knows that speeds a search."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self, cast
 
+import boardgames
 from boardgames import Bitboard
 from boardgames_connect4.follow_up import most_against_follow_up
 from boardgames_connect4.grid import Grid, each_cell
@@ -24,6 +25,24 @@ class Connect4State(NamedTuple):
     player: int
     lost: bool
     """The last move completed a line."""
+
+    @property
+    def rows(self) -> int:
+        return self.game.grid.rows
+
+    @property
+    def cols(self) -> int:
+        return self.game.grid.cols
+
+    def owner(self, row: int, column: int) -> int | None:
+        """Whose disc is there: 0, 1 or None. Row 0 is the top, and column 0 the left."""
+        return owner_at(self, row, column)
+
+    def __str__(self) -> str:
+        return str(boardgames.draw(cast(Any, self.game), self))
+
+    def _repr_svg_(self) -> str:
+        return boardgames.draw(cast(Any, self.game), self).svg
 
     def moves(self) -> Iterator[int]:
         return each_cell(self.game.grid.landing(self.filled))
@@ -98,6 +117,24 @@ class MaxConnect4State(NamedTuple):
     filled: Bitboard
     player: int
 
+    @property
+    def rows(self) -> int:
+        return self.game.grid.rows
+
+    @property
+    def cols(self) -> int:
+        return self.game.grid.cols
+
+    def owner(self, row: int, column: int) -> int | None:
+        """Whose disc is there: 0, 1 or None. Row 0 is the top, and column 0 the left."""
+        return owner_at(self, row, column)
+
+    def __str__(self) -> str:
+        return str(boardgames.draw(cast(Any, self.game), self))
+
+    def _repr_svg_(self) -> str:
+        return boardgames.draw(cast(Any, self.game), self).svg
+
     def moves(self) -> Iterator[int]:
         return each_cell(self.game.grid.landing(self.filled))
 
@@ -151,3 +188,16 @@ def mirrored_key(grid: Grid, mine: Bitboard, filled: Bitboard) -> Bitboard:
 
 def discs_of(state: DiscState, player: int) -> Bitboard:
     return state.mine if player == state.player else state.mine ^ state.filled
+
+
+def owner_at(state: DiscState, row: int, column: int) -> int | None:
+    grid = state.game.grid
+    if not (0 <= row < grid.rows and 0 <= column < grid.cols):
+        raise IndexError(
+            f"owner({row}, {column}) is off the board: "
+            f"rows are 0 to {grid.rows - 1}, and columns 0 to {grid.cols - 1}"
+        )
+    cell = grid.cell(column, grid.rows - 1 - row)
+    if not state.filled >> cell & 1:
+        return None
+    return state.player if state.mine >> cell & 1 else 1 - state.player
