@@ -1,6 +1,5 @@
 """Solving games with dice or repetitions, whose values no test of a single score can settle."""
 
-import logging
 from collections.abc import Callable
 from dataclasses import replace
 from threading import Event
@@ -22,8 +21,6 @@ from boardgames.search.traits import ChanceMetError, Traits
 from boardgames.search.values import score_range
 from boardgames.search.work import UNLIMITED, uncleared_words
 
-_log = logging.getLogger(__name__)
-
 OnProgress = Callable[[Solution[Any]], None] | None
 
 _GRAPH_SHARE = 0.7
@@ -40,7 +37,7 @@ def solve_backward(
     traits: Traits,
     state: State[Any],
     megabytes: int,
-    warns: bool,
+    warn: Callable[[str], None],
     limits: Limits,
     on_progress: OnProgress,
     cancel: Event | None,
@@ -76,8 +73,8 @@ def solve_backward(
                 f"a position of {kernel.game.name} comes back, so a game can go on for ever; "
                 "count moves in the state and end the game at a limit"
             )
-        if status == CIRCULAR and warns:
-            _log.warning(
+        if status == CIRCULAR:
+            warn(
                 "positions come back past a roll, which is slow to solve in all but tiny games; "
                 "it is far quicker if the state counts moves and the game ends at a limit"
             )

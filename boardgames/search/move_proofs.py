@@ -113,8 +113,10 @@ class MoveProofs(Generic[StateT, MoveT]):
                 self.learn(index, self._from_child(index, found))
                 if self.solutions[index] != before:
                     yield index
-            if not bounded:
+            if not bounded and self.unsettled(weak):  # the solver can do no better
                 return
+            if weak and not self.unsettled(weak) and not self.whole().settled(weak):
+                weak = False  # the dice decide, so it takes each move's expected score
 
     def whole(self) -> Solution[MoveT]:
         """What the moves prove about the position itself. Not for a finished game."""

@@ -1,6 +1,7 @@
 """Exact results, for any game."""
 
 import ctypes
+import logging
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
@@ -33,6 +34,8 @@ from boardgames.search.values import checked_bounds
 from boardgames.search.vetting import Audit, vet
 from boardgames.search.work import UNLIMITED
 
+_log = logging.getLogger(__name__)
+
 UNSOLVABLE = (CircularGameError, RecursionError)
 """What a solve raises where play can go on too long for it. The engine can still search there."""
 
@@ -44,7 +47,7 @@ class Solver(Generic[StateT, MoveT], Adaptive):
     """
 
     warns = True
-    """Whether to say why a game is slow to solve."""
+    """Whether it has yet to say why a game is slow to solve."""
 
     def __init__(self, game: Game[StateT, MoveT], options: SearchOptions | None = None) -> None:
         self.game = game
@@ -132,15 +135,26 @@ class Solver(Generic[StateT, MoveT], Adaptive):
         on_progress: OnProgress,
         cancel: Event | None,
     ) -> Solution[MoveT]:
-        megabytes = self.options.table_mb
         found = solve_backward(
-            self._kernel, self._traits, state, megabytes, self.warns, limits, on_progress, cancel
+            self._kernel,
+            self._traits,
+            state,
+            self.options.table_mb,
+            self._warn,
+            limits,
+            on_progress,
+            cancel,
         )
         if found.mean is not None or (cancel is not None and cancel.is_set()):
             return found
         nodes = limits.nodes and max(1, limits.nodes - found.nodes)
         left = replace(less_time(limits, found.seconds), nodes=nodes, depth=None)
         return solve_forward(self._engine, state, found, left, weak, on_progress, cancel)
+
+    def _warn(self, message: str) -> None:
+        if self.warns:
+            self.warns = False
+            _log.warning(message)
 
     def _prove(
         self,

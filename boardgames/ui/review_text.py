@@ -56,7 +56,8 @@ class ReviewText:
             )
         yield self._basis(), ""
         yield "", ""
-        yield self._turning(), "bold"
+        for sentence in self._turning().splitlines():
+            yield sentence, "bold"
 
     def _basis(self) -> str:
         exact, count = sum(it.exact for it in self.judged), len(self.judged)
@@ -81,8 +82,8 @@ class ReviewText:
         played = f"at move {turn.number}: {side} played {valued(turn.played)}"
         opening = f"The result {'turned' if turn.exact else 'seems to have turned'} {played}"
         if turn.grade:
-            return f"{opening}; better was {valued(turn.best)}."
-        return f"{opening}, and stayed behind, though the search found no clear mistake."
+            return f"{opening}.\nBetter was {valued(turn.best)}."
+        return f"{opening}.\n{side} stayed behind, though the search found no clear mistake."
 
 
 def valued(value: MoveValue) -> str:

@@ -232,5 +232,5 @@ def test_a_game_that_was_lost_from_its_start_turns_at_the_losers_first_move(bg, 
     game = load_game("connect4")
     save.write_text(edited(start=game.format_position(game.after("44553")), moves=["2", "6"]))
     text = bg("review", save, "--depth", 4, "--no-compile").out
-    assert "Yellow was lost from the start" in text and "better was" not in text
+    assert "Yellow was lost from the start" in text and "Better was" not in text
     assert bg("review", save, "--depth", 4, "--no-compile", "--json").json["turned_at"] == 1

@@ -38,7 +38,6 @@ class ReviewBox(ModalScreen[None]):
         yield self._box
 
     def on_mount(self) -> None:
-        self._box.anchor()
         self._thinker.submit(self._chore)
 
     def on_unmount(self) -> None:
@@ -62,5 +61,8 @@ class ReviewBox(ModalScreen[None]):
         if line is None:
             self._box.border_title = "Review"
             return
+        following = self._box.is_vertical_scroll_end
         self._text.append("\n" if self._text else "").append(*line)
         self._body.update(self._text)
+        if following:
+            self._box.scroll_end(animate=False)
