@@ -63,6 +63,16 @@ def test_the_hexagons_that_touch_are_those_that_the_rules_join(drawn):
     assert min(itertools.starmap(math.dist, itertools.combinations(spots.values(), 2))) > 99
 
 
+@pytest.mark.parametrize("flipped", [False, True])
+def test_labels_keep_apart_round_a_hexagon_of_hexagons(flipped):
+    corners = frozenset((r, c) for r in range(5) for c in range(5) if not 2 <= r + c <= 6)
+    names = tuple("abcde"), tuple("12345")
+    view = BoardView(((Cell(),) * 5,) * 5, *names, hexagonal=True, missing=corners)
+    places = labels(svg(view, flipped=flipped)).values()
+    assert len(places) == 10
+    assert min(itertools.starmap(math.dist, itertools.combinations(places, 2))) > 30
+
+
 def test_black_has_the_top_and_bottom_of_the_hex_board(drawn):
     game = drawn("hex", size=5)
     board = parts(start_view(game), game.player_names)

@@ -71,30 +71,34 @@ class Geometry:
                         yield [start, middle] if beyond[(edge + 1) % 4] else [middle, end]
 
     def labels(self, flipped: bool) -> list[Label]:
-        """Rows are named on the left. Columns are named below, or above a hexagonal board."""
-        view = self.view
+        """Rows are named on the left, and columns below or, on hexagons, above if there is room."""
         reach = PITCH / 2 + self._band + (_RIM + _LABEL_ROOM) / 2
-        column_step = (-reach / 2 - 6, -reach - 2) if view.hexagonal else (0, reach)
-        found = []
-        for axis, texts, (across, down) in (
-            (0, view.row_labels, (-reach - 6 * view.hexagonal, 0)),
-            (1, view.column_labels, column_step),
-        ):
-            for index, text in enumerate(texts):
-                points = [self.centre(it) for it in self._file(axis, index)]
-                if text and points:
-                    x, y = max(
-                        map(self.turned, points) if flipped else points,
-                        key=lambda it: it[0] * across + it[1] * down,
-                    )
-                    found.append((round(x + across, 2), round(y + down, 2), text))
-        return found
+        if not self.view.hexagonal:
+            return self._beside(0, (-reach, 0), flipped) + self._beside(1, (0, reach), flipped)
+        rows = self._beside(0, (-reach - 6, 0), flipped)
+        above = self._beside(1, (-reach / 2 - 6, -reach - 2), flipped)
+        if any(math.dist(one[:2], other[:2]) < _LABEL_ROOM for one in rows for other in above):
+            return rows + self._beside(1, (reach / 2 + 6, reach + 2), flipped)
+        return rows + above
 
     def tray(self, player: int) -> Point:
         """The middle of a player's pieces in hand, which lie on that player's side."""
         below = player == (self.view.bottom_player or 0)
         inset = (_TRAY + _RIM) / 2
         return self.width / 2, self.height - inset if below else inset
+
+    def _beside(self, axis: int, step: Point, flipped: bool) -> list[Label]:
+        """The labels of the rows (axis 0) or columns, each a step beyond its furthest square."""
+        found = []
+        for index, text in enumerate(self.view.column_labels if axis else self.view.row_labels):
+            points = [self.centre(it) for it in self._file(axis, index)]
+            if text and points:
+                x, y = max(
+                    map(self.turned, points) if flipped else points,
+                    key=lambda it: it[0] * step[0] + it[1] * step[1],
+                )
+                found.append((round(x + step[0], 2), round(y + step[1], 2), text))
+        return found
 
     def _file(self, axis: int, index: int) -> list[Square]:
         """The squares of a row (axis 0) or column whose ends a label may stand beside."""

@@ -44,7 +44,7 @@ def placed(markup: str, at: Point) -> str:
 
 def centred_text(text: str, size: float, room: float, **attributes: str | float) -> str:
     """Text around the origin, made smaller if it would be wider than `room`."""
-    size = min(size, room / (0.62 * max(len(text), 1)))
+    size = min(size, room / (0.72 * max(len(text), 1)))
     return tag(
         "text",
         escaped(text),
