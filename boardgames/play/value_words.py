@@ -4,7 +4,7 @@ from typing import Any
 
 from boardgames.core.game import AnyGame, Game
 from boardgames.core.searcher import SearchResult
-from boardgames.core.state import side_of
+from boardgames.core.state import MAX_SCORE, score_bounds, side_of
 
 
 def value(found: SearchResult[Any]) -> str:
@@ -39,6 +39,11 @@ def move_value(game: AnyGame, state: Any, found: SearchResult[Any]) -> str:
         plies = game.plies_to_end(after, score if side_of(after) == side_of(state) else -score)
         if plies is not None:
             return f"{verb} in {plies + 1}"
-    if abs(score) == 1 and not (found.proven and game.tally(state)):
+    if abs(score) == 1 and not (found.proven and _has_margins(game)):
         return verb
     return f"{verb} by {abs(score)}{'' if found.proven else '+'}"
+
+
+def _has_margins(game: AnyGame) -> bool:
+    """Whether the rules show that a score of 1 is a narrow win, and not just a win."""
+    return 1 < max(map(abs, score_bounds(game.start()))) < MAX_SCORE

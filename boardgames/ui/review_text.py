@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from boardgames.core.state import CHANCE
 from boardgames.play.appraisal import MoveValue
 from boardgames.play.review import Judgement, turning_point
 from boardgames.play.session import Session
@@ -21,9 +22,10 @@ class ReviewText:
         self.judged: list[Judgement] = []
         side_width = max(map(len, (*session.game.player_names, "Side")))
         move_width = max([len("Move"), *(len(ply.name) + 3 for ply in session.plies)])
-        self._row = (
-            f"{{:>3}}  {{:<{side_width}}}  {{:<{move_width}}}  {{:<12}} {{:<8}}  {{}}".format
-        )
+        dice = any(ply.before.player == CHANCE for ply in session.plies)
+        value_width = len("expected -0.125" if dice else "loses by 10+")
+        columns = "  ".join(f"{{:<{width}}}" for width in (side_width, move_width, value_width, 8))
+        self._row = f"{{:>3}}  {columns}  {{}}".format
 
     @property
     def turn(self) -> Judgement | None:
@@ -87,4 +89,6 @@ class ReviewText:
 
 
 def valued(value: MoveValue) -> str:
+    if value.exact and not value.certain:
+        return f"{value.name} ({value.words})"
     return f"{value.name}, which {'' if value.certain else 'is worth '}{value.words}"

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import pytest
 
-from boardgames import CHANCE, Game, SearchOptions, load_game
+from boardgames import CHANCE, Game, SearchOptions, SearchResult, load_game
 from boardgames.core.state import for_player
 from boardgames.play.appraisal import Appraiser
+from boardgames.play.value_words import move_value
 from graph_games import Graphs, cases, truth
 from small_games import endgame, exact_score, game_named
 
@@ -89,6 +90,14 @@ def test_margins_and_finished_games():
     assert words(last(appraiser, state))["2"] == "wins by 5"
     over = state._replace(seeds=(0, 0, 0, 5, 0, 0, 1, 2))
     assert [(it.moves, it.best) for it in appraiser.appraise(over)] == [((), None)]
+
+
+@pytest.mark.parametrize(("name", "said"), [("minicheckers", "wins by 1"), ("noughts", "wins")])
+def test_a_score_of_one_is_a_margin_only_where_scores_go_higher(name, said):
+    game = game_named(name)
+    move = next(iter(game.start().moves()))
+    found = SearchResult(pv=(move,), value=1, decided=True, proven=True)
+    assert move_value(game, game.start(), found) == said
 
 
 class Toss(NamedTuple):
