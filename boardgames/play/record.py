@@ -6,13 +6,14 @@ import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 from boardgames.core.course import Course
 from boardgames.core.errors import InputError, naming, quoted
 from boardgames.core.frames import short_path
 from boardgames.core.game import AnyGame, format_line
 from boardgames.core.options import option_values
+from boardgames.play.json_fields import optional, required
 from boardgames.registry.catalog import catalog
 
 FORMAT = "boardgames-game"
@@ -28,8 +29,6 @@ MAX_CLOCK_MS = 10**10
 # A file has the oldest version that can hold it, so that older programs open all that they can.
 _VERSION_WITH = {RESIGNATION: 1, FORFEIT: 1, TIMEOUT: 2, AGREEMENT: 2}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-_Kind = TypeVar("_Kind")
-_KIND_NAMES = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
 
 
 @dataclass(frozen=True)
@@ -140,7 +139,7 @@ class GameRecord:
         """Checks the shape of untrusted data, and ignores other keys. `replay` checks the rules."""
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise InputError(f'not a saved game: it lacks "format": "{FORMAT}"')
-        version = _required(data, "version", int)
+        version = required(data, "version", int)
         if version > VERSION:
             raise InputError(
                 f"it has format version {version}, and this program reads up to {VERSION}; "
@@ -148,26 +147,26 @@ class GameRecord:
             )
         if version < 1:
             raise InputError(f"there is no format version {version}")
-        players = _required(data, "players", list)
+        players = required(data, "players", list)
         if len(players) != 2:
             raise InputError(f'"players" must list 2 players, not {len(players)}')
-        moves = _required(data, "moves", list)
+        moves = required(data, "moves", list)
         if len(moves) > MAX_MOVES:
             raise InputError(f"it has {len(moves):,} moves, and the limit is {MAX_MOVES:,}")
         for number, move in enumerate(moves, 1):
             if type(move) not in (str, int):
                 raise InputError(f"move {number} must be text")
-        ending = _optional(data, "ending", dict)
-        clocks = _optional(data, "clocks", dict)
-        plugin_files = _optional(data, "plugin_files", list) or ()
+        ending = optional(data, "ending", dict)
+        clocks = optional(data, "clocks", dict)
+        plugin_files = optional(data, "plugin_files", list) or ()
         return cls(
-            game=_required(data, "game", str),
-            options=_optional(data, "options", dict) or {},
-            start=_optional(data, "start", str),
+            game=required(data, "game", str),
+            options=optional(data, "options", dict) or {},
+            start=optional(data, "start", str),
             players=(_seat(players[0]), _seat(players[1])),
             moves=tuple(map(str, moves)),
             ending=None if ending is None else _ending(ending),
-            seed=_optional(data, "seed", int),
+            seed=optional(data, "seed", int),
             clocks=None if clocks is None else _clocks(clocks),
             plugin_files=tuple(it for it in plugin_files if isinstance(it, str)),
         )
@@ -212,46 +211,30 @@ class GameRecord:
             return game.parse_position(self.start)
 
 
-def _optional(data: Mapping[str, object], key: str, kind: type[_Kind]) -> _Kind | None:
-    value = data.get(key)
-    if value is None:
-        return None
-    if not isinstance(value, kind) or isinstance(value, bool):
-        raise InputError(f'"{key}" must be {_KIND_NAMES[kind]}')
-    return value
-
-
-def _required(data: Mapping[str, object], key: str, kind: type[_Kind]) -> _Kind:
-    value = _optional(data, key, kind)
-    if value is None:
-        raise InputError(f'"{key}" is missing')
-    return value
-
-
 def _seat(data: object) -> Seat:
     if not isinstance(data, dict):
         raise InputError('each player must be an object with a "name"')
-    name = _required(data, "name", str)
+    name = required(data, "name", str)
     if len(name) > MAX_NAME_LENGTH or _CONTROL.search(name):
         raise InputError(f"a player's name must be up to {MAX_NAME_LENGTH} printable characters")
-    return Seat(name, _optional(data, "ai", dict))
+    return Seat(name, optional(data, "ai", dict))
 
 
 def _ending(data: Mapping[str, object]) -> Ending:
-    reason = _required(data, "reason", str)
+    reason = required(data, "reason", str)
     if reason not in _VERSION_WITH:
         raise InputError(f"an ending is one of {', '.join(_VERSION_WITH)}, not {quoted(reason)}")
     if reason == AGREEMENT:
         return Ending(reason, None)
-    loser = _required(data, "loser", int)
+    loser = required(data, "loser", int)
     if loser not in (0, 1):
         raise InputError(f'"loser" must be 0 or 1, not {loser}')
-    return Ending(reason, loser, _optional(data, "detail", str) or "")
+    return Ending(reason, loser, optional(data, "detail", str) or "")
 
 
 def _clocks(data: Mapping[str, object]) -> Clocks:
-    initial, increment = _required(data, "initial_ms", int), _required(data, "increment_ms", int)
-    left = _required(data, "left_ms", list)
+    initial, increment = required(data, "initial_ms", int), required(data, "increment_ms", int)
+    left = required(data, "left_ms", list)
     if len(left) != 2:
         raise InputError(f'"left_ms" must list 2 times, not {len(left)}')
     if not all(type(it) is int and 0 <= it <= MAX_CLOCK_MS for it in (initial, increment, *left)):

@@ -34,22 +34,29 @@ class Setup:
             spec=next(specs, PlayerSpec(compiled=session.compiled)),
         )
 
-    def begin(self, game: AnyGame, start: Any = None, moves: Iterable[Any] = ()) -> Session:
-        """A new game, which is saved from its first move on."""
+    def unsaved(self, game: AnyGame, start: Any = None, moves: Iterable[Any] = ()) -> Session:
         session = Session(game, self._seats(), start, moves, self.seed)
         session.compiled = self.spec.compiled
         _ = session.players  # refuses bad settings before any file is touched
+        return session
+
+    def begin(self, game: AnyGame, start: Any = None, moves: Iterable[Any] = ()) -> Session:
+        """A new game, which is saved from its first move on."""
+        session = self.unsaved(game, start, moves)
         session.save_file = SaveFile.replacing(self.save_to) if self.save_to else SaveFile()
         if self.save_to or session.plies or session.start != game.start():
             session.save()
         return session
+
+    def own_seat(self) -> int:
+        """The seat of the person who chose. Without a seed, each call tosses the coin anew."""
+        if self.first == "random":
+            return int(random.Random(self.seed).random() >= 0.5)
+        return int(self.first == "ai")
 
     def _seats(self) -> tuple[Seat, Seat]:
         ai = Seat(f"AI, {self.spec.describe()}", self.spec.to_dict())
         if self.people != 1:
             seat = Seat("human") if self.people else ai
             return seat, seat
-        first = self.first
-        if first == "random":
-            first = "human" if random.Random(self.seed).random() < 0.5 else "ai"
-        return (Seat("you"), ai) if first == "human" else (ai, Seat("you"))
+        return (ai, Seat("you")) if self.own_seat() else (Seat("you"), ai)

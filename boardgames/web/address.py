@@ -1,0 +1,83 @@
+"""Where the server listens, and the names that it answers to."""
+
+import errno
+import ipaddress
+import socket
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+import ifaddr
+
+from boardgames.core.errors import InputError, quoted
+
+_VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet")
+
+
+def listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65535:
+        raise InputError(f"port must be from 0 to 65535, not {port}")
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        raise InputError(f"cannot listen on {quoted(host)}: it is no known address") from None
+    family, *_, place = min(found, key=lambda it: it[0] != socket.AF_INET)
+    both = family == socket.AF_INET6 and place[0] == "::" and socket.has_dualstack_ipv6()
+    try:
+        listener = socket.create_server(place, family=family, backlog=1024, dualstack_ipv6=both)
+    except OSError as error:
+        causes = {
+            errno.EADDRINUSE: "it is in use; choose another with --port N, or any with --port 0",
+            errno.EADDRNOTAVAIL: "that is no address of this machine",
+        }
+        cause = causes.get(error.errno or 0, (error.strerror or "").partition(" (")[0])
+        raise InputError(f"cannot listen on port {port} of {host}: {cause}") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+@dataclass(frozen=True)
+class Address:
+    name: str
+    """What `--host` was given."""
+    ip: ipaddress.IPv4Address | ipaddress.IPv6Address
+    port: int
+
+    @classmethod
+    def of(cls, name: str, listener: socket.socket) -> "Address":
+        ip, port = listener.getsockname()[:2]
+        return cls(name.lower(), ipaddress.ip_address(ip), port)
+
+    @property
+    def own_origin(self) -> str:
+        """For a browser on this machine."""
+        return self._origin("127.0.0.1" if self.ip.is_unspecified else self.name)
+
+    def shared_origins(self) -> list[str]:
+        """For other machines, the likeliest first. Empty if none of them can connect."""
+        if not self.ip.is_unspecified:
+            return [] if self.ip.is_loopback else [self.own_origin]
+        adapters = sorted(
+            ifaddr.get_adapters(), key=lambda it: it.name.startswith(_VIRTUAL_ADAPTERS)
+        )
+        ips = [ipaddress.ip_address(str(it.ip)) for one in adapters for it in one.ips if it.is_IPv4]
+        names = [str(ip) for ip in ips if not (ip.is_loopback or ip.is_link_local)]
+        return [self._origin(name) for name in names or [socket.gethostname()]]
+
+    def answers_to(self, host_header: str) -> bool:
+        """A strange name may be one that another site has pointed here. Tunnels change the port."""
+        try:
+            parts = urlsplit(f"//{host_header}")
+            name, _ = parts.hostname or "", parts.port
+        except ValueError:
+            return False
+        if parts.netloc != host_header or "@" in host_header:
+            return False
+        try:
+            return ipaddress.ip_address(name).is_loopback or not self.ip.is_loopback
+        except ValueError:
+            machine = socket.gethostname().lower()
+            shared = () if self.ip.is_loopback else (machine, f"{machine}.local")
+            return name in ("localhost", self.name, *shared)
+
+    def _origin(self, name: str) -> str:
+        return f"http://[{name}]:{self.port}" if ":" in name else f"http://{name}:{self.port}"

@@ -1,0 +1,41 @@
+"""The server's routes. Pages hold no data: all of that goes over the socket."""
+
+import mimetypes
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Mount, Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from boardgames.core import picture
+from boardgames.web.door import Door
+from boardgames.web.guard import Guard
+
+STATIC = Path(__file__).with_name("static")
+
+
+def build_app(door: Door) -> ASGIApp:
+    shell = (STATIC / "index.html").read_bytes()
+    mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text
+
+    async def entrance(request: Request) -> Response:
+        known = door.is_host(request.query_params.get("token", ""))
+        return HTMLResponse(shell, 200 if known else 403)
+
+    async def page(_: Request) -> Response:
+        return HTMLResponse(shell)
+
+    async def board_style(_: Request) -> Response:
+        return Response(picture.CSS, media_type="text/css")
+
+    routes = [
+        Route("/", entrance),
+        *(Route(path, page) for path in ("/home", "/game/{id}", "/analysis")),
+        Route("/picture.css", board_style),
+        Mount("/static", StaticFiles(directory=STATIC)),
+        WebSocketRoute("/socket", door.attend),
+    ]
+    return Guard(Starlette(routes=routes), door.lobby.address)

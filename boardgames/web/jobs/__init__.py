@@ -1,0 +1,1 @@
+"""What worker processes do. Each job takes plain data and returns JSON."""

@@ -1,0 +1,100 @@
+"""The searches of the analysis board: a value on every move, and reviews."""
+
+import functools
+import json
+
+from boardgames.core.errors import InputError
+from boardgames.core.game import format_line
+from boardgames.core.searcher import Limits
+from boardgames.play.appraisal import Appraisal, Appraiser, MoveValue
+from boardgames.play.record import GameRecord
+from boardgames.play.review import Judgement, review
+from boardgames.play.session import Session
+from boardgames.registry.catalog import catalog
+from boardgames.ui.review_text import SIGNS, ReviewText, valued
+from boardgames.web.jobs.scene import Json
+from boardgames.web.limits import ANALYSIS_SECONDS
+from boardgames.web.workers.channel import current_channel
+
+_LINE_PLIES = 10
+_RETRY_SECONDS = 1.0
+
+
+def appraise(line: GameRecord) -> None:
+    channel, session = current_channel.get(), Session.from_record(line)
+    if session.over:
+        raise InputError("the game is over in this position")
+    appraisals = _appraiser(line).appraise(
+        session.state, session.course.history, seconds=ANALYSIS_SECONDS, cancel=channel.cancel
+    )
+    for appraisal in appraisals:
+        channel.report(_appraisal(session, appraisal))
+
+
+def review_game(line: GameRecord) -> Json:
+    channel, session = current_channel.get(), Session.from_record(line)
+    text = ReviewText(session)
+    for judgement in review(session, _appraiser(line), cancel=channel.cancel):
+        text.judged.append(judgement)
+        channel.report(_judgement(judgement))
+    if channel.cancel.is_set():
+        raise InputError("the review was interrupted")
+    lines = [(words, style) for words, style in text.summary() if words]
+    return {
+        "verdict": " ".join(words for words, style in lines if style),
+        "notes": [words for words, style in lines if not style],
+    }
+
+
+def judge_last_move(line: GameRecord) -> Json:
+    """For another try at a position where a mistake was made."""
+    session = Session.from_record(line)
+    limits, cancel = Limits(seconds=_RETRY_SECONDS), current_channel.get().cancel
+    since = len(session.plies) - 1
+    for judgement in review(session, _appraiser(line), limits, since=since, cancel=cancel):
+        return _judgement(judgement)
+    raise InputError("there is no move to judge")
+
+
+def _appraiser(line: GameRecord) -> Appraiser:
+    return _appraiser_of(line.game, json.dumps(dict(line.options), sort_keys=True))
+
+
+@functools.lru_cache(1)
+def _appraiser_of(game: str, options: str) -> Appraiser:
+    return Appraiser(catalog().game(game, json.loads(options)))
+
+
+def _appraisal(session: Session, appraisal: Appraisal) -> Json:
+    ranked, chosen = appraisal.ranked, not session.chance_to_move
+
+    def with_line(value: MoveValue) -> Json:
+        line = format_line(session.game, session.state, value.found.pv[:_LINE_PLIES])
+        top = (value.advantage, value.found.value) == (ranked[0].advantage, ranked[0].found.value)
+        return _value(value) | {"line": line, "top": top and chosen}
+
+    return {"moves": [with_line(it) for it in ranked], "exact": appraisal.exact}
+
+
+def _value(value: MoveValue) -> Json:
+    return {
+        "name": value.name,
+        "words": value.words,
+        "advantage": value.advantage,
+        "value": value.found.value,
+        "exact": value.exact,
+        "certain": value.certain,
+        "depth": value.found.depth,
+    }
+
+
+def _judgement(judgement: Judgement) -> Json:
+    return {
+        "number": judgement.number,
+        "player": judgement.player,
+        "played": _value(judgement.played) | {"sentence": valued(judgement.played)},
+        "best": _value(judgement.best) | {"sentence": valued(judgement.best)},
+        "grade": judgement.grade,
+        "sign": SIGNS[judgement.grade],
+        "exact": judgement.exact,
+    }

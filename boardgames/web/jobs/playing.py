@@ -1,0 +1,74 @@
+"""The rules' part in a game: each change gives the new record and its scene."""
+
+from dataclasses import replace
+
+from boardgames.core.errors import InputError
+from boardgames.play.record import MAX_MOVES, RESIGNATION, Clocks, GameRecord
+from boardgames.play.session import Session
+from boardgames.play.setup import Setup
+from boardgames.web.jobs.scene import Json, scene
+from boardgames.web.jobs.sessions import Sessions, play_text
+from boardgames.web.limits import MAX_OPEN_GAMES
+
+_sessions = Sessions(2 * MAX_OPEN_GAMES)
+
+
+def look(record: GameRecord) -> Json:
+    return scene(_sessions.of(record))
+
+
+def look_back(record: GameRecord, ply: int) -> Json:
+    if not 0 <= ply < len(record.moves):
+        raise InputError(f"there is no position before move {ply + 1}")
+    return look(replace(record, moves=record.moves[:ply], ending=None))
+
+
+def step(record: GameRecord, move: str) -> Json:
+    """A move on the analysis board, where the dice are not rolled."""
+    play_text(session := _sessions.of(record), move)
+    return scene(session)
+
+
+def begin(line: GameRecord, setup: Setup, clocks: Clocks | None) -> Json:
+    game, moves, course = line.replay()
+    session = setup.unsaved(game, course.states[0], moves)
+    if session.over:
+        raise InputError("the game is over in this position")
+    session.clocks = clocks
+    record: Json = _settled(session)["record"]
+    return record
+
+
+def rematch(record: GameRecord, swap: bool) -> Json:
+    session = _sessions.of(record).rematch(swap)
+    session.save_file = None
+    if clocks := record.clocks:
+        session.clocks = replace(clocks, left_ms=(clocks.initial_ms, clocks.initial_ms))
+    return session.record().to_dict()
+
+
+def settle(record: GameRecord) -> Json:
+    return _settled(_sessions.of(record))
+
+
+def play(record: GameRecord, move: str) -> Json:
+    play_text(session := _sessions.of(record), move)
+    return _settled(session)
+
+
+def take_back(record: GameRecord, seat: int | None) -> Json:
+    """To the last decision of the player in `seat`, or with None of any person."""
+    session = _sessions.of(record)
+    if record.ending is not None and record.ending.reason != RESIGNATION:
+        raise InputError("the game is over")
+    if not session.undo(seat):
+        raise InputError("there is no move to take back")
+    return _settled(session)
+
+
+def _settled(session: Session) -> Json:
+    while session.chance_to_move and len(session.plies) <= MAX_MOVES:
+        session.roll()
+    if len(session.plies) > MAX_MOVES:
+        raise InputError(f"a game may have up to {MAX_MOVES:,} moves")
+    return {"record": session.record().to_dict(), "scene": scene(session)}

@@ -1,0 +1,101 @@
+"""A position as the page shows it. `Scene` in static/js/types.d.ts describes each key."""
+
+from typing import Any
+
+from boardgames.core import picture
+from boardgames.core.errors import InputError
+from boardgames.core.game import describe_game
+from boardgames.core.paints import paints
+from boardgames.core.picture.assembly import square_key
+from boardgames.core.state import CHANCE, shares
+from boardgames.core.view import BoardView, Square, board_squares, flipped_for
+from boardgames.play.record import RESIGNATION
+from boardgames.play.session import Session
+from boardgames.ui import wording
+from boardgames.web.limits import MAX_LEGAL_MOVES, MAX_SQUARES
+
+Json = dict[str, Any]
+
+
+def scene(session: Session) -> Json:
+    game, state, over = session.game, session.state, session.over
+    view = game.view(state)
+    if sum(map(len, view.cells)) > MAX_SQUARES:
+        raise InputError(f"the browser draws boards of up to {MAX_SQUARES:,} squares")
+    names = game.player_names
+    deciders = session.people or [0, 1]
+    if session.ending is None:
+        may_undo = any(ply.before.player in deciders for ply in session.plies)
+    else:
+        may_undo = session.ending.reason == RESIGNATION
+    return {
+        "game": game.name,
+        "title": describe_game(game),
+        "sides": names,
+        "icons": [picture.piece_icon(player, names) for player in (0, 1)],
+        "colours": [paint.body for paint in paints(names)],
+        "owners": {square_key(it): view.cells[it[0]][it[1]].owner for it in board_squares(view)},
+        "board": picture.parts(view, names),
+        "gravity": view.gravity,
+        "caption": view.caption,
+        "flipped_for": [flipped_for(view, player) for player in (0, 1)],
+        "spoken": {square_key(it): _spoken(view, it, names) for it in board_squares(view)},
+        "position": game.format_position(state),
+        "player": None if over else int(state.player),
+        "moves": _moves(session),
+        "plies": [{"name": ply.name, "player": int(ply.before.player)} for ply in session.plies],
+        "last": _last_move(session),
+        "roll": wording.last_roll(session),
+        "tally": (tally := game.tally(state)) and [int(count) for count in tally],
+        "may_undo": may_undo,
+        "end": _end(session) if over else None,
+    }
+
+
+def path_of(session: Session, state: Any, move: Any) -> list[str]:
+    return [square_key(square) for square in session.game.move_path(state, move)]
+
+
+def _moves(session: Session) -> list[Json]:
+    legal = session.legal_moves()
+    if len(legal) > MAX_LEGAL_MOVES:
+        raise InputError(f"the browser offers up to {MAX_LEGAL_MOVES:,} moves in a position")
+    if session.chance_to_move:
+        chances = shares(session.state, list(legal.values()))
+        return [{"name": it, "path": [], "chance": p} for it, p in zip(legal, chances, strict=True)]
+    return [{"name": it, "path": path_of(session, session.state, legal[it])} for it in legal]
+
+
+def _last_move(session: Session) -> Json | None:
+    for index in reversed(range(len(session.plies))):
+        ply = session.plies[index]
+        if ply.before.player != CHANCE:
+            return {
+                "ply": index,
+                "path": path_of(session, ply.before, ply.move),
+                "words": f"{wording.side(session, ply.before.player)} played {ply.name}",
+            }
+    return None
+
+
+def _end(session: Session) -> Json:
+    return {
+        "winner": session.winner,
+        "headline": wording.headline(session),
+        "result": wording.result(session),
+        "score": wording.final_score(session),
+    }
+
+
+def _spoken(view: BoardView, square: Square, names: tuple[str, str]) -> str:
+    """For a screen reader, such as `c3, Black king`."""
+    row, col = square
+    cell = view.cells[row][col]
+    across = view.column_labels[col] if col < len(view.column_labels) else ""
+    down = view.row_labels[row] if row < len(view.row_labels) else ""
+    place = f"column {across or col + 1}, row {down or row + 1}"
+    if across and down:
+        place = f"{across}{' ' * across[-1].isdigit()}{down}"
+    owner = "" if cell.owner is None else names[cell.owner]
+    content = " ".join(filter(None, (owner, cell.text.strip() or view.kinds.get(square))))
+    return f"{place}, {content or 'empty'}"

@@ -1,0 +1,41 @@
+"""The tree that a search visits, for the page to explore."""
+
+from boardgames.core.errors import InputError
+from boardgames.play.players import Player, PlayerSpec
+from boardgames.play.record import GameRecord
+from boardgames.search.trace import Node
+from boardgames.ui.charts import tree_labels
+from boardgames.ui.charts.search_tree import search_tree
+from boardgames.web.jobs.scene import Json
+
+_TABLE_MB = 16
+
+
+def explore(line: GameRecord, algorithm: str, depth: int) -> Json:
+    game, _, course = line.replay()
+    player = Player(game, PlayerSpec(algorithm=algorithm, depth=depth, table_mb=_TABLE_MB))
+    try:
+        limits = player.limits(course.state, course.history)
+        tree = search_tree(player.searcher, course.state, limits)
+    except InputError as error:
+        raise InputError(str(error).replace("--depth", "depth")) from None
+    return {
+        "title": tree.title,
+        "summary": tree.summary(),
+        "legend": tree.legend(),
+        "root": _node(tree.root),
+    }
+
+
+def _node(node: Node) -> Json:
+    return {
+        "move": node.move,
+        "label": tree_labels.move_label(node),
+        "role": "" if node.is_leaf else tree_labels.role(node),
+        "heading": tree_labels.heading(node),
+        "window": tree_labels.window_label(node),
+        "best": node.on_best_line,
+        "pruned": node.pruned,
+        "cutoff": tree_labels.cutoff_reason(node) if node.pruned and node.window else "",
+        "children": [_node(child) for child in node.children],
+    }

@@ -1,0 +1,54 @@
+"""How much one server takes on. docs/web.md states each of these."""
+
+import time
+from collections.abc import Mapping
+
+from boardgames.core.errors import InputError, quoted
+
+MAX_OPEN_GAMES = 200
+MAX_CONNECTIONS = 600
+MAX_GUEST_CONNECTIONS = 500
+"""Fewer than all, so that guests cannot shut the host out."""
+MAX_WATCHERS = 50
+MAX_SEARCHES = 8
+MAX_MESSAGE_BYTES = 256 * 1024
+MAX_GUEST_MESSAGE_BYTES = 2048
+MESSAGES_A_SECOND = 40
+MESSAGE_BURST = 100
+MAX_UNSENT_MESSAGES = 200
+MAX_OPTION_NUMBER = 1_000_000
+MAX_OPTION_CHARACTERS = 200
+MAX_NAME_CHARACTERS = 40
+MAX_SQUARES = 2500
+MAX_LEGAL_MOVES = 20_000
+MAX_CLOCK_MINUTES = 180
+MAX_INCREMENT_SECONDS = 180
+ANALYSIS_SECONDS = 60
+
+TOO_FAST = f"a page may send up to {MESSAGES_A_SECOND} messages a second"
+
+
+def check_options(options: Mapping[str, object]) -> None:
+    for name, value in options.items():
+        if isinstance(value, str) and len(value) > MAX_OPTION_CHARACTERS:
+            raise InputError(f"{quoted(name)} may have up to {MAX_OPTION_CHARACTERS} characters")
+        if isinstance(value, int | float) and not abs(value) <= MAX_OPTION_NUMBER:
+            raise InputError(f"{quoted(name)} must be within {MAX_OPTION_NUMBER:,} of zero")
+
+
+class Allowance:
+    """A token bucket for the messages of one connection."""
+
+    def __init__(self) -> None:
+        self._left = float(MESSAGE_BURST)
+        self._time = time.monotonic()
+
+    def take(self) -> bool:
+        """False for a message too many. Raises an `InputError` if they keep coming."""
+        now = time.monotonic()
+        self._left = min(self._left + (now - self._time) * MESSAGES_A_SECOND, MESSAGE_BURST)
+        self._time = now
+        self._left -= 1
+        if self._left < -MESSAGE_BURST:
+            raise InputError(TOO_FAST)
+        return self._left >= 0

@@ -1,0 +1,1 @@
+"""Games in progress: their seats, clocks and files."""

@@ -1,0 +1,96 @@
+"""The pages that have one game open, and the seat that each may play."""
+
+from boardgames.core.errors import InputError
+from boardgames.web import tokens
+from boardgames.web.limits import MAX_WATCHERS
+from boardgames.web.rooms.ledger import Ledger
+from boardgames.web.visitor import Json, Visitor
+
+
+def seats_of(visitor: Visitor, ledger: Ledger) -> list[int]:
+    if (invitation := ledger.seating.invitation) is None:
+        people = [seat for seat, it in enumerate(ledger.record.players) if it.ai is None]
+        return people if visitor.is_host else []
+    if visitor.is_host:
+        return [1 - invitation.seat]
+    return [invitation.seat] if invitation.seats(visitor.secret) else []
+
+
+def may_join(visitor: Visitor, ledger: Ledger) -> bool:
+    it = ledger.seating.invitation
+    return it is not None and it.guest is None and tokens.matches(visitor.token, it.token)
+
+
+class Audience:
+    def __init__(self, origins: list[str]) -> None:
+        self._origins = origins
+        self._told: dict[Visitor, Json] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._told)
+
+    def add(self, visitor: Visitor, ledger: Ledger) -> None:
+        """Players' pages are counted apart, so that watchers cannot keep them out."""
+
+        def group(it: Visitor) -> tuple[bool, bool]:
+            return it.is_host, bool(seats_of(it, ledger)) or may_join(it, ledger)
+
+        own = group(visitor)
+        if sum(group(it) == own for it in self._told) >= MAX_WATCHERS:
+            raise InputError(f"this game is open in {MAX_WATCHERS} pages like this one already")
+        self._told[visitor] = {}
+
+    def remove(self, visitor: Visitor) -> bool:
+        return self._told.pop(visitor, None) is not None
+
+    def turn_out_uninvited(self, ledger: Ledger) -> None:
+        invitation = ledger.seating.invitation
+        for visitor in list(self._told):
+            if not (visitor.is_host or (invitation and invitation.admits(visitor.token))):
+                visitor.refuse("the host has withdrawn this invitation")
+                self.remove(visitor)
+
+    def present(self, ledger: Ledger) -> set[int]:
+        return {seat for visitor in self._told for seat in seats_of(visitor, ledger)}
+
+    def note(self, text: str) -> None:
+        """Warnings may name the host's files."""
+        for visitor in self._told:
+            if visitor.is_host:
+                visitor.note(text)
+
+    def tell(self, ledger: Ledger, news: Json, times: Json) -> None:
+        """Sends the state to each page that lacks it. That `times` have changed is no reason."""
+        invitation = ledger.seating.invitation
+        seats = {visitor: seats_of(visitor, ledger) for visitor in self._told}
+        common = news | {
+            "type": "room",
+            "stamp": ledger.stamp,
+            "scene": ledger.scene,
+            "players": [
+                {
+                    "name": player.name,
+                    "ai": player.ai is not None,
+                    "present": any(seat in held for held in seats.values()),
+                }
+                for seat, player in enumerate(ledger.record.players)
+            ],
+            "friendly": invitation is not None,
+            "vacancy": invitation.seat if invitation and invitation.guest is None else None,
+            "watchers": sum(not (it.is_host or seats[it]) for it in seats),
+            "rematch": ledger.seating.rematch,
+        }
+        links = invitation and {
+            "invite": invitation.token,
+            "watch": invitation.watch_token,
+            "origins": self._origins,
+        }
+        for visitor, held in seats.items():
+            state = common | {
+                "seats": held,
+                "may_join": may_join(visitor, ledger),
+                "links": links if visitor.is_host else None,
+            }
+            if state != self._told[visitor]:
+                self._told[visitor] = state
+                visitor.send(state | times)

@@ -1,0 +1,59 @@
+"""Running the server until it is told to stop."""
+
+import asyncio
+import logging
+import socket
+from collections.abc import Callable
+
+import uvicorn
+
+from boardgames.web import limits
+from boardgames.web.address import Address, listen
+from boardgames.web.app import build_app
+from boardgames.web.door import Door
+from boardgames.web.rooms.lobby import Lobby
+from boardgames.web.tokens import host_token
+
+_SPARE_CONNECTIONS = 300
+"""For the page's own files."""
+_PING_SECONDS = 10
+_SHUTDOWN_SECONDS = 2
+
+
+def serve(host: str, port: int, on_ready: Callable[[Address, str], None]) -> None:
+    """`on_ready` is given the path and token of the host's link, once that answers."""
+    with listen(host, port) as listener:
+        door = Door(host_token(), Lobby(Address.of(host, listener)))
+        asyncio.run(_Server(door, on_ready).serve([listener]))
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, door: Door, on_ready: Callable[[Address, str], None]) -> None:
+        config = uvicorn.Config(
+            build_app(door),
+            lifespan="off",
+            log_config=None,
+            log_level=logging.ERROR,
+            access_log=False,  # it would show tokens
+            proxy_headers=False,
+            server_header=False,
+            limit_concurrency=limits.MAX_CONNECTIONS + _SPARE_CONNECTIONS,
+            timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+            ws="websockets-sansio",
+            ws_max_size=limits.MAX_MESSAGE_BYTES,
+            ws_ping_interval=_PING_SECONDS,
+            ws_ping_timeout=_PING_SECONDS,
+            ws_per_message_deflate=False,
+        )
+        super().__init__(config)
+        self._door = door
+        self._on_ready = on_ready
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._on_ready(self._door.lobby.address, f"/?token={self._door.token}")
+        self._door.lobby.rules.grow()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().shutdown(sockets)
+        await self._door.lobby.close()

@@ -1,0 +1,112 @@
+// A game's review: its graph, its mistakes, and another try at each.
+
+/** @import { Step } from "../parts/variations.js" */
+/** @import { Judgement, Scene } from "../types.js" */
+/** @import { Study } from "./study.js" */
+import { capitalised, fill, html, refill, write } from "../dom.js";
+import { reasonOf, report } from "../notices.js";
+import { button, sideIcon } from "../parts/controls.js";
+import { graph } from "./graph.js";
+import { Retry } from "./retry.js";
+
+/** @typedef {{steps: Step[], summary?: {verdict: string, notes: string[]}, problem?: string}} Run */
+
+export class Review {
+  #picture = html("div");
+  #state = html("p", { class: "muted", role: "status" });
+  #start = button("Review the game", () => this.run(), { class: "button primary" });
+  #findings = html("div", { class: "findings" });
+  /** @type {Run | null} */
+  #run = null;
+  #shown = "";
+  #study;
+
+  /** @param {Study} study */
+  constructor(study) {
+    this.#study = study;
+    this.retry = new Retry(study, () => this.#mistakes);
+    const parts = [this.#picture, this.retry.element, this.#state, this.#start, this.#findings];
+    this.element = html("div", { class: "tab-body review" }, ...parts);
+    study.on("load", () => (this.#run = null));
+  }
+
+  /** Starts the first review of the game, if it has moves. */
+  open() {
+    if (!this.#run && this.#study.root.children.length) void this.run();
+  }
+
+  async run() {
+    const study = this.#study;
+    /** @type {Run} */
+    const run = { steps: study.root.onward };
+    this.#run = run;
+    for (const step of run.steps) step.judgement = undefined;
+    const hear = (/** @type {Judgement} */ judgement) => {
+      run.steps[judgement.number].judgement = judgement;
+      study.tell("change");
+    };
+    try {
+      run.summary = await study.search("review", { line: study.mainLine }, hear);
+    } catch (error) {
+      run.problem = reasonOf(error) || "The review was interrupted.";
+    }
+    study.tell("change");
+  }
+
+  /** @param {Scene} scene */
+  show(scene) {
+    const [run, { root, current }] = [this.#run, this.#study];
+    const running = !!run && !run.summary && !run.problem;
+    const judged = run?.steps.findLast((it) => it.judgement)?.number ?? 0;
+    const working = judged ? `Move ${judged} of ${root.end.number}` : "Solving from the end";
+    const empty = root.children.length ? "" : "Play or paste a game, then review it here.";
+    write(this.#state, running ? working : (run?.problem ?? empty));
+    this.#state.classList.toggle("working", running);
+    this.#start.hidden = running || !!empty || (!!run?.summary && run.steps.at(-1) === root.end);
+    const go = (/** @type {Step} */ step) => this.#study.go(step).catch(report);
+    fill(this.#picture, run && graph(run.steps, current, scene, go));
+    this.retry.show(scene);
+    const mistakes = this.#mistakes;
+    const grounds = JSON.stringify([mistakes.map((it) => it.judgement), run?.summary, running]);
+    if (grounds === this.#shown) return;
+    this.#shown = grounds;
+    const summary = run?.summary;
+    refill(
+      this.#findings,
+      summary && html("p", { class: "verdict" }, summary.verdict),
+      ...mistakes.map((step) => this.#mistake(step, scene, running)),
+      ...(summary?.notes ?? []).map((it) => html("p", { class: "muted" }, it)),
+    );
+  }
+
+  get #mistakes() {
+    return this.#run?.steps.filter((it) => it.judgement?.grade) ?? [];
+  }
+
+  /**
+   * @param {Step} step
+   * @param {Scene} scene
+   * @param {boolean} running
+   */
+  #mistake(step, scene, running) {
+    if (!step.judgement) return null;
+    const { number, player, played, best, grade, sign, exact } = step.judgement;
+    const name = `${capitalised(grade ?? "")}${exact ? "" : ", by estimate"}`;
+    const words = html(
+      "span",
+      {},
+      html("b", {}, `Move ${number}: `, html("i", {}, `${name} ${sign}`)),
+      html("span", { class: "muted" }, `Played ${played.sentence}. Better was ${best.sentence}.`),
+    );
+    const look = button([sideIcon(scene, player), words], () => this.#study.go(step), {
+      class: `finding ${grade}`,
+      "data-key": `look ${number}`,
+    });
+    const retry = button("Retry", () => this.retry.begin(step), {
+      class: "button small",
+      "aria-label": `Retry move ${number}`,
+      disabled: running,
+    });
+    return html("div", { class: "mistake-row" }, look, retry);
+  }
+}

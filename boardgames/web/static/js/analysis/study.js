@@ -1,0 +1,116 @@
+// What is on the analysis board: a game, its variations, and the position being looked at.
+
+/** @import { Connection } from "../connection.js" */
+/** @import { Line, Scene } from "../types.js" */
+import { Step } from "../parts/variations.js";
+
+export class Study extends EventTarget {
+  /** @type {Line} The game as it was loaded. */
+  line = { game: "", options: {}, start: null, moves: [] };
+  root = new Step();
+  current = this.root;
+  #busy = 0;
+
+  /** @param {Connection} connection */
+  constructor(connection) {
+    super();
+    this.connection = connection;
+  }
+
+  /** Whether a review or a tree has the page's one search. */
+  get busy() {
+    return this.#busy > 0;
+  }
+
+  /**
+   * @param {"load" | "go" | "change"} event `change` is for anything but the position
+   * @param {() => void} listener
+   */
+  on(event, listener) {
+    this.addEventListener(event, listener);
+  }
+
+  /** @param {"load" | "go" | "change"} event */
+  tell(event) {
+    this.dispatchEvent(new Event(event));
+  }
+
+  /**
+   * @param {Step} step
+   * @returns {Line}
+   */
+  lineTo(step) {
+    return { ...this.line, moves: step.moves, ending: null };
+  }
+
+  /** The main line, with how the game ended if it still ends there. */
+  get mainLine() {
+    const line = this.lineTo(this.root.end);
+    const whole = line.moves.length === this.line.moves.length;
+    return whole ? { ...line, ending: this.line.ending } : line;
+  }
+
+  /**
+   * @param {Line} line
+   * @param {string[]} [at] the moves to the position to show
+   */
+  async load(line, at) {
+    const root = new Step();
+    let current = root;
+    for (const moves of at ? [line.moves, at] : [line.moves]) {
+      /** @type {Scene} */
+      const scene = await this.#sceneOf({ ...line, moves, ending: null });
+      current = root.afterAll(scene.plies);
+      current.scene = scene;
+    }
+    this.line = line;
+    this.root = root;
+    this.current = current;
+    this.tell("load");
+    this.tell("go");
+  }
+
+  /** @param {Step} step */
+  async go(step) {
+    this.current = step;
+    if (!step.scene) this.tell("change");
+    step.scene ??= await this.#sceneOf(this.lineTo(step));
+    if (this.current === step) this.tell("go");
+  }
+
+  /** @param {string} move */
+  async play(move) {
+    const from = this.current;
+    /** @type {Scene} */
+    const scene = await this.connection.ask("step", { line: this.lineTo(from), move });
+    const step = from.afterAll(scene.plies.slice(-1));
+    step.scene ??= scene;
+    if (this.current === from) await this.go(step);
+    return step;
+  }
+
+  /**
+   * Runs a search during which the live values wait.
+   * @param {string} type
+   * @param {object} content
+   * @param {(progress: any) => void} [onProgress]
+   */
+  async search(type, content, onProgress) {
+    this.#busy += 1;
+    this.tell("change");
+    try {
+      return await this.connection.ask(type, content, onProgress);
+    } finally {
+      this.#busy -= 1;
+      this.tell("change");
+    }
+  }
+
+  /**
+   * @param {Line} line
+   * @returns {Promise<Scene>}
+   */
+  #sceneOf(line) {
+    return this.connection.ask("position", { line });
+  }
+}

@@ -1,0 +1,254 @@
+// A board that is played on.
+
+/** @import { Move, Point, Scene, Value } from "../types.js" */
+import { fill, html, refill, svg, write } from "../dom.js";
+import { say } from "../notices.js";
+import { button } from "../parts/controls.js";
+import { Canvas } from "./canvas.js";
+import { listenToKeys, listenToPointer } from "./hands.js";
+import { Layout, placed } from "./layout.js";
+import { animate } from "./motion.js";
+import { badges, pointer } from "./notes.js";
+import { Picker } from "./picker.js";
+
+/** @typedef {{values?: Value[], arrows?: [move: string, kind: string][]}} Advice */
+
+export class Board {
+  /** @type {string | null} The keyboard's square. */
+  cursor = null;
+  #surface = svg("svg", {
+    class: "bg-board surface",
+    tabindex: 0,
+    role: "application",
+    "aria-label": "The board. Arrow keys go over its squares, and Enter picks one.",
+  });
+  #caption = html("pre", { class: "caption" });
+  #choices = html("div", { class: "choices", role: "group", "aria-label": "Moves to choose" });
+  element = html("div", { class: "board" }, this.#surface, this.#caption, this.#choices);
+  #picker = new Picker([], false);
+  /** @type {Scene | null} */
+  #scene = null;
+  /** @type {Canvas | null} */
+  #canvas = null;
+  /** @type {Advice} */
+  #advice = {};
+  /** @type {string | null} */
+  #hovered = null;
+  /** @type {string[] | null} The path of a move that the server has yet to confirm. */
+  #sent = null;
+  #carried = false;
+  #flipped = false;
+  #play;
+
+  /** @param {(move: string) => Promise<unknown>} play settles when the move is made or refused */
+  constructor(play) {
+    this.#play = play;
+    listenToPointer(this.#surface, this);
+    listenToKeys(this.#surface, this);
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {{playable: boolean, flipped: boolean}} how
+   */
+  show(scene, { playable, flipped }) {
+    const before = this.#scene;
+    const moves = playable ? scene.moves : [];
+    const changed = scene !== before;
+    if (changed || moves.length !== this.#picker.moves.length) {
+      this.#picker = new Picker(moves, scene.gravity);
+    }
+    if (changed || flipped !== this.#flipped) {
+      this.#scene = scene;
+      this.#flipped = flipped;
+      this.#canvas = scene.board && new Canvas(new Layout(scene, scene.board, flipped));
+      this.#mount(scene);
+    }
+    if (changed) {
+      if (before && this.#canvas) animate(this.#canvas, before, this.#carried);
+      this.#advice = {};
+      this.#sent = null;
+      this.#carried = false;
+    }
+    this.#showPicks();
+  }
+
+  /** @param {Advice} advice lasts until the position changes */
+  advise(advice) {
+    this.#advice = advice;
+    this.#showAdvice();
+  }
+
+  /** @param {string} name */
+  async play(name) {
+    if (this.#sent || !this.#picker.moves.length) return;
+    const sent = (this.#sent = this.#picker.moves.find((it) => it.name === name)?.path ?? []);
+    this.#showPicks();
+    await this.#play(name);
+    if (this.#sent !== sent) return;
+    this.#sent = null;
+    this.#carried = false;
+    this.#picker.picked = [];
+    this.#showPicks();
+  }
+
+  /** @param {Point} point */
+  squareAt(point) {
+    return this.#canvas?.layout.squareAt(point) ?? null;
+  }
+
+  /** @param {string | null} square */
+  pick(square) {
+    if (this.#sent) return;
+    const move = this.#picker.pick(square);
+    this.#carried ||= this.#picker.picked.length > 1 && !move;
+    this.#carried &&= this.#picker.picked.length > 0;
+    if (move) return void this.play(move.name);
+    this.#showPicks();
+    const picked = this.#picker.picked.at(-1);
+    if (picked) say(`Picked ${this.#scene?.spoken[picked]}`);
+  }
+
+  /**
+   * Picks the square if it has a piece that can be carried from there.
+   * @param {string | null} square
+   */
+  lift(square) {
+    const picker = this.#picker;
+    if (!square || this.#sent || this.#scene?.owners[square] !== this.#scene?.player) return false;
+    const goesOn = picker.picked.length > 0 && (picker.aim(square) || picker.endingAt(square));
+    const starts = picker.moves.some(({ path }) => path.length > 1 && path[0] === square);
+    if (goesOn || !starts || picker.picked[0] === square) return false;
+    this.pick(square);
+    return true;
+  }
+
+  /** @param {string | null} square */
+  holds(square) {
+    return !this.#sent && this.#held !== undefined && this.#picker.picked.at(-1) === square;
+  }
+
+  /** @param {Point} point */
+  drag(point) {
+    const markup = this.#canvas?.layout.parts.pieces[this.#picker.picked[0]];
+    if (!this.#canvas || !markup) return;
+    this.#held?.classList.add("faint");
+    fill(this.#canvas.top, placed(point, markup, "dragged"));
+  }
+
+  /** @param {string | null} square */
+  drop(square) {
+    const picker = this.#picker;
+    if (picker.picked.length && (picker.aim(square) || picker.endingAt(square))) {
+      this.#carried = true;
+      this.pick(square);
+    } else this.#showPicks();
+  }
+
+  /** @param {string | null} square */
+  hover(square) {
+    if (square === this.#hovered) return;
+    this.#hovered = square;
+    this.#showPointing();
+  }
+
+  /** @param {Point | null} direction */
+  steer(direction) {
+    const layout = this.#canvas?.layout;
+    if (!layout) return;
+    const squares = this.#picker.squares;
+    const start = squares[Math.floor(squares.length / 2)] ?? Object.keys(layout.parts.spots)[0];
+    const from = this.cursor && layout.has(this.cursor) ? this.cursor : start;
+    this.#hovered = this.cursor = direction ? layout.neighbour(from, direction) : from;
+    this.#showPointing();
+    say(layout.scene.spoken[this.cursor] + (this.#picker.aim(this.cursor) ? ", playable" : ""));
+  }
+
+  /** The mover's piece that the picked squares start from. */
+  get #held() {
+    const first = (this.#sent ?? this.#picker.picked)[0];
+    const own = this.#scene?.owners[first] === this.#scene?.player;
+    return own ? this.#canvas?.pieces.get(first) : undefined;
+  }
+
+  /** @param {Scene} scene */
+  #mount(scene) {
+    write(this.#caption, scene.caption);
+    this.element.classList.toggle("drawn", this.#canvas !== null);
+    if (!this.#canvas) return;
+    const { parts, sky } = this.#canvas.layout;
+    this.#surface.setAttribute("viewBox", `0 ${-sky} ${parts.width} ${parts.height + sky}`);
+    this.element.style.setProperty("--ratio", String(parts.width / (parts.height + sky)));
+    this.element.style.setProperty("--squares", String(parts.width / this.#canvas.layout.unit));
+    fill(this.#surface, ...this.#canvas.layers);
+  }
+
+  #showPicks() {
+    const [canvas, picker, scene] = [this.#canvas, this.#picker, this.#scene];
+    const choices = this.#sent ? [] : canvas ? picker.choices : picker.moves;
+    refill(this.#choices, ...choices.map((it) => this.#choice(it)));
+    this.element.dataset.ply = String(scene?.plies.length);
+    this.element.classList.toggle("playable", !this.#sent && picker.moves.length > 0);
+    if (!canvas || !scene) return;
+    const { layout } = canvas;
+    const carries = picker.moves.some(({ path }) => path.length > 1);
+    const picked = this.#sent && this.#carried ? this.#sent : picker.picked;
+    this.#surface.classList.toggle("draggable", carries);
+    fill(canvas.under);
+    fill(canvas.over);
+    for (const piece of canvas.pieces.values()) piece.classList.remove("faint");
+    for (const square of picked) canvas.mark("selected", square);
+    for (const square of this.#sent || scene.gravity ? [] : picker.squares) {
+      const [full, own] = [canvas.pieces.has(square), scene.owners[square] === scene.player];
+      if (full && own && !picked.length) {
+        const ring = svg("circle", { r: layout.unit * 0.45 });
+        canvas.under.append(placed(layout.at(square), ring, "movable"));
+      } else canvas.mark(full ? "capture" : "target", square);
+    }
+    const rest = picked.findLast((it) => !canvas.pieces.has(it));
+    if (rest && !scene.gravity) {
+      this.#held?.classList.add("faint");
+      const piece = this.#held ? layout.parts.pieces[picked[0]] : this.#man;
+      canvas.over.append(placed(layout.at(rest), piece));
+    }
+    this.#showPointing();
+    this.#showAdvice();
+  }
+
+  get #man() {
+    return this.#canvas?.layout.parts.men[this.#scene?.player ?? 0];
+  }
+
+  #showPointing() {
+    if (!this.#canvas) return;
+    const { layout, pieces, top } = this.#canvas;
+    const aimed = this.#sent ? null : this.#picker.aim(this.#hovered);
+    const falling = layout.scene.gravity && (this.#sent?.[0] ?? aimed);
+    const places = aimed && !pieces.has(aimed) && !this.#picker.picked.length;
+    const inSky = falling && !this.#advice.values;
+    const cursor = this.cursor && layout.has(this.cursor) && layout.at(this.cursor);
+    this.#surface.classList.toggle("aiming", aimed !== null);
+    fill(
+      top,
+      inSky && placed(layout.above(falling), this.#man),
+      places && placed(layout.at(aimed), this.#man, "faint"),
+      cursor && placed(cursor, svg("circle", { r: layout.unit * 0.47 }), "cursor"),
+    );
+  }
+
+  #showAdvice() {
+    if (!this.#canvas) return;
+    const { layout, notes } = this.#canvas;
+    const { values = [], arrows = [] } = this.#advice;
+    const pointers = arrows.map(([name, kind]) =>
+      pointer(layout, layout.scene.moves.find((it) => it.name === name)?.path ?? [], kind),
+    );
+    fill(notes, ...pointers, ...badges(layout, this.#picker, values));
+  }
+
+  /** @param {Move} move */
+  #choice({ name, chance }) {
+    const share = chance !== undefined && html("small", {}, `${+(chance * 100).toPrecision(3)}%`);
+    return button([name, share], () => this.play(name), { "data-key": name });
+  }
+}

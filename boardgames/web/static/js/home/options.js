@@ -1,0 +1,33 @@
+// The fields for one game's options.
+
+/** @import { GameEntry, Options } from "../types.js" */
+import { capitalised, html } from "../dom.js";
+import { field } from "../parts/controls.js";
+
+export class OptionFields {
+  /**
+   * @param {GameEntry} game
+   * @param {Options} [values]
+   */
+  constructor(game, values = {}) {
+    this.game = game;
+    this.inputs = game.options.map(({ name, kind, default: usual, help }) => {
+      const value = values[name] ?? usual;
+      const common = { name, title: help, "aria-description": help };
+      if (kind === "bool") return html("input", { ...common, type: "checkbox", checked: !!value });
+      if (kind === "str") return html("input", { ...common, value, maxlength: 200 });
+      const step = kind === "int" ? 1 : "any";
+      return html("input", { ...common, type: "number", value, step, required: true });
+    });
+    const label = (/** @type {string} */ name) => capitalised(name.replaceAll("_", " "));
+    const fields = this.inputs.map((input) => field(label(input.name), input));
+    this.element = html("div", { class: "options" }, ...fields);
+  }
+
+  /** @returns {Options} */
+  get values() {
+    const valueOf = (/** @type {HTMLInputElement} */ it) =>
+      it.type === "checkbox" ? it.checked : it.type === "number" ? it.valueAsNumber : it.value;
+    return Object.fromEntries(this.inputs.map((input) => [input.name, valueOf(input)]));
+  }
+}

@@ -1,0 +1,65 @@
+// The saved games, from the browser and the terminal alike.
+
+/** @import { Connection } from "../connection.js" */
+/** @import { Glance } from "../types.js" */
+import { analysisAddress } from "../analysis/address.js";
+import { thumbnail } from "../board/canvas.js";
+import { fill, html } from "../dom.js";
+import { reasonOf, report } from "../notices.js";
+import { button } from "../parts/controls.js";
+
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {Connection} connection */
+export function savedGames(connection) {
+  const list = html("ul", { class: "saves" });
+  const more = button("Earlier games", load);
+  const section = html("section", { class: "saved" }, html("h2", {}, "Your games"), list, more);
+  section.hidden = true;
+
+  async function load() {
+    more.hidden = true;
+    /** @type {{saves: {id: string, time: number}[], more: boolean}} */
+    const found = await connection.ask("saves", { skip: list.children.length });
+    for (const { id, time } of found.saves) {
+      const item = html("li", { class: "card" });
+      try {
+        fill(item, ...entry(id, time, await connection.ask("glance", { game: id })));
+      } catch (error) {
+        fill(item, html("p", { class: "muted unreadable" }, reasonOf(error)));
+      }
+      list.append(item);
+      section.hidden = false;
+    }
+    more.hidden = !found.more;
+  }
+
+  load().catch(report);
+  return section;
+}
+
+/**
+ * @param {string} id
+ * @param {number} time
+ * @param {Glance} glance
+ */
+function entry(id, time, { line, names, scene }) {
+  const stage = scene.end?.result ?? `Unfinished after move ${scene.plies.length}`;
+  const review = analysisAddress(line, { tab: "review" });
+  const links = html(
+    "p",
+    { class: "links" },
+    html("a", { href: `/game/${id}` }, scene.end ? "Open" : "Continue"),
+    scene.plies.length > 0 && html("a", { href: review }, "Review"),
+  );
+  const words = html(
+    "div",
+    {},
+    html("h3", {}, scene.game),
+    html("p", {}, names.join(" v ")),
+    html("p", { class: "muted" }, stage),
+    html("p", { class: "muted" }, WHEN.format(time * 1000)),
+    links,
+  );
+  return [html("div", { class: "thumb" }, thumbnail(scene)), words];
+}

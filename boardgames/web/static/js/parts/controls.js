@@ -1,0 +1,98 @@
+// Buttons and fields.
+
+/** @import { Attributes, Child } from "../dom.js" */
+/** @import { Scene } from "../types.js" */
+/** @import { IconName } from "./icons.js" */
+import { drawing, html } from "../dom.js";
+import { report } from "../notices.js";
+import { icon } from "./icons.js";
+
+let lastId = 0;
+
+/**
+ * If the action returns a promise, a refusal is shown to the user.
+ * @param {Child | Child[]} label
+ * @param {() => unknown} action
+ * @param {Attributes} [attributes]
+ */
+export function button(label, action, attributes = {}) {
+  const all = { type: "button", class: "button", ...attributes };
+  const element = html("button", all, ...[label].flat());
+  element.addEventListener("click", () => Promise.resolve(action()).catch(report));
+  return element;
+}
+
+/**
+ * @param {IconName} name
+ * @param {string} label
+ * @param {() => unknown} action
+ */
+export function iconButton(name, label, action) {
+  return button(icon(name), action, { class: "tool", "aria-label": label, title: label });
+}
+
+/**
+ * @param {IconName} name
+ * @param {string} label
+ * @param {() => unknown} action
+ */
+export function tool(name, label, action) {
+  return button([icon(name), html("span", {}, label)], action, { class: "tool" });
+}
+
+/**
+ * @param {string} label
+ * @param {HTMLElement} control
+ */
+export function field(label, control) {
+  return html("label", { class: "field" }, html("span", {}, label), control);
+}
+
+/** One choice of a few, as a row of radio buttons. */
+export class Segments {
+  /**
+   * @param {string} legend
+   * @param {[value: string, label: Child][]} choices
+   * @param {string | undefined} chosen
+   */
+  constructor(legend, choices, chosen) {
+    const name = `choice-${++lastId}`;
+    const value = choices.some(([it]) => it === chosen) ? chosen : choices[0][0];
+    this.inputs = choices.map(([it]) =>
+      html("input", { type: "radio", name, value: it, checked: it === value }),
+    );
+    this.labels = choices.map(([, label]) => html("span", {}, label));
+    const labels = this.inputs.map((input, at) => html("label", {}, input, this.labels[at]));
+    const row = html("div", { class: "segments" }, ...labels);
+    this.element = html("fieldset", {}, html("legend", {}, legend), row);
+  }
+
+  get value() {
+    return this.inputs.find((input) => input.checked)?.value ?? "";
+  }
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} player
+ */
+export function sideIcon(scene, player) {
+  const picture = drawing(scene.icons[player]).firstElementChild;
+  return html("span", { class: "side-icon", "aria-hidden": "true" }, picture);
+}
+
+/**
+ * Shows a modal dialog, which is removed when it closes.
+ * @param {string} title
+ * @param {Node} content
+ * @param {string} [kind]
+ */
+export function dialog(title, content, kind = "") {
+  const close = iconButton("close", "Close", () => element.close());
+  const head = html("header", {}, html("h2", {}, title), close);
+  const element = html("dialog", { class: kind, "aria-label": title }, head, content);
+  element.addEventListener("close", () => element.remove());
+  document.body.append(element);
+  element.showModal();
+  return element;
+}

@@ -1,0 +1,50 @@
+import { html } from "../dom.js";
+import { button } from "./controls.js";
+
+export class Tabs {
+  /**
+   * @param {Record<string, [label: string, body: HTMLElement]>} tabs
+   * @param {() => void} onChange
+   */
+  constructor(tabs, onChange) {
+    this.tabs = Object.entries(tabs).map(([name, [label, body]]) => {
+      const choose = () => {
+        this.choose(name);
+        onChange();
+      };
+      body.id = `tab-${name}`;
+      body.setAttribute("role", "tabpanel");
+      body.setAttribute("aria-label", label);
+      const head = button(label, choose, { class: "tab", role: "tab", "aria-controls": body.id });
+      return { name, body, head };
+    });
+    this.chosen = this.tabs[0].name;
+    this.bar = html("div", { class: "tabs", role: "tablist" }, ...this.tabs.map((it) => it.head));
+    this.bar.addEventListener("keydown", (event) => {
+      const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+      // After a click, the arrows go on stepping through the game.
+      if (!step || !this.#reachedByKey) return;
+      event.preventDefault();
+      const at = this.tabs.findIndex((it) => it.name === this.chosen);
+      const next = this.tabs.at((at + step) % this.tabs.length)?.head;
+      next?.click();
+      next?.focus();
+    });
+    this.bar.addEventListener("focusin", () => {
+      this.#reachedByKey = this.bar.querySelector(":focus-visible") !== null;
+    });
+    this.choose(this.chosen);
+  }
+
+  #reachedByKey = false;
+
+  /** @param {string | undefined} wanted */
+  choose(wanted) {
+    this.chosen = this.tabs.find((it) => it.name === wanted)?.name ?? this.chosen;
+    for (const { name, body, head } of this.tabs) {
+      body.hidden = name !== this.chosen;
+      head.tabIndex = body.hidden ? -1 : 0;
+      head.setAttribute("aria-selected", String(!body.hidden));
+    }
+  }
+}

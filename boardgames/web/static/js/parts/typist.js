@@ -1,0 +1,48 @@
+// Moves that are typed. One is played as soon as it can be no other.
+
+/** @import { Move } from "../types.js" */
+import { html } from "../dom.js";
+
+export class Typist {
+  element = html("input", {
+    class: "typist",
+    placeholder: "Type a move",
+    "aria-label": "Type a move",
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+    maxlength: 200,
+  });
+  /** @type {Move[]} */
+  #moves = [];
+
+  /** @param {(move: string) => void} play */
+  constructor(play) {
+    const input = this.element;
+    /** @param {string} move */
+    const submit = (move) => {
+      input.value = "";
+      play(move);
+    };
+    input.addEventListener("input", () => {
+      const typed = input.value.trim().toLowerCase();
+      const fits = this.#moves.filter((it) => it.name.toLowerCase().startsWith(typed));
+      if (fits.length === 1 && fits[0].name.length === typed.length) submit(fits[0].name);
+      else if (!this.#moves.length) input.value = "";
+    });
+    input.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && input.value.trim()) submit(input.value.trim());
+      if (event.key === "Escape") input.value = "";
+    });
+    addEventListener("keydown", (event) => {
+      const taken = /** @type {Element} */ (event.target).closest("input,textarea,select,dialog");
+      if (taken || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (/^[\p{L}\p{N}]$/u.test(event.key)) input.focus({ preventScroll: true });
+    });
+  }
+
+  /** @param {Move[]} moves none while it is not this page's turn */
+  offer(moves) {
+    this.#moves = moves;
+  }
+}

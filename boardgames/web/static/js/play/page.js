@@ -1,0 +1,168 @@
+// A game that is being played or watched.
+
+/** @import { Connection } from "../connection.js" */
+/** @import { Room } from "../types.js" */
+import { Board } from "../board/board.js";
+import { fill, html, write } from "../dom.js";
+import { report } from "../notices.js";
+import { iconButton } from "../parts/controls.js";
+import { MoveList } from "../parts/move_list.js";
+import { Typist } from "../parts/typist.js";
+import { Step } from "../parts/variations.js";
+import { Actions, follow } from "./actions.js";
+import { Invitation, joinForm } from "./invitation.js";
+import { PlayerBar } from "./player_bar.js";
+import { statusOf } from "./status.js";
+
+const SLOW_START_MS = 2000;
+
+/**
+ * @param {HTMLElement} page
+ * @param {Connection} connection
+ * @param {string} game
+ * @param {boolean} host
+ */
+export function openGame(page, connection, game, host) {
+  /** @type {GamePage | undefined} */
+  let table;
+  connection.on.room = (room) => {
+    table ??= new GamePage(page, connection, { game, host, room });
+    table.hear(room);
+  };
+}
+
+class GamePage {
+  #headline = html("h2");
+  #detail = html("p", { class: "muted" });
+  #bars = [new PlayerBar("far"), new PlayerBar("near")];
+  #board = new Board((move) => this.#play(move));
+  #typist = new Typist((move) => void this.#board.play(move));
+  #flip = iconButton("flip", "Flip the board", () => {
+    this.#turned = !this.#turned;
+    this.#show();
+  });
+  #list = new MoveList((step) => this.#look(step).catch(report), this.#flip);
+  #root = new Step();
+  #viewed = this.#root;
+  #turned = false;
+  #heardAt = 0;
+  #slowStart = 0;
+  #advice = "";
+  #room;
+  #connection;
+  #actions;
+  #invitation;
+  #join;
+
+  /**
+   * @param {HTMLElement} page
+   * @param {Connection} connection
+   * @param {{game: string, host: boolean, room: Room}} where
+   */
+  constructor(page, connection, { game, host, room }) {
+    this.#connection = connection;
+    this.#room = room;
+    const hint = () => this.#hint();
+    this.#actions = new Actions(connection, { game, host, room: () => this.#room, hint });
+    this.#invitation = new Invitation(connection, game);
+    this.#join = joinForm(connection);
+    const words = html("div", { role: "status" }, this.#headline, this.#detail);
+    const asked = [this.#join, this.#actions.prompt];
+    const panel = html(
+      "section",
+      { class: "card panel", "aria-label": "The game" },
+      html("div", { class: "status" }, words, ...asked),
+      this.#invitation.element,
+      this.#actions.bar,
+      this.#list.element,
+      this.#list.bar,
+      this.#typist.element,
+    );
+    const [far, near] = this.#bars.map((it) => it.element);
+    page.className = "table playing";
+    const title = html("h1", { class: "unseen" }, room.scene.title);
+    fill(page, title, far, this.#board.element, near, panel);
+  }
+
+  /** @param {Room} room */
+  hear(room) {
+    const before = this.#room;
+    if (room.rematch && !before.rematch) follow(room.rematch);
+    const { scene } = room;
+    const moved = room.stamp !== before.stamp || !scene.end !== !before.scene.end;
+    if (moved || !this.#heardAt) {
+      this.#root = new Step();
+      this.#viewed = this.#root.afterAll(scene.plies);
+      this.#viewed.scene = scene;
+      this.#advice = "";
+    }
+    this.#room = room;
+    this.#heardAt = performance.now();
+    clearTimeout(this.#slowStart);
+    if (room.ai.doing === "preparing") {
+      const excuse = "The AI is being compiled for this game. That happens once.";
+      this.#slowStart = setTimeout(() => write(this.#detail, excuse), SLOW_START_MS);
+    }
+    this.#show();
+  }
+
+  #show() {
+    const room = this.#room;
+    const { scene, seats } = room;
+    const live = this.#viewed === this.#root.end;
+    const own = scene.player !== null && seats.includes(scene.player);
+    const usual = seats.length === 1 ? seats[0] : Number(scene.flipped_for[0]);
+    const flipped = scene.flipped_for[usual] !== this.#turned;
+    const near = this.#turned ? 1 - usual : usual;
+    if (this.#viewed.scene)
+      this.#board.show(this.#viewed.scene, { playable: live && own, flipped });
+    this.#bars[0].show(room, 1 - near, this.#heardAt);
+    this.#bars[1].show(room, near, this.#heardAt);
+    this.#typist.offer(live && own ? scene.moves : []);
+    this.#typist.element.hidden = !seats.length || !!scene.end;
+    this.#flip.hidden = !scene.board?.flippable;
+    this.#join.hidden = !room.may_join;
+    this.#list.show(this.#root, this.#viewed);
+    this.#list.arrows.End.classList.toggle("beckons", !live);
+    this.#actions.show();
+    this.#invitation.show(room);
+    const [headline, detail] = statusOf(room);
+    const past = `Looking back at move ${this.#viewed.number} of ${scene.plies.length}`;
+    write(this.#headline, headline);
+    write(this.#detail, live ? this.#advice || detail : past);
+    document.title = `${headline} · ${scene.game}`;
+  }
+
+  /** @param {string} move */
+  #play(move) {
+    return this.#connection.ask("move", { move, stamp: this.#room.stamp }).catch(report);
+  }
+
+  /** @param {Step} step */
+  async #look(step) {
+    this.#viewed = step;
+    this.#list.show(this.#root, step);
+    step.scene ??= await this.#connection.ask("look", { ply: step.number });
+    this.#show();
+  }
+
+  async #hint() {
+    const step = this.#root.end;
+    const advise = (/** @type {string} */ words) => {
+      this.#advice = words;
+      this.#show();
+    };
+    this.#viewed = step;
+    advise("Looking for a good move…");
+    try {
+      const { move, words } = await this.#connection.ask("hint");
+      if (step !== this.#root.end) return;
+      this.#viewed = step;
+      advise(words);
+      this.#board.advise({ arrows: [[move, "hint"]] });
+    } catch (error) {
+      if (this.#advice.endsWith("…")) advise("");
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,44 @@
+"""One open page."""
+
+import asyncio
+import json
+from typing import Any
+
+from boardgames.web.limits import MAX_UNSENT_MESSAGES
+from boardgames.web.workers.searches import Lane
+
+Json = dict[str, Any]
+
+
+class Visitor:
+    def __init__(self, token: str, secret: str, is_host: bool, lane: Lane) -> None:
+        self.token = token
+        """From its link."""
+        self.secret = secret
+        """Made up by its browser, and the proof of a guest's seat."""
+        self.is_host = is_host
+        self.lane = lane
+        self.outbox: asyncio.Queue[str | None] = asyncio.Queue()
+        """None ends the connection."""
+        self.dismissed = False
+
+    def send(self, message: Json) -> None:
+        """Never waits, so that a slow page holds up nobody. One that falls behind reconnects."""
+        if self.dismissed:
+            return
+        self.outbox.put_nowait(json.dumps(message, separators=(",", ":")))
+        if self.outbox.qsize() > MAX_UNSENT_MESSAGES:
+            self.dismiss()
+
+    def note(self, text: str) -> None:
+        self.send({"type": "note", "text": text})
+
+    def refuse(self, reason: str) -> None:
+        """The page shows the reason, and does not come back by itself."""
+        self.send({"type": "refused", "text": reason})
+        self.dismiss()
+
+    def dismiss(self) -> None:
+        if not self.dismissed:
+            self.dismissed = True
+            self.outbox.put_nowait(None)

@@ -1,0 +1,1 @@
+"""The processes in which all rules and searches run."""
