@@ -26,6 +26,9 @@ _MAX_SAMPLES = 6
 _log = logging.getLogger(__name__)
 _lock = threading.RLock()
 
+while_setting_up: Callable[[], contextlib.AbstractContextManager[object]] = contextlib.nullcontext
+"""A process that times a player replaces this, to stop the clock for the framework's work."""
+
 
 class Request(NamedTuple):
     function: Callable[..., int]
@@ -80,7 +83,7 @@ class Kernel:
             context.aborted = 1
 
     def compile(self, sample: object) -> None:
-        with _lock:
+        with _lock, while_setting_up():
             self._samples += (sample,)
             try:
                 request = Request(self.function, self.game, self.constants, self._samples)
@@ -126,7 +129,8 @@ def specialise(
 
 
 @functools.cache
-def _toolchain() -> str:
+def toolchain() -> str:
+    """A hash of all but the game that decides the machine code."""
     import llvmlite
 
     from boardgames.compiler.native import host
@@ -145,7 +149,7 @@ def _machine_code(request: Request) -> "NativeCode":
     from boardgames.compiler.native import NativeCode
     from boardgames.compiler.observations import Observations
 
-    roots = (_toolchain(), request.function, request.game, *request.constants, *request.samples)
+    roots = (toolchain(), request.function, request.game, *request.constants, *request.samples)
     seen = Observations(roots)
     key = seen.digest
     entry = None if PRINT_IR in os.environ else _recent.get(key) or cache.load(key)

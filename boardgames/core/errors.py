@@ -48,6 +48,8 @@ class SearcherError(RulesError):
 
     offence = "gave no usable move"
     """A few words for the cause of a forfeit."""
+    problem = ""
+    """The message without the plugin's name and the position."""
 
 
 class EndlessCallError(RulesError):
@@ -76,3 +78,8 @@ def naming(place: object) -> Iterator[None]:
 def quoted(text: str, limit: int = 40) -> str:
     """A user's text, short and free of control characters, for use in a message."""
     return repr(text if len(text) <= limit else text[:limit] + "...")
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelled out, so that it cannot drive the terminal."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)

@@ -26,6 +26,16 @@ def describe_place(file: str, line: int, function: str) -> str:
     return f"{short_path(file)}:{line}{inside}"
 
 
+def place_of(function: object) -> str | None:
+    """Where a function is defined, if it is written in Python."""
+    code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
+    return code and describe_place(code.co_filename, code.co_firstlineno, code.co_name)
+
+
+def placed(text: str, place: str | None) -> str:
+    return f"{text} ({place})" if place else text
+
+
 def short_path(filename: str | Path) -> Path:
     """The path from the working folder, if it lies in there."""
     try:

@@ -15,6 +15,8 @@ from boardgames.core.state import MoveT, StateT
 MAX_DEPTH = 1000
 MAX_THREADS = 64
 MAX_TABLE_MB = 65_536
+DEFAULT_SECONDS = 2.0
+"""For a move of a player that was given no limit which it heeds."""
 
 
 @dataclass(frozen=True, kw_only=True)

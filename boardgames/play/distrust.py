@@ -1,19 +1,24 @@
 """Running a plugin's searcher, of whose answer nothing is taken on trust."""
 
+import contextlib
 import math
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from numbers import Integral, Real
 from threading import Event
+from types import FrameType
 from typing import Any
 
 from boardgames.core.errors import SearcherError, quoted
+from boardgames.core.frames import describe_place, is_authors, module_of, place_of, placed
 from boardgames.core.game import list_moves
 from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
 from boardgames.core.state import CHANCE
 from boardgames.registry.catalog import catalog
 from boardgames.registry.tracebacks import frames_of
-from boardgames.registry.watchdog import watching_searcher
+from boardgames.search.function_searcher import FunctionSearcher
+from boardgames.search.stalls import is_own_search
 from boardgames.search.vetting import vet
 
 _NUMBERS = ("value", "depth", "nodes", "max_cutoffs", "min_cutoffs", "seconds")
@@ -31,25 +36,49 @@ class Distrusted:
         self._state = state
         self._limits = limits
         self._strict = strict
+        self._frame: FrameType | None = None
 
     def run(self, on_progress: Progress | None, cancel: Event | None) -> SearchResult[Any]:
         vet(self._searcher.game, self._limits)
         call: Callable[..., object] = getattr(self._searcher, self._method)
         progress = on_progress and (lambda found: on_progress(self._checked(found, final=False)))
         keywords = {"on_progress": progress} | ({"cancel": cancel} if cancel else {})
-        with watching_searcher(self._searcher, self._limits.seconds):
-            try:
+        try:
+            with self._keeping_frame():
                 found = call(self._state, self._limits, **keywords)
-            except SystemExit:
-                raise self._fault("tried to exit the program") from None
-            except TypeError as error:
-                if len(frames_of(error)) > 1:  # the call itself went well
-                    raise
-                raise self._fault(
-                    f"cannot be called ({error}); "
-                    "it must take (state, limits, *, on_progress=None, cancel=None)"
-                ) from None
+        except SystemExit:
+            raise self._fault("tried to exit the program") from None
+        except TypeError as error:
+            if len(frames_of(error)) > 1:  # the call itself went well
+                raise
+            raise self._fault(
+                f"cannot be called ({error}); "
+                "it must take (state, limits, *, on_progress=None, cancel=None)"
+            ) from None
         return self._checked(found)
+
+    @property
+    def returned_at(self) -> str | None:
+        if (frame := self._frame) is None:
+            return place_of(getattr(self._searcher, self._method))
+        return describe_place(frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name)
+
+    @contextlib.contextmanager
+    def _keeping_frame(self) -> Iterator[None]:
+        """The frame of a call that has ended still tells the line from which it returned."""
+
+        def keep(frame: FrameType, event: str, _: object) -> None:
+            if event == "call" and is_authors(module_of(frame)) and is_own_search(frame):
+                self._frame = frame
+                sys.setprofile(None)
+
+        if sys.getprofile() is None:
+            sys.setprofile(keep)
+        try:
+            yield
+        finally:
+            if sys.getprofile() is keep:
+                sys.setprofile(None)
 
     def _checked(self, found: object, final: bool = True) -> SearchResult[Any]:
         if not isinstance(found, SearchResult):
@@ -91,13 +120,20 @@ class Distrusted:
         return tuple(moves)
 
     def _legal(self, state: Any) -> str:
-        return list_moves(self._searcher.game, state)
+        advice = "; return one of state.moves(), or how it is written as a string"
+        return list_moves(self._searcher.game, state) + advice * self._is_function
+
+    @property
+    def _is_function(self) -> bool:
+        return isinstance(self._searcher, FunctionSearcher)
 
     def _fault(self, problem: str) -> SearcherError:
         kind = type(self._searcher)
         plugin = catalog().plugin_of(kind.__module__)
         position = self._searcher.game.format_position(self._state)
-        return SearcherError(
-            f"plugin {plugin.name if plugin else kind.__module__}: "
-            f"{kind.__name__}.{self._method}() {problem}, at position {position:.2000}"
-        )
+        called = "choose_move" if self._is_function else f"{kind.__name__}.{self._method}"
+        problem = placed(f"{called}() {problem}", self.returned_at)
+        owner = plugin.name if plugin else kind.__module__
+        fault = SearcherError(f"plugin {owner}: {problem}, at position {position:.2000}")
+        fault.problem = problem
+        return fault

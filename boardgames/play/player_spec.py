@@ -2,16 +2,19 @@
 
 import sys
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Any, Literal, Self
 
 from boardgames.core.errors import InputError, quoted
 from boardgames.core.searcher import Limits, SearchOptions
 from boardgames.play.levels import DEFAULT_LEVEL, Level, find_level
+from boardgames.registry.agents import submission_name
 
 _KINDS: dict[str, tuple[tuple[type, ...], str]] = {
     "level": ((str,), "text"),
     "algorithm": ((str,), "text"),
     "evaluator": ((str,), "text"),
+    "agent": ((str,), "the path of a submission"),
     "evaluator_options": ((dict,), "a table of options"),
     "depth": ((int, str), "a whole number or auto"),
     "time": ((int, float), "a number of seconds"),
@@ -26,13 +29,15 @@ _KINDS: dict[str, tuple[tuple[type, ...], str]] = {
 class PlayerSpec:
     """A level, an exact search, or a level with some of its choices overridden.
 
-    With no level, an algorithm, evaluator, depth or node limit means exactly that search. With
-    none of those either, the level is the default one. `time` caps a level's own time.
+    With no level, an algorithm, evaluator, agent, depth or node limit means exactly that search.
+    With none of those either, the level is the default one. `time` caps a level's own time.
     """
 
     level: str | None = None
     algorithm: str | None = None
     evaluator: str | None = None
+    agent: str | None = None
+    """The file of a submission, which brings an evaluator or a search."""
     evaluator_options: dict[str, Any] = field(default_factory=dict, hash=False)
     depth: int | Literal["auto"] | None = None
     time: float | None = None
@@ -44,6 +49,10 @@ class PlayerSpec:
     def __post_init__(self) -> None:
         if self.level is not None:
             object.__setattr__(self, "level", find_level(self.level).name)
+        if self.agent is not None and (self.evaluator is not None or self.evaluator_options):
+            raise InputError("a submission takes the place of an evaluator; give only one of them")
+        if self.agent is not None and "\0" in self.agent:
+            raise InputError(f"{quoted(self.agent)} is not a path")
         if isinstance(self.depth, str) and self.depth != "auto":
             raise InputError(f"depth must be a whole number or auto, not {quoted(self.depth)}")
         depth = None if isinstance(self.depth, str) else self.depth
@@ -57,13 +66,14 @@ class PlayerSpec:
         """The level that is played, or None for an exact search."""
         if self.level is not None:
             return find_level(self.level)
-        exact = (self.algorithm, self.evaluator, self.depth, self.nodes)
+        exact = (self.algorithm, self.evaluator, self.agent, self.depth, self.nodes)
         return DEFAULT_LEVEL if all(setting is None for setting in exact) else None
 
     def describe(self) -> str:
         """A few words for people, such as `moderate` or `alphabeta, depth 4`."""
         level = self.effective_level
-        words = [level and level.name, self.algorithm, self.evaluator]
+        agent = self.agent and submission_name(Path(self.agent))
+        words = [agent, level and level.name, self.algorithm, self.evaluator]
         words.append(None if self.depth is None else f"depth {self.depth}")
         words.append(None if self.nodes is None else f"{self.nodes:,} nodes")
         return ", ".join(word for word in words if word)

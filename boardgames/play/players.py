@@ -4,15 +4,23 @@ import random
 import time
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from threading import Event
-from typing import Any
+from typing import Any, TypeVar
 
 from boardgames.compiler.primitives import digest
 from boardgames.core.course import Course
 from boardgames.core.errors import InputError
 from boardgames.core.frames import is_framework
 from boardgames.core.game import AnyGame
-from boardgames.core.searcher import Limits, Progress, Searcher, SearchOptions, SearchResult
+from boardgames.core.searcher import (
+    DEFAULT_SECONDS,
+    Limits,
+    Progress,
+    Searcher,
+    SearchOptions,
+    SearchResult,
+)
 from boardgames.core.state import CHANCE
 from boardgames.play.advantage import typical_lead
 from boardgames.play.distrust import Distrusted
@@ -20,6 +28,7 @@ from boardgames.play.levels import LEVELS, PERFECT, RANDOM, Level
 from boardgames.play.player_spec import PlayerSpec
 from boardgames.play.reflexes import RandomMover, pick_loosely, with_reflexes
 from boardgames.registry.catalog import DEFAULT_EVALUATOR, catalog
+from boardgames.registry.watchdog import watching_searcher
 from boardgames.search.auto_depth import auto_depth
 from boardgames.search.depth_searcher import DepthSearcher
 from boardgames.search.iterative import IterativeDeepening
@@ -28,9 +37,8 @@ from boardgames.search.perfect import Perfect
 __all__ = ["DEFAULT_ALGORITHM", "DEFAULT_SECONDS", "LEVELS", "Player", "PlayerSpec"]
 
 DEFAULT_ALGORITHM = "iterative"
-DEFAULT_SECONDS = 2.0
-"""For an exact search that was given no limit at all."""
 
+_Limit = TypeVar("_Limit", int, float)
 _MONTE_CARLO = "mcts"
 _ONLY_MOVE = Limits(depth=4, nodes=1000)
 """Enough to have a value to show for a move that needs no thought."""
@@ -53,8 +61,17 @@ class Player:
         self._winning = False
         self.opening_moves = _OPENING_MOVES
         """How many more of its choices count as the opening."""
+        self.watched = True
+        """Whether this process ends a plugin's search that is far past its time."""
+        self.returned_at: str | None = None
+        """The line at which a plugin's search last returned."""
         name = DEFAULT_EVALUATOR if spec.evaluator is None else spec.evaluator
         evaluator = catalog().evaluator(game, name, spec.evaluator_options)
+        kind = None
+        if spec.agent is not None:
+            _, evaluator, kind = catalog().agent(Path(spec.agent))
+            if kind is not None and (spec.level or spec.algorithm):
+                raise InputError("a submission with its own search takes no level or algorithm")
         options = SearchOptions(
             compiled=spec.compiled,
             threads=spec.threads,
@@ -62,8 +79,13 @@ class Player:
             seed=self._seed,
             extend=None if self.level is None or self.level.careful else False,
         )
-        kind = self._searcher_class(can_estimate=(evaluator or game.evaluator()) is not None)
+        kind = kind or self._searcher_class((evaluator or game.evaluator()) is not None)
         self.searcher: Searcher[Any, Any] = kind(game, evaluator, options)
+
+    @property
+    def has_own_search(self) -> bool:
+        """Whether a plugin or a submission searches, and not the framework."""
+        return not is_framework(type(self.searcher).__module__)
 
     @cached_property
     def typical_lead(self) -> float:
@@ -83,11 +105,13 @@ class Player:
         self.searcher.options = replace(self.searcher.options, seed=self._seed)
         self.searcher.reset()
 
-    def limits(self, state: Any, history: tuple[Any, ...] = ()) -> Limits:
-        """The cutoffs for a move in `state`. Asking twice gives the same answer."""
+    def limits(
+        self, state: Any, history: tuple[Any, ...] = (), seconds: float | None = None
+    ) -> Limits:
+        """The cutoffs for a move in `state`, of at most `seconds`. Asking twice gives the same."""
         spec = self.spec
         depth = auto_depth(state, self.searcher.name) if spec.depth == "auto" else spec.depth
-        given = Limits(depth=depth, seconds=spec.time, nodes=spec.nodes)
+        given = Limits(depth=depth, seconds=_tighter(spec.time, seconds), nodes=spec.nodes)
         if self.level is not None:
             given = self._level_limits(self.level, state, given)
         elif given == Limits():
@@ -107,10 +131,19 @@ class Player:
         """The searcher's answer, checked if it is a plugin's. `strict` checks its whole line."""
         searcher = self.searcher
         run = searcher.score_moves if every_move else searcher.search
-        if is_framework(type(searcher).__module__):
+        if not self.has_own_search:
             return run(state, limits, on_progress=on_progress, cancel=cancel)
         method = "score_moves" if every_move else "search"
-        return Distrusted(searcher, method, state, limits, strict).run(on_progress, cancel)
+        search = Distrusted(searcher, method, state, limits, strict)
+        with watching_searcher(limits.seconds if self.watched else None):
+            result = search.run(on_progress, cancel)
+        self.returned_at = search.returned_at
+        return result
+
+    def ran_interpreted(self, result: SearchResult[Any]) -> bool:
+        """Whether the search ran as plain Python although it was to be compiled."""
+        searched = self.level is not RANDOM and result.nodes > 0
+        return searched and self.spec.compiled and not result.compiled
 
     def choose(
         self,
@@ -119,11 +152,12 @@ class Player:
         cancel: Event | None = None,
         *,
         history: tuple[Any, ...] = (),
+        seconds: float | None = None,
     ) -> SearchResult[Any]:
         """The search behind this player's move, which is its `best_move`."""
         if self.spec.depth == 0:
             raise InputError("a player needs a depth of at least 1 to choose a move")
-        level, limits = self.level, self.limits(state, history)
+        level, limits = self.level, self.limits(state, history, seconds)
         if (
             level is None
             or level is RANDOM
@@ -184,5 +218,5 @@ class Player:
         return Limits(depth=depth, seconds=seconds, nodes=nodes)
 
 
-def _tighter(*limits: int | None) -> int | None:
+def _tighter(*limits: _Limit | None) -> _Limit | None:
     return min((limit for limit in limits if limit is not None), default=None)

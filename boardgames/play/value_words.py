@@ -7,6 +7,13 @@ from boardgames.core.searcher import SearchResult
 from boardgames.core.state import MAX_SCORE, score_bounds, side_of
 
 
+def is_bare_move(found: SearchResult[Any]) -> bool:
+    """Whether a searcher has given a move and nothing else, so that its 0 is no value."""
+    return bool(found.pv) and not any(
+        (found.value, found.depth, found.nodes, found.decided, found.proven)
+    )
+
+
 def value(found: SearchResult[Any]) -> str:
     """What a search expects for the side to move, such as `+1.5` or `win (+3)`."""
     if found.proven and not found.decided:

@@ -2,6 +2,7 @@
 
 import functools
 import logging
+import shlex
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,12 +10,14 @@ from typing import Any, TypeVar
 
 import pluggy
 
-from boardgames.core.errors import InputError, quoted
+from boardgames.core.errors import InputError, RulesError, quoted
 from boardgames.core.evaluator import Evaluator
+from boardgames.core.frames import short_path
 from boardgames.core.game import AnyGame, Game
 from boardgames.core.options import with_options
 from boardgames.core.searcher import Searcher
 from boardgames.registry import builtin, hooks
+from boardgames.registry.agents import Agent, load_agent
 from boardgames.registry.plugin import (
     Plugin,
     file_plugin,
@@ -53,6 +56,8 @@ class Catalog:
         self.plugins: dict[str, Plugin] = {}
         self.plugin_files: list[Path] = []
         """What `load_file` was given, for other processes to load too."""
+        self._agents: dict[Path, Agent] = {}
+        self._submitted: dict[str, Plugin] = {}
         self._common_flags: Collection[str] = ()
         self._manager = pluggy.PluginManager(hooks.PROJECT)
         self._manager.add_hookspecs(hooks)
@@ -69,6 +74,25 @@ class Catalog:
             self.plugin_files.append(path.resolve())
             self._add(plugin)
             self._index()
+
+    def load_agent(self, path: Path) -> Agent:
+        """Run a submission in this process. Raises a `RulesError` if it is not fit to play."""
+        if path.resolve() in self._agents:
+            return self.agent(path)
+        plugin = file_plugin(path)
+        self._submitted[plugin.package] = plugin
+        try:
+            self._agents[path.resolve()] = load_agent(plugin)
+        except (Exception, SystemExit) as error:
+            raise RulesError(describe_error(error, plugin.owns)) from None
+        return self.agent(path)
+
+    def agent(self, path: Path) -> Agent:
+        """Only one that is loaded, so that no saved game has a file run by naming it."""
+        if (found := self._agents.get(path.resolve())) is None:
+            flag = f"--agent {shlex.quote(str(short_path(path)))}"
+            raise InputError(f"a player is a submission; to run its code, add {flag:.1000}")
+        return found
 
     def reserve_flags(self, flags: Collection[str]) -> None:
         """Leave out the plugins that have an option with one of these flags."""
@@ -147,7 +171,8 @@ class Catalog:
                 entry.evaluators[name] = evaluator
 
     def plugin_of(self, module: str) -> Plugin | None:
-        return next((it for it in list(self.plugins.values()) if it.owns(module)), None)
+        plugins = [*self.plugins.values(), *self._submitted.values()]
+        return next((it for it in plugins if it.owns(module)), None)
 
     def owns(self, module: str) -> bool:
         """Whether the module holds a plugin's code."""
@@ -177,7 +202,8 @@ class Catalog:
 
 def _look_up(kind: str, name: str, choices: Mapping[str, _Found]) -> _Found:
     if name not in choices:
-        raise InputError(f"unknown {kind} {quoted(name)}; choose from {', '.join(choices)}")
+        advice = ", or give a submission with --agent" if kind != "game" and "." in name else ""
+        raise InputError(f"unknown {kind} {quoted(name)}; choose from {', '.join(choices)}{advice}")
     return choices[name]
 
 

@@ -1,15 +1,18 @@
 """Whose fault an exception is, and in which position it arose."""
 
+import math
 from collections.abc import Iterator
+from numbers import Real
 from typing import Any
 
 from boardgames.core.errors import EndlessCallError, ImpureRulesError, RulesError
-from boardgames.core.frames import module_of
+from boardgames.core.frames import module_of, place_of
 from boardgames.core.game import AnyGame, Game
 from boardgames.registry.catalog import catalog
 from boardgames.registry.tracebacks import describe_error, frames_of, last_place
 from boardgames.registry.watchdog import watching_rules
-from boardgames.search.stalls import PATIENCE_VARIABLE
+from boardgames.search.stalls import PATIENCE_VARIABLE, Owns
+from boardgames.search.values import estimate
 
 _MAX_POSITION_CHARS = 2000
 _POSITION_SECONDS = 0.5
@@ -19,7 +22,9 @@ def describe_fault(error: Exception) -> str | None:
     """One line that names the plugin, its line and the position. None if no plugin is to blame."""
     if isinstance(error, RulesError) and str(error).startswith("plugin "):
         return str(error)  # described already, by the process in which it arose
-    modules = (module_of(frame) for frame, _ in frames_of(error))
+    modules = [module_of(frame) for frame, _ in frames_of(error)]
+    if given := _failed_estimate(error):
+        modules.insert(0, type(given["evaluator"]).__module__)
     culprit = next(filter(None, map(catalog().plugin_of, modules)), None)
     game = next(_games_in(error), None)
     endless = isinstance(error, EndlessCallError)
@@ -36,11 +41,37 @@ def describe_fault(error: Exception) -> str | None:
             culprit = None if culprit.bundled else culprit
     if culprit is None:
         return f"{error}{hint}" if isinstance(error, RulesError) else None
-    text = f"plugin {culprit.name}: {describe_error(error, culprit.owns)}"
-    position = _position(error, game) if game is not None and placed else None
-    if position is not None and position not in text:
-        text += f" at position {position}"
-    return text + hint
+    text = describe_failure(error, culprit.owns, game if placed else None)
+    return f"plugin {culprit.name}: {text}{hint}"
+
+
+def describe_failure(error: BaseException, owns: Owns, game: AnyGame | None) -> str:
+    """What went wrong, the last line that `owns` accepts, and the position if `game` is given."""
+    text = _bad_estimate(error) or describe_error(error, owns)
+    position = None if game is None else _position(error, game)
+    return text if position is None or position in text else f"{text} at position {position}"
+
+
+def _failed_estimate(error: BaseException) -> dict[str, Any] | None:
+    """The arguments of `estimate`, if it could not use what the evaluator gave it."""
+    frame = next((frame for frame, _ in frames_of(error)), None)
+    failed = frame is not None and frame.f_code is estimate.__code__
+    return (
+        frame.f_locals if frame and failed and isinstance(error, TypeError | ValueError) else None
+    )
+
+
+def _bad_estimate(error: BaseException) -> str | None:
+    if (given := _failed_estimate(error)) is None:
+        return None
+    evaluate = given["evaluator"].evaluate
+    try:
+        value = evaluate(given["state"], given["player"])
+    except Exception:
+        return None
+    if isinstance(value, Real) and not math.isnan(value):
+        return None
+    return f"evaluate() returned {value!r:.80}, which is not a number ({place_of(evaluate)})"
 
 
 def describe_interrupt(interrupt: BaseException) -> str | None:
@@ -58,7 +89,7 @@ def describe_interrupt(interrupt: BaseException) -> str | None:
     return place and f"interrupted at {place}"
 
 
-def _locals_in(error: Exception) -> Iterator[Any]:
+def _locals_in(error: BaseException) -> Iterator[Any]:
     """The traceback's variables, from the innermost frame out, and each frame's arguments first."""
     for frame, _ in frames_of(error):
         if frame.f_locals is not frame.f_globals:
@@ -73,7 +104,7 @@ def _games_in(error: Exception) -> Iterator[AnyGame]:
             yield held
 
 
-def _position(error: Exception, game: AnyGame) -> str | None:
+def _position(error: BaseException, game: AnyGame) -> str | None:
     """The plugin has just failed, so any call into it may fail too."""
     with watching_rules(_POSITION_SECONDS):
         try:

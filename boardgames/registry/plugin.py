@@ -66,6 +66,7 @@ def _run_file(name: str, path: Path, source: bytes) -> ModuleType:
     """Not through the import system, whose byte-code cache can miss a quick edit."""
     spec = importlib.util.spec_from_loader(name, None, origin=str(path))
     assert spec is not None
+    spec.submodule_search_locations = [str(path.parent)]  # for `from . import neighbour`
     module = importlib.util.module_from_spec(spec)
     module.__file__ = str(path)
     sys.modules[name] = module

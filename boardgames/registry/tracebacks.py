@@ -5,7 +5,7 @@ from collections.abc import Callable
 from types import FrameType
 
 from boardgames.core.errors import EndlessCallError, InputError, RulesError
-from boardgames.core.frames import describe_place, module_of, short_path
+from boardgames.core.frames import describe_place, module_of, placed, short_path
 from boardgames.registry.validation import RefusalError
 
 
@@ -22,7 +22,7 @@ def describe_error(error: BaseException, owns: Callable[[str], bool]) -> str:
     if not isinstance(error, RefusalError | RulesError | InputError):
         text = f"{type(error).__name__}: {text:.300}".removesuffix(": ")
     place = None if isinstance(error, EndlessCallError) else last_place(error, owns)
-    return f"{text} ({place})" if place else text
+    return placed(text, place)
 
 
 def last_place(error: BaseException, owns: Callable[[str], bool]) -> str | None:

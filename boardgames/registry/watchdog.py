@@ -16,8 +16,8 @@ from boardgames.search.stalls import (
     RulesTimer,
     Stall,
     endless_call,
+    is_own_search,
     patience,
-    receiver_of,
     stack_of,
 )
 from boardgames.search.threads import Task, raise_in_thread
@@ -39,7 +39,7 @@ def watching_rules(seconds: float | None = None) -> AbstractContextManager[None]
     return _watching(look)
 
 
-def watching_searcher(searcher: object, seconds: float | None) -> AbstractContextManager[None]:
+def watching_searcher(seconds: float | None) -> AbstractContextManager[None]:
     """In here, a call of the plugin's searcher raises once it is far past its time limit."""
     if seconds is None:
         return contextlib.nullcontext()
@@ -48,7 +48,7 @@ def watching_searcher(searcher: object, seconds: float | None) -> AbstractContex
 
     def look() -> EndlessCallError | None:
         stack = stack_of(thread)
-        calls = (it for it in stack if owns(module_of(it)) and receiver_of(it) is searcher)
+        calls = (it for it in stack if owns(module_of(it)) and is_own_search(it))
         stall.observe(call := next(calls, None))
         complaint = stall.complaint(allowed)
         return endless_call(stack, call, owns, complaint) if call and complaint else None

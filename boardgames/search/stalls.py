@@ -14,6 +14,7 @@ from boardgames.core.errors import EndlessCallError, InputError, quoted
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.frames import describe_place, is_framework, module_of
 from boardgames.core.searcher import Searcher
+from boardgames.search.function_searcher import FunctionSearcher
 
 PATIENCE_VARIABLE = "BOARDGAMES_CALL_SECONDS"
 LOOK_SECONDS = 0.05
@@ -102,7 +103,7 @@ def call_of_rules(stack: list[FrameType], owns: Owns) -> FrameType | None:
         module, name = module_of(frame), frame.f_code.co_name
         if owns(module) and name != "<module>":
             if is_framework(caller):
-                if not isinstance(receiver_of(frame), Searcher):
+                if not is_own_search(frame):
                     return frame
             elif name in _RULES:  # called by a plugin's searcher, which may have such names too
                 kind = type(receiver_of(frame))
@@ -110,6 +111,13 @@ def call_of_rules(stack: list[FrameType], owns: Owns) -> FrameType | None:
                     return frame
         caller = module
     return None
+
+
+def is_own_search(frame: FrameType) -> bool:
+    """Whether the frame is a method of a searcher, or a `choose_move`."""
+    caller = frame.f_back
+    chooses = caller is not None and caller.f_code is FunctionSearcher.call.__code__
+    return chooses or isinstance(receiver_of(frame), Searcher)
 
 
 def receiver_of(frame: FrameType) -> object:

@@ -11,6 +11,7 @@ The rest belongs to the search, and is never all zero.
 
 from functools import partial
 
+from boardgames.compiler import kernel
 from boardgames.compiler.primitives import Words, digest, mix
 from boardgames.search.threads import Task
 from boardgames.search.work import TableWork, uncleared_words
@@ -38,16 +39,22 @@ class Table:
         # The first touch of each page is slow and needs no GIL, so a kernel can load meanwhile.
         self._first_clearing = Task(partial(self._words.fill, 0))
         self._first_clearing.start()
+        self._used = False
 
     def wait_until_ready(self) -> None:
+        if self._first_clearing.is_alive():
+            with kernel.while_setting_up():
+                self._first_clearing.join()
         self._first_clearing.result()
 
     def clear(self) -> None:
         self.wait_until_ready()
-        self._words.fill(0)
+        if self._used:  # a forked process would copy every page of an empty table
+            self._words.fill(0)
 
     def attach(self, work: TableWork) -> None:
         self.wait_until_ready()
+        self._used = True
         work.table = self._words.ctypes.data_as(Words)
         work.table_mask = len(self._words) - _BUCKET_WORDS
 

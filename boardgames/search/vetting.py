@@ -49,6 +49,12 @@ def shows_chance(game: AnyGame) -> bool:
     return _record_of(game, None).chance
 
 
+def skip_long_audits(game: AnyGame) -> None:
+    """For a process that plays one game and reports no proof: it would pay for them each time."""
+    record = _record_of(game, None)
+    record.proofs, record.hunted = 1, True
+
+
 def _record_of(game: AnyGame, limits: Limits | None) -> _Vetted:
     key: object = game
     try:

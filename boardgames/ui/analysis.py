@@ -11,6 +11,7 @@ from boardgames.core.state import side_of
 from boardgames.play import value_words
 from boardgames.play.record import Seat
 from boardgames.play.session import Session
+from boardgames.play.value_words import is_bare_move
 from boardgames.ui import wording
 from boardgames.ui.printer import Printer
 from boardgames.ui.terminal import Looks
@@ -84,8 +85,9 @@ class Analysis:
             printer.result()
         if result.pv:
             printer.say(f"Best move: {self._line(result)[0]}", "bold")
-            printer.say(f"Value:     {self._meaning(result)}")
-            printer.say(f"Line:      {' '.join(self._line(result))}")
+            if not is_bare_move(result):
+                printer.say(f"Value:     {self._meaning(result)}")
+                printer.say(f"Line:      {' '.join(self._line(result))}")
             printer.say(f"Search:    {wording.search_effort(result)}")
         elif self.course.chance_to_move and (result.depth or result.proven):
             printer.say(f"Value:     {self._meaning(result)}")

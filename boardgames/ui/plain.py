@@ -128,7 +128,8 @@ class PlainGame:
         session.play(found.best_move)
         self.printer.last_move()
         self.printer.say(f"   {wording.search_effort(found)}", "dim")
-        self.printer.say(f"   value {value_words.value(found)}", "dim")
+        if not value_words.is_bare_move(found):
+            self.printer.say(f"   value {value_words.value(found)}", "dim")
         self._show()
 
     def _report_iteration(self, found: SearchResult[Any]) -> None:

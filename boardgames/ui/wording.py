@@ -8,7 +8,7 @@ from boardgames.core.searcher import SearchResult
 from boardgames.core.state import CHANCE
 from boardgames.play.record import FORFEIT, RESIGNATION, TIMEOUT
 from boardgames.play.session import Ply, Session
-from boardgames.play.value_words import move_value
+from boardgames.play.value_words import is_bare_move, move_value
 
 _LOSES_BY = {RESIGNATION: "resigns", FORFEIT: "forfeits", TIMEOUT: "runs out of time"}
 
@@ -94,6 +94,8 @@ def effort(found: SearchResult[Any]) -> str:
 
 def search_effort(found: SearchResult[Any]) -> str:
     """How a move was found. The book and the solver know their answer at no particular depth."""
+    if is_bare_move(found):
+        return f"{found.seconds:.3f} s"
     mode = "compiled" if found.compiled else "interpreted"
     if (found.decided or found.proven) and found.depth == 0:
         solved = f"solved in {found.nodes:,} nodes, {found.seconds:.3f} s, {mode}"

@@ -8,9 +8,8 @@ import typer
 
 from boardgames.cli.flags import NoCompile, TableSize, Threads
 from boardgames.cli.game_verb import add_game_verb
-from boardgames.cli.output import printable
 from boardgames.cli.status_line import StatusLine
-from boardgames.core.errors import InputError
+from boardgames.core.errors import InputError, printable
 from boardgames.core.files import check_writable
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import MAX_DEPTH, SearchOptions

@@ -30,10 +30,10 @@ from boardgames.cli.flags import (
     Threads,
 )
 from boardgames.cli.game_verb import add_game_verb
-from boardgames.cli.output import print_json, printable, report_error
+from boardgames.cli.output import print_json, report_error
 from boardgames.cli.status_line import QUIET_SECONDS, StatusLine
 from boardgames.core.course import Course
-from boardgames.core.errors import InputError
+from boardgames.core.errors import InputError, printable
 from boardgames.core.files import STDIN, decode_text, read_text
 from boardgames.core.game import AnyGame
 from boardgames.core.options import option_values

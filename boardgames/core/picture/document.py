@@ -82,11 +82,15 @@ def _board(board: Parts, last: Iterable[Square], flipped: bool) -> str:
             turned(board["cover"]),
             *marks(above=True),
             *(put(*hand) for hand in board["hands"]),
-            *(
-                tag("text", escaped(text), x=x, y=y, **board["label_attributes"])
-                for x, y, text in board["flipped_labels" if flipped else "labels"]
-            ),
+            labels(board, flipped),
         ]
+    )
+
+
+def labels(board: Parts, flipped: bool) -> str:
+    return "".join(
+        tag("text", escaped(text), x=x, y=y, **board["label_attributes"])
+        for x, y, text in board["flipped_labels" if flipped else "labels"]
     )
 
 

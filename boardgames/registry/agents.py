@@ -1,0 +1,100 @@
+"""Running a submission's file, and making an evaluator or a searcher of what it defines."""
+
+import contextlib
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from boardgames.core.evaluator import Evaluator
+from boardgames.core.frames import place_of, placed
+from boardgames.core.searcher import Searcher
+from boardgames.registry.plugin import Plugin, import_plugin
+from boardgames.registry.validation import RefusalError
+from boardgames.search.function_searcher import FunctionSearcher
+
+AGENT_FILE = "agent.py"
+FUNCTIONS = {"choose_move": ("game", "state", "seconds"), "evaluate": ("state", "player")}
+"""With their parameters. Of a file that has both, the first plays."""
+
+
+class Agent(NamedTuple):
+    """Has an evaluator for our engine, or else a searcher of its own."""
+
+    plugin: Plugin
+    evaluator: Evaluator[Any] | None = None
+    searcher: type[Searcher[Any, Any]] | None = None
+
+
+def submission_name(file: Path) -> str:
+    return file.parent.name or file.stem if file.name.lower() == AGENT_FILE else file.stem
+
+
+def load_agent(plugin: Plugin) -> Agent:
+    """Raises what the file raises, or a `RefusalError`."""
+    assert plugin.folder is not None
+    with contextlib.chdir(plugin.folder):
+        names = vars(import_plugin(plugin))
+    own = {"__module__": plugin.package, "name": "submission"}
+    if function := _function(names, "choose_move"):
+        members = own | {"function": staticmethod(function)}
+        return Agent(plugin, searcher=type("Submission", (FunctionSearcher,), members))
+    if function := _function(names, "evaluate"):
+        members = own | {"evaluate": staticmethod(function)}
+        return Agent(plugin, evaluator=type("Submission", (Evaluator,), members)())
+    if searcher := _only_class(plugin, names, Searcher):
+        return Agent(plugin, searcher=searcher)
+    if evaluator := _only_class(plugin, names, Evaluator):
+        return Agent(plugin, evaluator=evaluator())
+    raise RefusalError(
+        f"{plugin.name} defines neither {' nor '.join(map(_wanted, FUNCTIONS))}"
+        + _near_miss(plugin, names)
+    )
+
+
+def _wanted(name: str) -> str:
+    return f"{name}({', '.join(FUNCTIONS[name])})"
+
+
+def _function(names: dict[str, Any], name: str) -> Callable[..., Any] | None:
+    function: Callable[..., Any] | None = names.get(name)
+    if not callable(function):
+        return None
+    place = place_of(function)
+    if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
+        raise RefusalError(
+            placed(f"{name} must be a plain function, with no async or yield", place)
+        )
+    try:
+        (signature := inspect.signature(function)).bind(*FUNCTIONS[name])
+    except TypeError:
+        given = ", ".join(signature.parameters)
+        raise RefusalError(placed(f"{name}({given}) must be {_wanted(name)}", place)) from None
+    return function
+
+
+def _own_classes(plugin: Plugin, names: dict[str, Any]) -> list[Any]:
+    classes = filter(inspect.isclass, names.values())
+    return list(dict.fromkeys(it for it in classes if plugin.owns(it.__module__)))
+
+
+def _only_class(plugin: Plugin, names: dict[str, Any], base: type) -> Any:
+    own = [it for it in _own_classes(plugin, names) if base in it.__mro__]
+    last = [it for it in own if not any(it in other.__mro__[1:] for other in own)]
+    if len(last) > 1:
+        listed = " and ".join(it.__name__ for it in last)
+        raise RefusalError(f"{plugin.name} defines {listed}, and a submission is one player")
+    return next(iter(last), None)
+
+
+def _near_miss(plugin: Plugin, names: dict[str, Any]) -> str:
+    import difflib
+
+    for wanted in FUNCTIONS:
+        for owner in _own_classes(plugin, names):
+            if hasattr(owner, wanted):
+                return f"; move {wanted} out of the class {owner.__name__}"
+        functions = [name for name, value in names.items() if inspect.isfunction(value)]
+        for alike in difflib.get_close_matches(wanted, functions, 1):
+            return f"; rename {alike} to {wanted}"
+    return ""

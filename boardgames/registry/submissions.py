@@ -1,0 +1,162 @@
+"""Finding students' submissions at a path. Nothing here runs them."""
+
+import ast
+import logging
+import os
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from boardgames.core.errors import InputError, quoted
+from boardgames.registry.agents import AGENT_FILE, FUNCTIONS, submission_name
+from boardgames.registry.sources import (
+    MAX_FOLDER_FILES,
+    files_under,
+    is_clutter,
+    named_files,
+    syntax_of,
+    with_imports,
+)
+
+_log = logging.getLogger(__name__)
+
+_MAX_NAME_LENGTH = 190
+_NAMES_LISTED = 8
+
+
+class Submission(NamedTuple):
+    name: str
+    file: Path
+    """What to run or, with a `problem`, where that was looked for."""
+    own_folder: bool = False
+    """Everything beside the file is this submission's."""
+    problem: str | None = None
+
+
+def looks_like_path(name: str) -> bool:
+    return name.lower().endswith(".py") or "/" in name or os.sep in name
+
+
+def find_submissions(path: Path) -> list[Submission]:
+    """The one at `path`, or those of a class in that folder, in order of name."""
+    try:
+        whole = Path(os.path.abspath(path.expanduser()))  # noqa: PTH100, as a link keeps its name
+        if whole.is_dir():
+            found = _in_folder(whole)
+        elif not whole.is_file():
+            raise InputError(f"there is no file or folder {quoted(str(path), 200)}")
+        elif not _is_python(whole):
+            advice = "; unpack it first" if whole.suffix.lower() == ".zip" else ""
+            raise InputError(f"{path} is not a submission, which is a .py file{advice}")
+        else:
+            found = [_of_file(whole)]
+    except (OSError, RuntimeError) as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+    if not found:
+        raise InputError(f"{path} holds no submission: no NAME.py and no NAME/{AGENT_FILE}")
+    return [it._replace(name=_printable(it.name)) for it in found]
+
+
+def find_submission(path: Path) -> Submission:
+    """For where one player is wanted."""
+    found = find_submissions(path)
+    if len(found) > 1:
+        names = _listed([it.name for it in found])
+        raise InputError(f"{path} holds {len(found)} submissions; name one of {names}")
+    if found[0].problem:
+        raise InputError(f"{found[0].name}: {found[0].problem}")
+    return found[0]
+
+
+def _of_file(file: Path) -> Submission:
+    return Submission(submission_name(file), file, _is_agent_file(file))
+
+
+def _in_folder(folder: Path) -> list[Submission]:
+    entries = [it for it in folder.iterdir() if not is_clutter(it) and it.name[0] != "_"]
+    if len(entries) > MAX_FOLDER_FILES:
+        raise InputError(f"{folder} holds over {MAX_FOLDER_FILES:,} files")
+    entries.sort(key=lambda it: (it.name.casefold(), it.name))
+    scripts = {it: with_imports(it) for it in entries if _is_python(it) and it.is_file()}
+    imported = {it for sources in scripts.values() for it in sources[1:]}
+    used = {*imported, *named_files([*scripts, *imported], folder)}
+    used |= {parent for it in used for parent in it.parents}
+    own = next(filter(_is_agent_file, scripts), None)
+    found, strays = [], []
+    for entry in entries:
+        if entry in scripts:
+            helper = entry in used and not _offers_player(entry)
+            found += [] if helper else [_of_file(entry)]
+        elif entry.is_dir():
+            inside = _of_student(entry)
+            found += [inside] if entry not in used or _is_agent_file(inside.file) else []
+        elif entry not in used:
+            strays.append(entry.name)
+    if own is not None:
+        others = [it for it in found if it.file not in scripts[own] and _offers_player(it.file)]
+        if not others:
+            return [_of_file(own)]
+        _log.warning(
+            "%s is read as a class, since it holds %s beside %s; to play that alone, name the file",
+            *(folder.name, _listed([it.name for it in others]), own.name),
+        )
+        found = [it._replace(own_folder=False) if it.file == own else it for it in found]
+    if strays and found:
+        _log.warning("left out of %s, as no .py file or folder: %s", folder.name, _listed(strays))
+    return found
+
+
+def _of_student(folder: Path) -> Submission:
+    """Archives add levels of folders, and students choose other names than they were told."""
+    try:
+        scripts = list(filter(_is_python, files_under(folder)))
+    except InputError as error:
+        return Submission(folder.name, folder, problem=str(error))
+    choices = list(filter(_is_agent_file, scripts))
+    if choices:
+        least = min(len(it.parts) for it in choices)
+        choices = [it for it in choices if len(it.parts) == least]
+    else:
+        choices = scripts if len(scripts) == 1 else list(filter(_offers_player, scripts))
+        imported = {it for choice in choices for it in with_imports(choice)[1:]}
+        choices = [it for it in choices if it not in imported]
+    if len(choices) == 1:
+        return Submission(folder.name, choices[0], own_folder=True)
+    names = _listed([it.relative_to(folder).as_posix() for it in choices])
+    problem = f"it could be any of {names}" if choices else f"its folder has no {AGENT_FILE}"
+    return Submission(folder.name, folder, problem=problem)
+
+
+def _is_python(path: Path) -> bool:
+    return path.suffix.lower() == ".py"
+
+
+def _is_agent_file(path: Path) -> bool:
+    return path.name.lower() == AGENT_FILE
+
+
+def _offers_player(file: Path) -> bool:
+    return any(name in (*FUNCTIONS, "Searcher", "Evaluator") for name in _top_names(file))
+
+
+def _top_names(file: Path) -> Iterator[str]:
+    """The functions that the file defines or imports, and what else it imports by name."""
+    for node in getattr(next(iter(syntax_of(file)), None), "body", ()):
+        if isinstance(node, ast.FunctionDef):
+            yield node.name
+        elif isinstance(node, ast.ImportFrom):
+            yield from (alias.asname or alias.name for alias in node.names)
+        elif isinstance(node, ast.Assign):
+            yield from (it.id for it in node.targets if isinstance(it, ast.Name))
+
+
+def _printable(name: str) -> str:
+    """macOS stores accents apart from their letters, and any system allows control characters."""
+    name = unicodedata.normalize("NFC", name)[:_MAX_NAME_LENGTH]
+    return "".join(char if char.isprintable() else "?" for char in name)
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _NAMES_LISTED} more" if len(names) > _NAMES_LISTED else ""
+    return ", ".join(names[:_NAMES_LISTED]) + more
