@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 import pyspiel
 
 from boardgames import load_game
-from boardgames.arena.referee import random_opening
+from boardgames.arena.openings import random_opening
 from boardgames.play.players import Player, PlayerSpec
 
 TARGET = 0.9

@@ -29,16 +29,22 @@ from boardgames.search.solver import Solver
 from boardgames.search.textbook import AlphaBeta, Minimax
 
 if TYPE_CHECKING:
+    from boardgames.arena.library import MatchResult, play_match
     from boardgames.ui.charts.search_tree import search_tree
     from boardgames.ui.drawing import draw
 else:
-    _DRAWN_BY = {"draw": "ui.drawing", "search_tree": "ui.charts.search_tree"}
+    _HOMES = {
+        "draw": "ui.drawing",
+        "search_tree": "ui.charts.search_tree",
+        "MatchResult": "arena.library",
+        "play_match": "arena.library",
+    }
 
     def __getattr__(name: str) -> object:
-        """What draws is loaded when it is asked for, since most programs draw nothing."""
-        if name not in _DRAWN_BY:
+        """These are loaded when they are asked for, since most programs need none of them."""
+        if name not in _HOMES:
             raise AttributeError(f"module 'boardgames' has no attribute {name!r}")
-        return getattr(importlib.import_module(f"boardgames.{_DRAWN_BY[name]}"), name)
+        return getattr(importlib.import_module(f"boardgames.{_HOMES[name]}"), name)
 
 
 __all__ = [
@@ -56,6 +62,7 @@ __all__ = [
     "InvalidMoveError",
     "IterativeDeepening",
     "Limits",
+    "MatchResult",
     "Minimax",
     "MonteCarlo",
     "Perfect",
@@ -74,6 +81,7 @@ __all__ = [
     "load_game",
     "option",
     "perft",
+    "play_match",
     "search_tree",
     "write_atomically",
 ]

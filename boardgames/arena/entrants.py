@@ -1,20 +1,28 @@
-"""Who plays in a match: levels, evaluators, algorithms, and the players of a TOML file."""
+"""Who plays in a match: levels, evaluators, algorithms, submissions, and a TOML file's players."""
 
+import itertools
+import os
+import sys
 import tomllib
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from boardgames.core.errors import InputError, quoted
+from boardgames.arena.clocks import GameClock
+from boardgames.arena.defaults import MEMORY_MB
+from boardgames.arena.parcels import Parcel
+from boardgames.core.errors import InputError, naming, quoted
 from boardgames.core.files import read_text
 from boardgames.core.game import AnyGame
+from boardgames.core.searcher import DEFAULT_SECONDS
 from boardgames.play.levels import LEVEL_NAMES, LEVELS, RANDOM
 from boardgames.play.players import Player, PlayerSpec
 from boardgames.registry.catalog import DEFAULT_EVALUATOR, catalog
+from boardgames.registry.submissions import Submission, find_submissions, looks_like_path
 
-MAX_ENTRANTS = 64
+MAX_ENTRANTS = 500
+MIN_MEMORY_MB, MAX_MEMORY_MB = 256, 1 << 20
 MAX_NAME_LENGTH = 60
 MAX_FILE_BYTES = 1 << 20
 VERSION = 1
@@ -26,6 +34,25 @@ Settings = Mapping[str, Any]
 class Entrant(NamedTuple):
     name: str
     spec: PlayerSpec
+    parcel: Parcel | None = None
+    """A submission's files."""
+    memory_mb: int | None = None
+    """The cap of a player that runs in a process of its own, and forfeits if it overruns."""
+    problem: str | None = None
+    """Why a submission cannot play."""
+
+    @property
+    def isolated(self) -> bool:
+        return self.memory_mb is not None
+
+    @property
+    def submitted(self) -> bool:
+        return self.spec.agent is not None
+
+    def seconds_a_move(self, clock: GameClock | None) -> float | None:
+        spec = self.spec
+        unlimited = all(it is None for it in (spec.level, spec.depth, spec.nodes, clock))
+        return spec.time or (DEFAULT_SECONDS if unlimited else None)
 
 
 def read_players(path: Path) -> dict[str, Settings]:
@@ -45,32 +72,72 @@ def read_players(path: Path) -> dict[str, Settings]:
                 raise InputError(f"a name has 1 to {MAX_NAME_LENGTH} characters, and no #")
             if not isinstance(settings, dict):
                 raise InputError("settings belong under a heading with the player's name, [NAME]")
-            PlayerSpec.from_dict(settings)
+            if PlayerSpec.from_dict(settings).agent is not None:
+                settings["agent"] = str(path.parent / Path(settings["agent"]).expanduser())
         except InputError as error:
             raise InputError(f"{path}: {quoted(name)}: {error}") from None
     return tables
 
 
 def enter(
-    game: AnyGame, names: Sequence[str], defined: Mapping[str, Settings], shared: PlayerSpec
+    game: AnyGame,
+    names: Sequence[str],
+    defined: Mapping[str, Settings],
+    shared: PlayerSpec,
+    *,
+    enforce_time: bool = False,
+    memory_mb: int = MEMORY_MB,
 ) -> list[Entrant]:
     """The named players. The limits of `shared` cap theirs, and its other settings fill gaps."""
-    if not 2 <= len(names) <= MAX_ENTRANTS:
-        raise InputError(f"a match needs from 2 to {MAX_ENTRANTS} players, not {len(names)}")
-    entrants = []
-    seen: Counter[str] = Counter()
-    for name in names:
-        settings = _settings(game, name, defined)
-        try:
-            spec = _with_shared(settings, shared)
-            if spec.depth == 0:
+    if not MIN_MEMORY_MB <= memory_mb <= MAX_MEMORY_MB:
+        raise InputError(
+            f"the memory cap must be from {MIN_MEMORY_MB} to {MAX_MEMORY_MB:,} MB, not {memory_mb}"
+        )
+    candidates = [it for name in names for it in _candidates(game, name, defined)]
+    if len(candidates) > MAX_ENTRANTS:
+        raise InputError(f"a match needs from 2 to {MAX_ENTRANTS} players, not {len(candidates)}")
+    entrants: dict[str, Entrant] = {}
+    for name, settings, submission in candidates:
+        with naming(f"player {name}"):
+            entrant = Entrant(_unused(name, entrants), _with_shared(settings, shared))
+            if entrant.spec.depth == 0:
                 raise InputError("a player needs a depth of at least 1")
-            Player(game, spec)  # a wrong setting is bad input, not a forfeit
-        except InputError as error:
-            raise InputError(f"player {name}: {error}") from None
-        seen[name] += 1
-        entrants.append(Entrant(name if seen[name] == 1 else f"{name}#{seen[name]}", spec))
-    return entrants
+            if submission is not None:
+                entrant = _submitted(entrant, submission)._replace(memory_mb=memory_mb)
+            # Made in any case, since a wrong setting is bad input and not a forfeit.
+            elif Player(game, entrant.spec).has_own_search and enforce_time:
+                entrant = entrant._replace(memory_mb=memory_mb)
+        entrants[entrant.name] = entrant
+    if sys.platform == "win32" and any(it.isolated for it in entrants.values()):
+        raise InputError("players in processes of their own need Linux, macOS or WSL")
+    return list(entrants.values())
+
+
+def _unused(name: str, taken: Collection[str]) -> str:
+    numbered = (f"{name}#{number}" for number in itertools.count(2))
+    return next(it for it in itertools.chain([name], numbered) if it not in taken)
+
+
+def _submitted(entrant: Entrant, submission: Submission) -> Entrant:
+    if entrant.spec.algorithm is not None:
+        catalog().searcher(entrant.spec.algorithm)
+    try:
+        if submission.problem is None:
+            return entrant._replace(parcel=Parcel.of(submission.file, submission.own_folder))
+    except InputError as error:
+        return entrant._replace(problem=str(error))
+    return entrant._replace(problem=submission.problem)
+
+
+def _candidates(
+    game: AnyGame, name: str, defined: Mapping[str, Settings]
+) -> list[tuple[str, Settings, Submission | None]]:
+    settings = _settings(game, name, defined)
+    if "agent" not in settings:
+        return [(name, settings, None)]
+    found = find_submissions(Path(settings["agent"]))
+    renamed = name in defined and len(found) == 1
+    return [(name if renamed else it.name, {**settings, "agent": str(it.file)}, it) for it in found]
 
 
 def _settings(game: AnyGame, name: str, defined: Mapping[str, Settings]) -> Settings:
@@ -83,8 +150,13 @@ def _settings(game: AnyGame, name: str, defined: Mapping[str, Settings]) -> Sett
         return {"evaluator": name}
     if name in catalog().searchers:
         return {"algorithm": name}
+    if looks_like_path(name) or os.path.exists(name):  # noqa: PTH110, which never raises
+        return {"agent": name}
     known = dict.fromkeys([*defined, *LEVELS, RANDOM.name, *evaluators, *catalog().searchers])
-    raise InputError(f"unknown player {quoted(name)}; choose from {', '.join(known)}")
+    raise InputError(
+        f"unknown player {quoted(name)}; choose from {', '.join(known)}, "
+        "or give the path of a submission or of a folder of them"
+    )
 
 
 def _with_shared(settings: Settings, shared: PlayerSpec) -> PlayerSpec:

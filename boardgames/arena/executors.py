@@ -1,6 +1,5 @@
 """Runs many independent tasks in local processes, or on a Dask cluster."""
 
-import hashlib
 import itertools
 import threading
 from collections import deque
@@ -11,9 +10,9 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from boardgames import __version__
-from boardgames.arena.pools import DaskPool, LocalPool, Pool, usable_cores
+from boardgames.arena.parcels import Contents, MissingParcelError, Parcel, locate, unpack
+from boardgames.arena.pools import DaskPool, InlinePool, LocalPool, Pool, settled, usable_cores
 from boardgames.core.errors import InputError, RulesError
-from boardgames.core.files import read_bytes
 from boardgames.registry.catalog import catalog
 from boardgames.registry.faults import describe_fault
 from boardgames.registry.neighbours import loaded_from
@@ -25,7 +24,6 @@ _Result = TypeVar("_Result")
 
 MAX_JOBS = 256
 _POLL_SECONDS = 0.25
-_MAX_PLUGIN_BYTES = 16 << 20
 
 
 @dataclass(frozen=True)
@@ -37,6 +35,8 @@ class _Pending(NamedTuple, Generic[_Task]):
     task: _Task
     number: int
     deaths: int = 0
+    parcels: tuple[Parcel, ...] = ()
+    """Those that a worker turned out not to have."""
 
 
 class Workers(Generic[_Task, _Result]):
@@ -52,17 +52,25 @@ class Workers(Generic[_Task, _Result]):
         function: Callable[[_Task], _Result],
         jobs: int | None = None,
         scheduler: str | None = None,
+        inline: bool = False,
     ) -> None:
-        """`jobs` tasks run at once: by default one a core, or as many as the cluster takes."""
+        """`jobs` tasks run at once: by default one a core, or as many as the cluster takes.
+
+        With `inline`, they run one by one in this process.
+        """
         if jobs is not None and not 1 <= jobs <= MAX_JOBS:
             raise InputError(f"jobs must be from 1 to {MAX_JOBS}, not {jobs}")
         self._function = function
         self._installation = _Installation.here()
         self._numbers = itertools.count()
         self._urgent: deque[_Pending[_Task]] = deque()
-        self._pool: Pool = (
-            LocalPool(jobs or usable_cores()) if scheduler is None else DaskPool(scheduler, jobs)
-        )
+        self._pool: Pool
+        if scheduler is not None:
+            self._pool = DaskPool(scheduler, jobs)
+        elif inline:
+            self._pool, self._installation = InlinePool(), _Installation(__version__, ())
+        else:
+            self._pool = LocalPool(jobs or usable_cores())
 
     def __enter__(self) -> Self:
         return self
@@ -96,6 +104,7 @@ class Workers(Generic[_Task, _Result]):
         running: dict[Future[_Result], _Pending[_Task]] = {}
         coming: Future[Any] | None = None
         exhausted = False
+        finished: list[tuple[_Pending[_Task], Future[_Result] | Lost]] = []
         while True:
             room = self._pool.capacity()
             while len(running) < room and (self._urgent or not exhausted):
@@ -108,37 +117,39 @@ class Workers(Generic[_Task, _Result]):
                     pending, coming = coming.result(), None
                     if exhausted := pending is None:
                         break
-                call = (self._installation, self._function, pending.task)
+                delivery = [(it, it.contents()) for it in pending.parcels]
+                call = (self._installation, delivery, self._function, pending.task)
                 running[self._pool.submit(_call, *call)] = pending
+            if finished:  # only now, so that no worker waits while its result is dealt with
+                for pending, result in finished:
+                    yield pending, result if isinstance(result, Lost) else result.result()
+                finished = []
+                continue
             if not running and coming is None:
                 return
             awaited = [*running, coming] if coming and len(running) < room else list(running)
             for future in running.keys() & wait(awaited, _POLL_SECONDS, FIRST_COMPLETED).done:
                 pending = running.pop(future)
                 if not self._pool.worker_died(future):
-                    yield pending, future.result()
+                    if isinstance(missing := future.exception(), MissingParcelError):
+                        parcels = (*pending.parcels, *missing.args)
+                        self._urgent.append(pending._replace(parcels=parcels))
+                    else:
+                        finished.append((pending, future))
                 elif pending.deaths < self._pool.retries:
                     self._urgent.append(pending._replace(deaths=pending.deaths + 1))
                 else:
-                    yield pending, Lost()
+                    finished.append((pending, Lost()))
 
 
 def _at_once(draw: Callable[[], Any]) -> Future[Any]:
-    return _settled(Future(), draw)
+    return settled(Future(), draw)
 
 
 def _aside(draw: Callable[[], Any]) -> Future[Any]:
     """On another thread, so that results are not held up while it waits."""
     future: Future[Any] = Future()
-    Task(lambda: _settled(future, draw)).start()
-    return future
-
-
-def _settled(future: Future[Any], draw: Callable[[], Any]) -> Future[Any]:
-    try:
-        future.set_result(draw())
-    except Exception as error:
-        future.set_exception(error)
+    Task(lambda: settled(future, draw)).start()
     return future
 
 
@@ -146,45 +157,48 @@ class _Installation(NamedTuple):
     """What a worker must share with the process that gives it tasks."""
 
     version: str
-    plugin_files: tuple[Path, ...]
-    sources: tuple[tuple[Path, str], ...]
-    """Those files and the neighbours that they import, each with its fingerprint."""
+    plugins: tuple[Parcel, ...]
 
     @classmethod
     def here(cls) -> Self:
-        files = tuple(catalog().plugin_files)
-        sources = {it: None for file in files for it in (file, *loaded_from(file.parent))}
-        return cls(__version__, files, tuple((path, _fingerprint(path)) for path in sources))
+        files = catalog().plugin_files
+        return cls(__version__, tuple(Parcel.of(it, more=loaded_from(it.parent)) for it in files))
 
 
 _adopting = threading.Lock()
-_adopted: dict[Path, str] = {}
+_adopted: dict[Path, Parcel] = {}
 
 
-def _fingerprint(path: Path) -> str:
-    return hashlib.sha256(read_bytes(path, _MAX_PLUGIN_BYTES)).hexdigest()
+def _adopt(plugin: Parcel) -> None:
+    if plugin.file not in _adopted:
+        catalog().load_file(locate(plugin))
+        _adopted[plugin.file] = plugin
+    # A cluster's workers outlive an edit, and would play on with the old code.
+    loaded = dict(_adopted[plugin.file].sources)
+    for name, fingerprint in plugin.sources:
+        if loaded.get(name, fingerprint) != fingerprint:
+            path = plugin.file.parent / name
+            raise InputError(f"a worker has another version of {path}; restart the workers")
 
 
 def _call(
-    installation: _Installation, function: Callable[[_Task], _Result], task: _Task
+    installation: _Installation,
+    delivery: list[tuple[Parcel, Contents]],
+    function: Callable[[_Task], _Result],
+    task: _Task,
 ) -> _Result:
     if installation.version != __version__:
         raise InputError(f"a worker has boardgames {__version__}, not {installation.version}")
     with _adopting:
         catalog()
-        for path, fingerprint in installation.sources:
-            if path not in _adopted:
-                _adopted[path] = _fingerprint(path)
-            # A cluster's workers outlive an edit, and would play on with the old code.
-            if _adopted[path] != fingerprint:
-                raise InputError(f"a worker has another version of {path}; restart the workers")
-        for path in installation.plugin_files:
-            if path not in catalog().plugin_files:
-                catalog().load_file(path)
+        for parcel, contents in delivery:
+            unpack(parcel, contents)
+        for plugin in installation.plugins:
+            _adopt(plugin)
     try:
         with watching_rules():
             return function(task)
-    except InputError:
+    except (InputError, MissingParcelError):
         raise
     except Exception as error:
         # The blame is read from the traceback, which stays behind in this process.

@@ -1,84 +1,110 @@
-"""A match or round robin: which games are due, and what becomes of their results."""
+"""A match, round robin or gauntlet: which games are due, and what becomes of their results."""
 
-import itertools
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
+from boardgames.arena.clocks import GameClock
 from boardgames.arena.entrants import Entrant
 from boardgames.arena.executors import Lost, Workers
-from boardgames.arena.match_file import MatchGame
+from boardgames.arena.match_file import MatchGame, Timing
+from boardgames.arena.player_logs import PlayerLogs
 from boardgames.arena.ratings import Sprt
 from boardgames.arena.referee import Fixture, GameId, Played
+from boardgames.arena.schedule import Pairing
 from boardgames.arena.standings import Standing
 from boardgames.core.errors import InputError, RulesError, quoted
 from boardgames.core.game import AnyGame, describe_game
 from boardgames.core.options import option_values
+from boardgames.registry.catalog import catalog
 
 _log = logging.getLogger(__name__)
 
 MAX_GAMES = 100_000
-MAX_OPENING_PLIES = 200
+
+
+@dataclass
+class Conduct:
+    """What is known of a player beside its results."""
+
+    forfeits: int = 0
+    first_forfeit: str | None = None
+    moves: int = 0
+    """Those whose time is recorded."""
+    seconds: float = 0
+    longest: float = 0
+    overruns: int = 0
+    interpreted: bool = False
 
 
 class Match:
-    """Every two entrants play `games` games, from the same openings as every other two."""
-
     def __init__(
         self,
         game: AnyGame,
         entrants: Sequence[Entrant],
+        pairings: Sequence[Pairing],
         *,
         games: int,
         seed: int,
         opening_plies: int,
         sprt: Sprt | None = None,
+        clock: GameClock | None = None,
     ) -> None:
-        if not 1 <= games <= MAX_GAMES:
-            raise InputError(f"games must be from 1 to {MAX_GAMES:,}, not {games}")
-        if not 0 <= opening_plies <= MAX_OPENING_PLIES:
-            raise InputError(f"an opening has 0 to {MAX_OPENING_PLIES} plies, not {opening_plies}")
+        """Each pairing plays `games` games."""
         self.game = game
         self.entrants = {entrant.name: entrant for entrant in entrants}
         self.games = games
         self.seed = seed
         self.opening_plies = opening_plies
-        self.standings = {
-            pairing: Standing(*pairing, games, sprt)
-            for pairing in itertools.combinations(self.entrants, 2)
-        }
-        self.forfeits: Counter[str] = Counter()
-        self._interpreted: set[str] = set()
+        self.clock = clock
+        self.standings = {(it.a, it.b): Standing(it.a, it.b, games, sprt) for it in pairings}
+        self.conduct = {name: Conduct() for name in self.entrants}
+        self.due = games * len(pairings)
+        """How many games may yet be played."""
+        self.kept: list[MatchGame] | None = None
+        """If this is a list, it gets every game that counts."""
+        self._series = {(it.a, it.b): it.series for it in pairings}
+        self._timed = any(it.isolated or clock or it.seconds_a_move(None) for it in entrants)
 
-    @property
-    def settled(self) -> bool:
-        return all(standing.settled for standing in self.standings.values())
-
-    def resume(self, games: Iterable[MatchGame]) -> None:
+    def resume(self, games: Sequence[MatchGame]) -> None:
         """Count games that were played earlier. Raises an `InputError` for another match's."""
+        outdated: Counter[str] = Counter()
+        known = False
         for game in games:
-            self._check_belongs(game)
-            self._count(game)
+            self._check_terms(game)
+            stale = self._stale_players(game)
+            known |= any(it.name in self.entrants for it in game.submissions)
+            outdated.update(stale)
+            if not stale:
+                self._check_players(game)
+                self._count(game)
+        if outdated and not known:
+            raise InputError(f"it has the submission {quoted(next(iter(outdated)))}")
+        for name, count in outdated.items():
+            if name not in self.entrants:
+                _log.warning("%s is not playing, so its %d earlier games do not count", name, count)
+            elif any(name in pairing and it.due for pairing, it in self.standings.items()):
+                _log.warning("%s has changed, so its %d earlier games do not count", name, count)
 
-    def play(self, workers: Workers[Fixture, Played]) -> Iterator[MatchGame]:
+    def play(self, workers: Workers[Any, Any], logs: PlayerLogs) -> Iterator[MatchGame]:
         """Play the games that are still due, and yield each as it finishes."""
-        for fixture, played in workers.as_finished(self._due()):
+        for fixture, played in workers.as_finished(self._fixtures()):
             if isinstance(played, Lost):
                 workers.push(self._after_loss(fixture))
             elif not played.finished:
-                workers.push(replace(fixture, so_far=played.record.moves))
+                moves = played.record.moves
+                workers.push(replace(fixture, so_far=moves, seconds_so_far=played.seconds))
             else:
-                game = MatchGame(
-                    fixture.id, self.seed, self.opening_plies, played.winner, played.record
-                )
-                self._warn_about(played, fixture.id)
+                game = self._written(fixture, played)
+                self._tell_of(played, fixture.id, logs)
                 self._count(game)
                 yield game
-                if self.settled:
+                if not self.due:
                     return
 
-    def _due(self) -> Iterator[Fixture]:
+    def _fixtures(self) -> Iterator[Fixture]:
         """Opening by opening, so that a round robin that is cut short is still even."""
         for first in range(1, self.games + 1, 2):
             for pairing, standing in self.standings.items():
@@ -93,7 +119,9 @@ class Match:
             options=option_values(self.game),
             seats=(a, b) if game.seat_of_a == 0 else (b, a),
             seed=self.seed,
+            opening=game.opening + MAX_GAMES * self._series[game.a, game.b],
             opening_plies=self.opening_plies,
+            clock=self.clock,
         )
 
     def _after_loss(self, fixture: Fixture) -> Fixture:
@@ -104,37 +132,97 @@ class Match:
             raise RulesError(f"workers die in {self.game.name} before any player is asked to move")
         return replace(fixture, dead=True)
 
+    def _written(self, fixture: Fixture, played: Played) -> MatchGame:
+        return MatchGame(
+            fixture.id,
+            self.seed,
+            self.opening_plies,
+            played.winner,
+            replace(played.record, plugin_files=tuple(map(str, catalog().plugin_files))),
+            Timing(self.clock, played.seconds, played.overruns) if self._timed else None,
+            (_terms(fixture.seats[0]), _terms(fixture.seats[1])),
+        )
+
     def _count(self, game: MatchGame) -> None:
         standing = self.standings[game.id.a, game.id.b]
-        ending = game.record.ending
-        if ending is not None and ending.loser is not None and standing.needs(game.id.number):
-            self.forfeits[game.record.players[ending.loser].name] += 1
-        standing.add(game.id, game.winner)
+        if not standing.needs(game.id.number):
+            return
+        self.due -= standing.due
+        standing.add(game.id, game.winner, game.record.moves)
+        self.due += standing.due
+        if self.kept is not None:
+            self.kept.append(game)
+        seats = [self.conduct[seat.name] for seat in game.record.players]
+        if (ending := game.record.ending) is not None and ending.loser is not None:
+            loser = seats[ending.loser]
+            loser.forfeits += 1
+            loser.first_forfeit = loser.first_forfeit or ending.detail
+        if game.timing is not None:
+            for seat, times, overruns in zip(seats, *game.timing[1:], strict=True):
+                seat.moves += len(times)
+                seat.seconds += sum(times)
+                seat.longest = max([seat.longest, *times])
+                seat.overruns += overruns
 
-    def _warn_about(self, played: Played, game: GameId) -> None:
-        for name in sorted(played.interpreted - self._interpreted):
-            _log.warning("%s runs as plain Python, so it searches far less in equal time", name)
-        self._interpreted |= played.interpreted
-        if (ending := played.record.ending) is not None and ending.loser is not None:
-            name = played.record.players[ending.loser].name
-            if not self.forfeits[name]:
-                _log.warning("%s forfeits game %d: it %s", name, game.number, ending.detail)
+    def _tell_of(self, played: Played, game: GameId, logs: PlayerLogs) -> None:
+        for name in sorted(played.interpreted):
+            if not self.conduct[name].interpreted:
+                _log.warning("%s runs as plain Python, so it searches far less in equal time", name)
+            self.conduct[name].interpreted = True
+        record, ending = played.record, played.record.ending
+        for at, seat in enumerate(record.players):
+            verdict = None
+            if ending is not None and ending.loser == at:
+                verdict = f"forfeit: it {ending.detail}\nmoves: {' '.join(record.moves)}"
+                if not self.conduct[seat.name].forfeits:
+                    _log.warning(
+                        "%s forfeits game %d: it %s", seat.name, game.number, ending.detail
+                    )
+            if seat.name in played.prints:
+                heading = f"game {game.number} against {record.players[1 - at].name}"
+                logs.write(seat.name, heading, played.prints[seat.name], verdict)
 
-    def _check_belongs(self, game: MatchGame) -> None:
+    def _stale_players(self, game: MatchGame) -> list[str]:
+        """The game's submissions that have changed since, or left."""
+        now = (self.entrants.get(it.name) for it in game.submissions)
+        return [
+            then.name
+            for then, entrant in zip(game.submissions, now, strict=True)
+            if entrant is None or _terms(entrant).get("source") != then.source
+        ]
+
+    def _check_terms(self, game: MatchGame) -> None:
         record = game.record
         if (record.game, record.options) != (self.game.name, option_values(self.game)):
             raise InputError(f"its games are not of {describe_game(self.game)}")
-        if (game.id.a, game.id.b) not in self.standings:
-            raise InputError(f"it has {quoted(game.id.a)} against {quoted(game.id.b)}")
         if game.seed != self.seed:
             raise InputError(f"its seed is {game.seed}, not {self.seed}")
         if game.opening_plies != self.opening_plies:
             raise InputError(
                 f"its openings have {game.opening_plies} plies, not {self.opening_plies}"
             )
-        for seat, entrant in zip(record.players, self._fixture(game.id).seats, strict=True):
-            then, now = seat.ai or {}, entrant.spec.to_dict()
-            for setting in sorted({*then, *now}):
+        if (clock := game.timing and game.timing.clock) != self.clock:
+            raise InputError(f"its clock is {clock or 'unset'}, not {self.clock or 'unset'}")
+
+    def _check_players(self, game: MatchGame) -> None:
+        if (game.id.a, game.id.b) not in self.standings:
+            raise InputError(f"it has {quoted(game.id.a)} against {quoted(game.id.b)}")
+        seats = zip(game.record.players, game.terms, self._fixture(game.id).seats, strict=True)
+        for seat, terms, entrant in seats:
+            if seat.name != entrant.name:
+                raise InputError(f"it has {quoted(seat.name)} in the seat of {entrant.name}")
+            then, now = {**(seat.ai or {}), **terms}, {**entrant.spec.to_dict(), **_terms(entrant)}
+            for setting in sorted({*then, *now} - {"agent"}):  # a folder may move
                 if then.get(setting) != now.get(setting):
                     was, wanted = (it.get(setting, "unset") for it in (then, now))
                     raise InputError(f"there, {entrant.name} has {setting} {was}, not {wanted}")
+
+
+def _terms(entrant: Entrant) -> dict[str, Any]:
+    """What decides a player's games beside its settings."""
+    terms = {
+        "source": entrant.parcel and entrant.parcel.fingerprint,
+        "enforce_time": entrant.isolated and not entrant.submitted,
+        "memory_mb": entrant.memory_mb,
+    }
+    return {name: value for name, value in terms.items() if value}

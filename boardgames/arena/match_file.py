@@ -3,12 +3,16 @@
 import contextlib
 import json
 import logging
+import math
 import os
 import sys
+from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from boardgames.arena.referee import GameId
+from boardgames.arena.clocks import GameClock
+from boardgames.arena.referee import GameId, Times
 from boardgames.core.errors import InputError
 from boardgames.core.files import read_bytes
 from boardgames.play.record import GameRecord
@@ -19,8 +23,39 @@ _log = logging.getLogger(__name__)
 VERSION = 1
 
 
+class Timing(NamedTuple):
+    clock: GameClock | None
+    seconds: Times
+    overruns: tuple[int, int]
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict() | {"clock": self.clock and asdict(self.clock)}
+
+    @classmethod
+    def from_dict(cls, data: object) -> Self:
+        match data:
+            case {"seconds": [list(a), list(b)], "overruns": [int(x), int(y)], "clock": clock} if (
+                all(type(it) in (int, float) and 0 <= it < math.inf for it in (*a, *b))
+            ):
+                match clock:
+                    case None:
+                        return cls(None, (tuple(a), tuple(b)), (x, y))
+                    case {
+                        "seconds": int() | float() as start,
+                        "increment": int() | float() as more,
+                    }:
+                        return cls(GameClock(start, more), (tuple(a), tuple(b)), (x, y))
+        raise InputError('its "timing" is damaged')
+
+
+class Submitted(NamedTuple):
+    name: str
+    source: object
+    """The fingerprint of its code."""
+
+
 class MatchGame(NamedTuple):
-    """One finished game. It holds no timing, so that one seed gives the same lines again."""
+    """One finished game."""
 
     id: GameId
     seed: int
@@ -28,9 +63,18 @@ class MatchGame(NamedTuple):
     winner: int | None
     """A seat, or None for a draw."""
     record: GameRecord
+    timing: Timing | None = None
+    """None in a match without time limits, so that one seed gives the same lines again."""
+    terms: tuple[Mapping[str, Any], Mapping[str, Any]] = ({}, {})
+    """By seat: what decides an isolated player's games beside its settings."""
+
+    @property
+    def submissions(self) -> list[Submitted]:
+        seats = zip(self.record.players, self.terms, strict=True)
+        return [Submitted(seat.name, terms["source"]) for seat, terms in seats if "source" in terms]
 
     def to_dict(self) -> dict[str, Any]:
-        place = {
+        place: dict[str, Any] = {
             "version": VERSION,
             "pairing": [self.id.a, self.id.b],
             "number": self.id.number,
@@ -38,6 +82,10 @@ class MatchGame(NamedTuple):
             "opening_plies": self.opening_plies,
             "winner": self.winner,
         }
+        if self.timing is not None:
+            place["timing"] = self.timing.to_dict()
+        if any(self.terms):
+            place["terms"] = self.terms
         return self.record.to_dict() | {"match": place}
 
     @classmethod
@@ -53,8 +101,12 @@ class MatchGame(NamedTuple):
                 "seed": int(seed),
                 "opening_plies": int(plies),
                 "winner": int(0 | 1) | None as winner,
-            } if number >= 1:
-                return cls(GameId(a, b, number), seed, plies, winner, record)
+            } as place if number >= 1:
+                timing = Timing.from_dict(place["timing"]) if "timing" in place else None
+                match place.get("terms", [{}, {}]):
+                    case [dict(first), dict(second)]:
+                        game = GameId(a, b, number)
+                        return cls(game, seed, plies, winner, record, timing, (first, second))
         raise InputError('not a game of a match: its "match" object is missing or damaged')
 
 

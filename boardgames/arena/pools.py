@@ -1,5 +1,6 @@
-"""The two kinds of `concurrent.futures` executor behind `Workers`, and how each fails."""
+"""The kinds of `concurrent.futures` executor behind `Workers`, and how each fails."""
 
+import atexit
 import contextlib
 import logging
 import multiprocessing
@@ -18,6 +19,7 @@ _log = logging.getLogger(__name__)
 
 _CONNECT_SECONDS = 10
 _CENSUS_SECONDS = 2
+_clean_ups: list[Callable[[], None]] = []
 
 
 class Pool(Protocol):
@@ -40,6 +42,43 @@ def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def at_worker_exit(clean_up: Callable[[], None]) -> Callable[[], None]:
+    """Registers a function that ends what tasks have left running. Any thread may call it."""
+    _clean_ups.append(clean_up)
+    return atexit.register(clean_up)
+
+
+def _clean_up() -> None:
+    for clean_up in _clean_ups:
+        clean_up()
+
+
+class InlinePool:
+    """No worker at all. A new process would run the caller's script again, unless it is guarded."""
+
+    retries = 0
+
+    def capacity(self) -> int:
+        return 1
+
+    def submit(self, function: Callable[..., Any], *arguments: object) -> Future[Any]:
+        return settled(Future(), lambda: function(*arguments))
+
+    def worker_died(self, finished: Future[Any]) -> bool:
+        return False
+
+    def close(self) -> None:
+        _clean_up()
+
+
+def settled(future: Future[Any], function: Callable[[], Any]) -> Future[Any]:
+    try:
+        future.set_result(function())
+    except Exception as error:
+        future.set_exception(error)
+    return future
 
 
 class LocalPool:
@@ -106,6 +145,7 @@ def _start_worker(lifeline: Connection) -> None:
     def leave_with_parent() -> None:
         with contextlib.suppress(EOFError, OSError):
             lifeline.recv()
+        _clean_up()
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from boardgames.core.errors import InputError
 
 MAX_SPRT_ELO = 1000
-_Z = NormalDist().inv_cdf(0.975)
+Z95 = NormalDist().inv_cdf(0.975)
 _BISECTIONS = 50
 
 
@@ -43,18 +43,18 @@ def score_of(elo: float) -> float:
     return 1 / (1 + math.pow(10, -elo / 400))
 
 
-def rate(samples: Samples) -> Rating:
+def rate(samples: Samples, distinct_share: float = 1) -> Rating:
     """Wilson's interval, for as many coin flips as would be as certain as these openings.
 
     A clean sweep has no finite Elo, so it is rated as if it had dropped a quarter of a point,
-    and the open end of its interval is that rating.
+    and the open end of its interval is that rating. Only a share of the openings may be evidence.
     """
     points, games = _totals(samples)
     score = points / games
-    flips = _equivalent_flips(samples)
-    centre = score + _Z**2 / (2 * flips)
-    reach = _Z * math.sqrt(score * (1 - score) / flips + (_Z / (2 * flips)) ** 2)
-    low, high = ((centre + side * reach) / (1 + _Z**2 / flips) for side in (-1, 1))
+    flips = _equivalent_flips(samples) * distinct_share
+    centre = score + Z95**2 / (2 * flips)
+    reach = Z95 * math.sqrt(score * (1 - score) / flips + (Z95 / (2 * flips)) ** 2)
+    low, high = ((centre + side * reach) / (1 + Z95**2 / flips) for side in (-1, 1))
     if points == games:
         score = high = 1 - 0.25 / games
     elif points == 0:
@@ -98,13 +98,14 @@ class Sprt:
         """The test ends when the log-likelihood ratio is this far from zero."""
         return math.log((1 - self.error) / self.error)
 
-    def llr(self, samples: Samples) -> float:
+    def llr(self, samples: Samples, distinct_share: float = 1) -> float:
         """The generalised log-likelihood ratio, which assumes nothing about the rate of draws."""
-        return _misfit(samples, score_of(self.elo0)) - _misfit(samples, score_of(self.elo1))
+        lost0, lost1 = (_misfit(samples, score_of(elo)) for elo in (self.elo0, self.elo1))
+        return (lost0 - lost1) * distinct_share
 
-    def verdict(self, samples: Samples) -> str | None:
+    def verdict(self, samples: Samples, distinct_share: float = 1) -> str | None:
         """`H1` for `elo1`, `H0` for `elo0`, or None while more games are needed."""
-        llr = self.llr(samples)
+        llr = self.llr(samples, distinct_share)
         if abs(llr) < self.bound:
             return None
         return "H1" if llr > 0 else "H0"

@@ -1,26 +1,35 @@
 """Plays one game of a match. This is what runs in a worker."""
 
+import contextlib
 import random
-import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from boardgames.arena.clocks import GameClock
 from boardgames.arena.entrants import Entrant
+from boardgames.arena.isolation.messages import Failed
+from boardgames.arena.openings import random_opening
+from boardgames.arena.residents import Resident
 from boardgames.core.course import Course
-from boardgames.core.errors import EndlessCallError, ImpureRulesError, RulesError, SearcherError
+from boardgames.core.errors import InputError, RulesError
 from boardgames.core.game import AnyGame
+from boardgames.core.options import option_values
 from boardgames.play.dice import roll
-from boardgames.play.levels import RANDOM
-from boardgames.play.players import Player
 from boardgames.play.record import FORFEIT, MAX_MOVES, Ending, GameRecord, Seat, winning_seat
 from boardgames.registry.catalog import catalog
-from boardgames.registry.faults import describe_fault
 from boardgames.search.vetting import vet
 
-_KEPT_PLAYERS = 16
-_MAX_DETAIL = 1000
-_kept = threading.local()
+if TYPE_CHECKING:
+    from boardgames.arena.isolation.contact import Contact
+    from boardgames.arena.isolation.hosts import Hosts
+
+_MAX_CAUSE = 1000
+_MAX_POSITION = 2000
+
+Times = tuple[tuple[float, ...], tuple[float, ...]]
+"""By seat: the seconds for each move that it chose, and then for one that it forfeited."""
 
 
 class GameId(NamedTuple):
@@ -48,153 +57,147 @@ class Fixture:
     options: Mapping[str, Any]
     seats: tuple[Entrant, Entrant]
     seed: int
+    opening: int
+    """With the seed, this number draws the opening and the rolls."""
     opening_plies: int
+    clock: GameClock | None = None
     so_far: tuple[str, ...] | None = None
     """If set, play only the move after these, so that a dying process has one player to blame."""
+    seconds_so_far: Times = ((), ())
     dead: bool = False
     """The player to move after `so_far` takes its process down, and forfeits."""
+
+    def run(self) -> "Played":
+        with contextlib.ExitStack() as stack:
+            referee = _Referee(catalog().game(self.game, self.options), self, stack)
+            ending = referee.play()
+        return referee.played(ending)
 
 
 class Played(NamedTuple):
     record: GameRecord
     finished: bool
     winner: int | None
-    interpreted: frozenset[str] = frozenset()
+    seconds: Times
+    overruns: tuple[int, int]
+    """By seat: the moves for which a plugin's searcher took too long, and was let off."""
+    interpreted: frozenset[str]
     """The players that searched as plain Python although they were to be compiled."""
-
-
-def play(fixture: Fixture) -> Played:
-    return _Referee(catalog().game(fixture.game, fixture.options), fixture).play()
-
-
-def random_opening(game: AnyGame, seed: int, number: int, plies: int) -> list[Any]:
-    """Random moves that leave nobody a finishing move; fewer than `plies` if there are no more.
-
-    Rolls come on top of that.
-    """
-    dice = random.Random(f"{seed} opening {number}")
-    course = Course(game, game.start())
-    line: list[Any] = []
-    while len(line) < plies + course.rolls and course.outcome() is None:
-        if course.chance_to_move:
-            moves = [roll(course.state, (seed, number), course.rolls)]
-        else:
-            moves = list(course.state.moves())
-            dice.shuffle(moves)
-        for move in moves:
-            course.play(move)
-            if _far_from_over(course):
-                line.append(move)
-                break
-            course.pop()
-        else:
-            break
-    return line
-
-
-def _far_from_over(course: Course[Any]) -> bool:
-    state = course.state
-    return course.outcome() is None and all(
-        state.play(it).outcome() is None for it in state.moves()
-    )
-
-
-class _ForfeitError(Exception):
-    pass
+    prints: Mapping[str, str]
 
 
 class _Referee:
-    def __init__(self, game: AnyGame, fixture: Fixture) -> None:
+    def __init__(self, game: AnyGame, fixture: Fixture, stack: contextlib.ExitStack) -> None:
         self.game = game
         self.fixture = fixture
+        self.stack = stack
         vet(game)
         self.course = Course(game, game.start())
-        self.moves: list[Any] = []
-        self.players: dict[int, Player] = {}
+        self.moves: list[str] = []
+        self.seconds = [list(times) for times in fixture.seconds_so_far]
+        self.players: dict[int, Resident | Contact] = {}
         self.interpreted: set[str] = set()
+        self.prints: dict[str, str] = {}
 
     @property
     def state(self) -> Any:
         return self.course.state
 
-    def play(self) -> Played:
+    def play(self) -> Ending | None:
         fixture = self.fixture
-        for move in random_opening(
-            self.game, fixture.seed, fixture.id.opening, fixture.opening_plies
-        ):
+        for move in random_opening(self.game, fixture.seed, fixture.opening, fixture.opening_plies):
             self._make(move)
         for text in (fixture.so_far or ())[len(self.moves) :]:
             self._make(self.game.parse_move(self.state, text))
         while self.course.outcome() is None:
             if self.course.chance_to_move:  # by the opening, so that a pair of games has one luck
-                self._make(roll(self.state, (fixture.seed, fixture.id.opening), self.course.rolls))
-                continue
-            try:
-                self._make(self._ask(self.state.player))
-            except _ForfeitError as error:
-                return self._played(Ending(FORFEIT, self.state.player, str(error)))
-            if fixture.so_far is not None:
+                self._make(roll(self.state, (fixture.seed, fixture.opening), self.course.rolls))
+            elif (failure := self._let_move(self.state.player)) is not None:
+                return Ending(FORFEIT, self.state.player, self._with_position(failure.cause))
+            elif fixture.so_far is not None:
                 break
-        return self._played(None)
+        return None
+
+    def played(self, ending: Ending | None) -> Played:
+        first, second = (Seat(it.name, it.spec.to_dict()) for it in self.fixture.seats)
+        record = GameRecord(
+            game=self.game.name,
+            options=option_values(self.game),
+            start=self.game.format_position(self.game.start()),
+            players=(first, second),
+            moves=tuple(self.moves),
+            ending=ending,
+        )
+        outcome = self.course.outcome()
+        overruns = {seat: player.overruns for seat, player in self.players.items()}
+        return Played(
+            record,
+            outcome is not None or ending is not None,
+            winning_seat(outcome, ending),
+            (tuple(self.seconds[0]), tuple(self.seconds[1])),
+            (overruns.get(0, 0), overruns.get(1, 0)),
+            frozenset(self.interpreted),
+            self.prints,
+        )
 
     def _make(self, move: Any) -> None:
         if len(self.moves) == MAX_MOVES:
             raise RulesError(f"a game of {self.game.name} has not ended after {MAX_MOVES:,} moves")
-        self.moves.append(move)
+        self.moves.append(self.game.format_move(self.state, move))
         self.course.play(move)
 
-    def _ask(self, seat: int) -> Any:
-        if self.fixture.dead:
-            raise _ForfeitError("crashed its worker process")
+    def _let_move(self, seat: int) -> Failed | None:
         entrant = self.fixture.seats[seat]
+        if self.fixture.dead:
+            return Failed("crashed its worker process")
         if not list(self.state.moves()):
             raise RulesError(f"an unfinished game of {self.game.name} has no legal move")
-        try:
-            player = self._player(seat)
-            result = player.choose(self.state, history=self.course.history)
-        except (EndlessCallError, ImpureRulesError):
-            raise  # every later game would go the same way
-        except SearcherError as error:
-            raise _ForfeitError(f"{error.offence}: {_describe(error)}") from None
-        except (Exception, SystemExit) as error:
-            _kept_players().pop(self._key(entrant), None)  # it may be left in any state
-            raise _ForfeitError(f"crashed: {_describe(error)}") from None
-        searched = player.level is not RANDOM and result.nodes > 0
-        if searched and entrant.spec.compiled and not result.compiled:
+        player = self._player(seat)
+        if isinstance(player, Failed):
+            return player
+        answer = player.ask(self.course, self.moves)
+        self.seconds[seat].append(round(answer.seconds, 6))
+        if isinstance(answer, Failed):
+            return answer
+        move = answer.move
+        if entrant.isolated:
+            try:
+                move = self.game.parse_move(self.state, move)
+            except InputError as error:
+                return Failed(f"changed its state, and so chose an illegal move: {error}")
+        if answer.interpreted:
             self.interpreted.add(entrant.name)
-        return result.best_move
+        self._make(move)
+        return None
 
-    def _player(self, seat: int) -> Player:
-        """Making a player costs more than a short game, so a worker keeps and resets them."""
+    def _player(self, seat: int) -> "Resident | Contact | Failed":
         if seat not in self.players:
-            entrant, kept = self.fixture.seats[seat], _kept_players()
-            dice = random.Random(f"{self.fixture.seed} game {self.fixture.id.number} {seat}")
-            seed = dice.getrandbits(63)
-            # Made with a fixed seed, so that nothing is left of whichever game came first here.
-            player = kept.pop(self._key(entrant), None) or Player(self.game, entrant.spec, 0)
-            kept[self._key(entrant)] = self.players[seat] = player
-            if len(kept) > _KEPT_PLAYERS:
-                del kept[next(iter(kept))]
-            player.prepare()
-            player.reset(seed)
+            fixture, entrant = self.fixture, self.fixture.seats[seat]
+            seed = random.Random(f"{fixture.seed} game {fixture.id.number} {seat}").getrandbits(63)
+            if entrant.isolated:
+                from boardgames.arena.isolation.contact import Contact
+                from boardgames.arena.isolation.hosts import NotLoadedError
+
+                try:
+                    contact = Contact(self._hosts, entrant, fixture.clock, seed)
+                except NotLoadedError as error:
+                    return Failed(f"did not load: {error}")
+                self.stack.callback(lambda: self.prints.update({entrant.name: contact.close()}))
+                self.players[seat] = contact
+            else:
+                self.players[seat] = Resident(self.game, entrant, fixture.clock, seed)
+            for seconds in self.seconds[seat]:
+                self.players[seat].charge(seconds)
         return self.players[seat]
 
-    def _key(self, entrant: Entrant) -> str:
-        return repr((self.fixture.game, self.fixture.options, entrant))
+    @cached_property
+    def _hosts(self) -> "Hosts":
+        from boardgames.arena.isolation.hosts import hosts_for  # needs a system that can fork
 
-    def _played(self, ending: Ending | None) -> Played:
-        first, second = (Seat(it.name, it.spec.to_dict()) for it in self.fixture.seats)
-        record = GameRecord.of(self.game, self.game.start(), (first, second), self.moves, ending)
-        outcome = self.course.outcome()
-        finished = outcome is not None or ending is not None
-        return Played(record, finished, winning_seat(outcome, ending), frozenset(self.interpreted))
+        return self.stack.enter_context(hosts_for(self.game))
 
-
-def _kept_players() -> dict[str, Player]:
-    players: dict[str, Player] = vars(_kept).setdefault("players", {})
-    return players
-
-
-def _describe(error: BaseException) -> str:
-    fault = describe_fault(error) if isinstance(error, Exception) else None
-    return (fault or f"{type(error).__name__}: {error}")[:_MAX_DETAIL]
+    def _with_position(self, cause: str) -> str:
+        if " at position " in cause:
+            return cause[: _MAX_CAUSE + _MAX_POSITION]
+        position = self.game.format_position(self.state)
+        return f"{cause[:_MAX_CAUSE]} at position {position[:_MAX_POSITION]}"

@@ -14,11 +14,11 @@ from typer.core import TyperGroup
 from boardgames import __version__
 from boardgames.cli import verbs
 from boardgames.cli.game_verb import common_flags
-from boardgames.cli.output import printable, program_name, report_error, send_logs_to_stderr
+from boardgames.cli.output import program_name, report_error, send_logs_to_stderr
 from boardgames.cli.plugin_commands import add_plugin_commands
 from boardgames.cli.process import INTERRUPTED
 from boardgames.cli.usage import describe_usage
-from boardgames.core.errors import InputError
+from boardgames.core.errors import InputError, printable
 from boardgames.registry.catalog import catalog
 from boardgames.registry.faults import describe_fault, describe_interrupt
 from boardgames.registry.watchdog import watching_rules

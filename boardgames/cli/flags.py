@@ -2,17 +2,22 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from boardgames.arena.defaults import MEMORY_MB
 from boardgames.cli.game_options import read_game
 from boardgames.core.course import Course
-from boardgames.core.errors import InputError, quoted
+from boardgames.core.errors import InputError, RulesError, quoted
 from boardgames.core.game import AnyGame
 from boardgames.core.move_lists import read_moves
 from boardgames.core.searcher import SearchOptions
 from boardgames.play.players import DEFAULT_ALGORITHM, Player, PlayerSpec
+from boardgames.registry.catalog import catalog
+
+if TYPE_CHECKING:
+    from boardgames.arena.clocks import GameClock
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
 NoCompile = Annotated[bool, typer.Option("--no-compile", help="Run the rules as plain Python.")]
@@ -72,6 +77,29 @@ class PositionFlags:
 
 
 @dataclass(frozen=True)
+class RefereeFlags:
+    time: Annotated[
+        float | None, typer.Option("--time", metavar="SECONDS", help="The most time for a move.")
+    ] = None
+    clock: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Each player's time for a whole game.")
+    ] = None
+    increment: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Added to --clock after each move.")
+    ] = None
+    memory_mb: Annotated[
+        int, typer.Option(metavar="MB", help="The most memory for a submission's process.")
+    ] = MEMORY_MB
+
+    def game_clock(self) -> "GameClock | None":
+        from boardgames.arena.clocks import GameClock
+
+        if self.clock is None and self.increment is not None:
+            raise InputError("--increment needs --clock")
+        return None if self.clock is None else GameClock(self.clock, self.increment or 0)
+
+
+@dataclass(frozen=True)
 class SearchFlags:
     level: Annotated[
         str | None, typer.Option(metavar="NAME", help="easy, moderate, difficult or perfect.")
@@ -86,6 +114,9 @@ class SearchFlags:
     ] = None
     evaluator: Annotated[
         str | None, typer.Option(metavar="NAME", help="One that the games command lists.")
+    ] = None
+    agent: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A submission, to evaluate or to search.")
     ] = None
     evaluator_options: dict[str, Any] = field(default_factory=dict)
     depth: Annotated[
@@ -104,6 +135,7 @@ class SearchFlags:
             level=self.level,
             algorithm=self.algorithm,
             evaluator=self.evaluator,
+            agent=None if self.agent is None else load_submission(self.agent),
             evaluator_options=self.evaluator_options,
             depth=None if self.depth is None else parse_depth(self.depth),
             time=self.time,
@@ -116,9 +148,21 @@ class SearchFlags:
     def analyst(self, game: AnyGame) -> Player:
         """The player for verbs that study a position, where no level is implied."""
         spec = self.spec()
-        if spec.level is None and spec.algorithm is None:
+        if spec.level is None and spec.algorithm is None and spec.agent is None:
             spec = replace(spec, algorithm=DEFAULT_ALGORITHM)
         return Player(game, spec, self.seed)
+
+
+def load_submission(path: Path) -> str:
+    """Runs it in this process, with no referee. Returns what a `PlayerSpec` names it by."""
+    from boardgames.registry.submissions import find_submission
+
+    submission = find_submission(path)
+    try:
+        catalog().load_agent(submission.file)
+    except RulesError as error:
+        raise RulesError(f"{submission.name} does not load: {error}") from None
+    return str(submission.file)
 
 
 def parse_depth(text: str) -> int | Literal["auto"]:

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from boardgames.cli.output import printable, program_name
+from boardgames.cli.output import program_name
 from boardgames.cli.status_line import StatusLine
-from boardgames.core.errors import InputError
+from boardgames.core.errors import InputError, printable
 from boardgames.core.searcher import Limits, SearchOptions
 from boardgames.play.saves import saved_games, saves_folder
 from boardgames.play.session import Session

@@ -1,10 +1,12 @@
-"""A game's options when a board file may settle some of them."""
+"""A game's options as flags, of which a board file may settle some."""
 
 import dataclasses
-from collections.abc import Mapping
+import shlex
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from boardgames.cli.output import program_name
 from boardgames.core.errors import InputError
 from boardgames.core.files import source_name
 from boardgames.core.game import AnyGame
@@ -53,3 +55,15 @@ def read_game(
 def _check(game: AnyGame) -> None:
     if dataclasses.is_dataclass(game):
         type(game)(**option_values(game))
+
+
+def command_to_see(game: AnyGame, moves: Iterable[str]) -> str:
+    """The command that shows the position after these moves, and lets people play on."""
+    words = ["play", game.name]
+    for spec in option_specs(type(game)):
+        value = getattr(game, spec.name)
+        if value != spec.default:
+            flags = flags_of(spec)
+            words += [flags[not value]] if spec.kind is bool else [flags[0], str(value)]
+    words += ["--opponent", "human", "--moves", " ".join(moves)]
+    return f"{program_name()} {shlex.join(words)}"

@@ -25,7 +25,19 @@ EVALUATOR_OPTIONS = "evaluator_options"
 """A group's field of this name stands for the flags of the game's evaluators."""
 GIVEN_OPTIONS = "given_options"
 """A group's field of this name gets the names of the game's options that the user gave."""
-_YIELDING_FLAGS = {"game_number": "--game"}
+_YIELDING_FLAGS = {"game_number": "--game"} | {
+    name: f"--{name.replace('_', '-')}"
+    for name in (
+        "agent",
+        "clock",
+        "increment",
+        "memory_mb",
+        "enforce_time",
+        "gauntlet",
+        "report",
+        "logs",
+    )
+}
 """By parameter. Plugins may have had options of these names first, and then keep them."""
 
 

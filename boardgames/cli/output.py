@@ -7,6 +7,7 @@ import shlex
 import sys
 from pathlib import Path
 
+from boardgames.core.errors import printable
 from boardgames.core.frames import short_path
 from boardgames.registry.catalog import catalog
 
@@ -24,9 +25,10 @@ def print_json(value: object) -> None:
     print(json.dumps(value, allow_nan=False), flush=True)
 
 
-def printable(text: str) -> str:
-    """The text with control characters spelled out, so that it cannot drive the terminal."""
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+def print_row(mark: str, name: str, *lines: str) -> None:
+    """One finding of a check."""
+    heading = f"{mark:<6}{name:<15}"
+    print(heading + f"\n{'':<{len(heading)}}".join(map(printable, lines)), flush=True)
 
 
 def report_error(message: str) -> None:

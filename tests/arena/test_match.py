@@ -7,7 +7,7 @@ import pytest
 from boardgames import InputError, load_game
 from boardgames.arena.entrants import enter, read_players
 from boardgames.arena.match_file import MatchFile
-from boardgames.arena.referee import random_opening
+from boardgames.arena.openings import random_opening
 from boardgames.play.players import PlayerSpec
 from boardgames.play.record import GameRecord
 
@@ -128,7 +128,7 @@ def test_sprt_stops_once_the_answer_is_known(bg):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (("easy",), "from 2 to 64 players"),
+        (("easy",), "from 2 to 500 players"),
         (("easy", "best"), "unknown player 'best'"),
         (("easy", "easy", "--games", 0), "games must be"),
         (("easy", "easy", "--jobs", 0), "jobs must be"),

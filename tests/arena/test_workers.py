@@ -14,17 +14,19 @@ from pathlib import Path
 import pytest
 
 from boardgames.arena.executors import Lost, Workers
+from students import SOUND
 
 PLUGIN = Path(__file__).parent / "fixtures" / "unreliable.py"
 ROUND_ROBIN = ("stalls", "easy", "iterative", "--nodes", 60, "--games", 6)
 
 
-def start(*arguments):
+def start(*arguments, cwd=None):
     return subprocess.Popen(
         [sys.executable, "-m", *map(str, arguments)],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
+        cwd=cwd,
         start_new_session=True,
     )
 
@@ -176,6 +178,18 @@ def test_a_dask_cluster_plays_the_same_games_though_a_worker_is_killed(arena, un
     _, errors = arena.start("edited", *on_cluster).communicate(timeout=120)
     arena.plugin.write_text(original)
     assert "restart the workers" in errors
+
+    # Each worker's /proc/self/cwd is not the match's, so it is a path that only the match can see.
+    private = Path("/proc/self/cwd")
+    if private.exists():
+        for name, text in SOUND.items():
+            if name.startswith("Zoë"):
+                (arena.folder / name).parent.mkdir(exist_ok=True)
+                (arena.folder / name).write_text(text)
+        command = ("boardgames", "match", "connect4", private / "Zoë", "random", "--games", 4)
+        shipped = start(*command, "--scheduler", address, "--json", cwd=arena.folder)
+        report, errors = shipped.communicate(timeout=120)
+        assert json.loads(report)["forfeits"] == {"Zoë": 0, "random": 0}, errors
 
     match, _ = arena.start_and_stall("orphaned", *on_cluster)
     scheduler.kill()

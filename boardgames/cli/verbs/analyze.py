@@ -1,6 +1,8 @@
 """`bg analyze`"""
 
+import contextlib
 import logging
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -14,6 +16,7 @@ from boardgames.core.errors import InputError
 from boardgames.core.files import check_writable
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import SearchResult
+from boardgames.search.function_searcher import FunctionSearcher
 from boardgames.search.trace import MAX_TREE_NODES
 from boardgames.ui.charts.tree_file import tree_format
 from boardgames.ui.charts.tree_text import as_ascii, as_text
@@ -73,7 +76,8 @@ def analyze(
         for line in analysis.state_dump(searcher, limits):
             _log.info("%s", line)
     if tree is None:
-        result = player.search(state, limits, on_progress, every_move=every_move, strict=True)
+        with contextlib.redirect_stdout(sys.stderr):  # an author's prints must not spoil JSON
+            result = player.search(state, limits, on_progress, every_move=every_move, strict=True)
     else:
         drawn = search_tree(searcher, state, limits, every_move=every_move, on_progress=on_progress)
         _write_tree(drawn, tree)
@@ -81,7 +85,8 @@ def analyze(
     if every_move and result.pv and len(result.alternatives) < (count := len(list(state.moves()))):
         _log.warning("only %d of the %d moves were scored", len(result.alternatives), count)
     if json:
-        print_json(analysis.to_dict(result, every_move))
+        unvalued = {"value": None} if isinstance(searcher, FunctionSearcher) else {}
+        print_json(analysis.to_dict(result, every_move) | unvalued)
     else:
         analysis.show(result)
 

@@ -1,19 +1,19 @@
 """`bg check`"""
 
 import logging
-import shlex
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from boardgames.cli.flags import NoCompile
+from boardgames.cli.flags import NoCompile, RefereeFlags
+from boardgames.cli.game_options import command_to_see
 from boardgames.cli.game_verb import add_game_verb
-from boardgames.cli.output import printable, program_name
+from boardgames.cli.output import print_row
 from boardgames.compiler.kernel import Kernel
+from boardgames.core.errors import InputError
 from boardgames.core.game import AnyGame, describe_game
-from boardgames.core.options import option_specs
 from boardgames.registry.catalog import catalog
-from boardgames.registry.validation import flags_of
 
 if TYPE_CHECKING:
     from boardgames.testing.contracts import Verdict
@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 
 def check(
     game: AnyGame,
+    referee: RefereeFlags,
+    agent: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Test this submission instead of the game.")
+    ] = None,
     games: Annotated[int, typer.Option(metavar="N", help="Random games to test on.")] = 40,
     seed: Annotated[int, typer.Option(metavar="N", help="Choose other random games.")] = 0,
     no_compile: NoCompile = False,
@@ -28,7 +32,16 @@ def check(
         bool, typer.Option("--must-compile", help="Fail if the rules do not compile.")
     ] = False,
 ) -> None:
-    """Test a game against the contracts of the interfaces."""
+    """Test a game against the contracts of the interfaces, or a submission before hand-in."""
+    if agent is not None:
+        from boardgames.cli.agent_check import check_agents
+
+        terms = {"compiled": not no_compile, "must_compile": must_compile}
+        raise typer.Exit(
+            0 if check_agents(game, agent, referee, games=games, seed=seed, **terms) else 1
+        )
+    if referee != RefereeFlags():
+        raise InputError("times and the memory cap are for a submission, so they need --agent")
     from boardgames.testing.contracts import CONTRACTS, verdicts
 
     wanted = [name for name in CONTRACTS if name != "compiled" or must_compile or not no_compile]
@@ -66,27 +79,14 @@ def _print_verdict(game: AnyGame, verdict: "Verdict") -> None:
     if failure := verdict.failure:
         mark, lines = "FAIL", [failure.problem, where(failure.moves)]
         if failure.moves:
-            words = ["play", game.name, *_option_words(game), "--opponent", "human"]
-            words += ["--moves", " ".join(failure.moves)]
-            lines.append(f"to see it: {program_name()} {shlex.join(words)}")
+            lines.append(f"to see it: {command_to_see(game, failure.moves)}")
     elif verdict.obstacles:
         mark, lines = "SLOW", "\n".join(verdict.obstacles).splitlines()
     elif verdict.unused:
         mark, lines = "-", ["not defined, which is fine"]
     else:
         mark, lines = "ok", [PROMISES[verdict.contract]]
-    heading = f"{mark:<6}{verdict.contract:<15}"
-    print(heading + f"\n{'':<{len(heading)}}".join(map(printable, lines)), flush=True)
-
-
-def _option_words(game: AnyGame) -> list[str]:
-    words = []
-    for spec in option_specs(type(game)):
-        value = getattr(game, spec.name)
-        if value != spec.default:
-            flags = flags_of(spec)
-            words += [flags[not value]] if spec.kind is bool else [flags[0], str(value)]
-    return words
+    print_row(mark, verdict.contract, *lines)
 
 
 def register(app: typer.Typer) -> None:

@@ -1,8 +1,7 @@
 """`bg match`"""
 
-import contextlib
 import logging
-import random
+import os
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,10 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from boardgames.arena.defaults import GAMES, OPENING_PLIES, SPRT_GAMES, TABLE_MB
 from boardgames.cli.flags import (
     Jobs,
     Json,
     NoCompile,
+    RefereeFlags,
     Scheduler,
     Seed,
     TableSize,
@@ -23,28 +24,21 @@ from boardgames.cli.flags import (
 from boardgames.cli.game_verb import add_game_verb
 from boardgames.cli.output import print_json
 from boardgames.core.errors import InputError
+from boardgames.core.files import check_writable, write_atomically
 from boardgames.core.game import AnyGame
-from boardgames.play.levels import RANDOM
 from boardgames.play.players import PlayerSpec
 
 if TYPE_CHECKING:
-    from boardgames.arena.match import Match
-    from boardgames.arena.match_file import MatchFile
     from boardgames.arena.ratings import Sprt
+    from boardgames.arena.results import Results
 
 _log = logging.getLogger(__name__)
-
-_GAMES = 100
-_SPRT_GAMES = 10_000
 
 
 @dataclass(frozen=True)
 class SharedSettings:
     """For every player."""
 
-    time: Annotated[
-        float | None, typer.Option("--time", metavar="SECONDS", help="The most time for a move.")
-    ] = None
     depth: Annotated[
         str | None, typer.Option(metavar="N|auto", help="The most plies for a search.")
     ] = None
@@ -52,13 +46,13 @@ class SharedSettings:
         None
     )
     threads: Threads = 1
-    table_mb: TableSize = 16
+    table_mb: TableSize = TABLE_MB
     no_compile: NoCompile = False
 
-    def spec(self) -> PlayerSpec:
+    def spec(self, time: float | None) -> PlayerSpec:
         return PlayerSpec(
             depth=None if self.depth is None else parse_depth(self.depth),
-            time=self.time,
+            time=time,
             nodes=self.nodes,
             threads=self.threads,
             table_mb=self.table_mb,
@@ -76,12 +70,22 @@ class MatchFlags:
         typer.Option(
             metavar="N",
             help="Games for each pairing.",
-            show_default=f"{_GAMES}, or {_SPRT_GAMES} with --sprt",
+            show_default=f"{GAMES}; fewer in a class, and {SPRT_GAMES} with --sprt",
         ),
     ] = None
+    gauntlet: Annotated[
+        bool,
+        typer.Option(
+            "--gauntlet",
+            help="The submissions, or else the first player, meet only the others, or the levels.",
+        ),
+    ] = False
+    enforce_time: Annotated[
+        bool, typer.Option("--enforce-time", help="Referee plugins' searchers like submissions.")
+    ] = False
     opening_plies: Annotated[
         int, typer.Option(metavar="N", help="Random moves that start each pair of games.")
-    ] = 4
+    ] = OPENING_PLIES
     sprt: Annotated[
         bool, typer.Option("--sprt", help="Stop once it is known whether A is stronger.")
     ] = False
@@ -92,9 +96,6 @@ class MatchFlags:
     elo1: Annotated[
         float | None,
         typer.Option(metavar="ELO", help="A lead that --sprt should pass.", show_default="20"),
-    ] = None
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Keep the games here, and resume from it.")
     ] = None
     seed: Seed = None
     jobs: Jobs = None
@@ -110,82 +111,112 @@ class MatchFlags:
         return Sprt(**bounds) if self.sprt else None
 
 
+@dataclass(frozen=True)
+class MatchFiles:
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep the games here, and resume from it.")
+    ] = None
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the standings for a gradebook.")
+    ] = None
+    report: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.html", help="Write a page with the crosstable and the games."),
+    ] = None
+    logs: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FOLDER",
+            help="Keep each submission's prints and forfeits here.",
+            show_default="beside --out, or in the data folder",
+        ),
+    ] = None
+
+    def check(self, players: Path | None) -> None:
+        """Before the night's run, and not after it."""
+        paths = [it for it in (players, self.out, self.csv, self.report) if it is not None]
+        places = [os.path.realpath(it) for it in paths]
+        for path, place in zip(paths, places, strict=True):
+            if places.count(place) > 1:
+                raise InputError(f"{path} is given for two things; each needs a file of its own")
+        for path in filter(None, [self.csv, self.report]):
+            if path.suffix.lower() == ".py":
+                raise InputError(f"{path} is a Python file, which a report must not replace")
+            check_writable(path)
+
+    def write(self, results: "Results") -> None:
+        from boardgames.arena.reports.data import as_csv
+
+        if self.csv is not None:
+            write_atomically(self.csv, as_csv(results))
+        if self.report is not None:
+            from boardgames.arena.reports.page import as_page
+
+            write_atomically(self.report, as_page(results).encode(errors="replace"))
+
+
 def match(
     game: AnyGame,
     names: Annotated[
         list[str],
         typer.Argument(
             metavar="PLAYER",
-            help="Two or more: levels, random, evaluators, algorithms, or names from --players.",
+            help="Levels, random, evaluators, algorithms, names from --players, submissions, "
+            "or a folder of submissions.",
             show_default=False,
         ),
     ],
     flags: MatchFlags,
+    referee: RefereeFlags,
     shared: SharedSettings,
+    files: MatchFiles,
     json: Json = False,
 ) -> None:
-    """Measure which player is stronger, in Elo."""
+    """Measure which player is stronger, in Elo, or rank a class."""
     # Imported here because multiprocessing and rich would slow the start of every verb.
-    from boardgames.arena.entrants import enter, read_players
-    from boardgames.arena.match import Match
-    from boardgames.arena.match_file import MatchFile
-    from boardgames.cli.match_report import as_json, as_text
+    from boardgames.arena.entrants import read_players
+    from boardgames.arena.reports.data import as_json
+    from boardgames.arena.reports.text import as_text
+    from boardgames.arena.tournament import Plan, Tournament
+    from boardgames.cli.match_progress import progress_bar
 
-    defined = {} if flags.players is None else read_players(flags.players)
-    entrants = enter(game, names, defined, shared.spec())
-    with contextlib.nullcontext() if flags.out is None else MatchFile(flags.out) as file:
-        earlier = [] if file is None else file.games
-        unnamed_seed = earlier[0].seed if earlier else random.randrange(1_000_000)
-        usual_games = _SPRT_GAMES if flags.sprt else _GAMES
-        contest = Match(
-            game,
-            entrants,
-            games=usual_games if flags.games is None else flags.games,
-            seed=unnamed_seed if flags.seed is None else flags.seed,
-            opening_plies=flags.opening_plies,
-            sprt=flags.test(),
-        )
+    files.check(flags.players)
+    plan = Plan(
+        players=names,
+        defined={} if flags.players is None else read_players(flags.players),
+        shared=shared.spec(referee.time),
+        clock=referee.game_clock(),
+        enforce_time=flags.enforce_time,
+        memory_mb=referee.memory_mb,
+        gauntlet=flags.gauntlet,
+        games=flags.games,
+        opening_plies=flags.opening_plies,
+        sprt=flags.test(),
+        seed=flags.seed,
+        out=files.out,
+        logs=files.logs,
+        keep_games=files.report is not None,
+        jobs=flags.jobs,
+        scheduler=flags.scheduler,
+    )
+    with Tournament(game, plan) as tournament:
         try:
-            contest.resume(earlier)
-        except InputError as error:
-            raise InputError(f"{flags.out} holds another match: {error}") from None
-        if earlier:
-            _log.info("resuming %s, which holds %d games", flags.out, len(earlier))
-        try:
-            _finish(contest, file, flags)
+            with progress_bar(tournament.match) as show:
+                for _ in tournament.play():
+                    show()
         except KeyboardInterrupt:
-            if any(standing.games for standing in contest.standings.values()):
-                print(f"\n{as_text(contest)}\n", file=sys.stderr)
-            _log.info("interrupted%s", "" if file is None else "; the same command resumes")
+            if any(standing.games for standing in tournament.match.standings.values()):
+                print(f"\n{as_text(tournament.results())}\n", file=sys.stderr)
+            _log.info("interrupted%s", "" if files.out is None else "; the same command resumes")
             raise
-    if json:
-        print_json(as_json(contest))
-    else:
-        print(as_text(contest))
-
-
-def _finish(contest: "Match", file: "MatchFile | None", flags: MatchFlags) -> None:
-    from boardgames.arena import referee
-    from boardgames.arena.executors import Workers
-    from boardgames.arena.pools import usable_cores
-    from boardgames.cli.match_report import progress_bar
-
-    if contest.settled:
-        return
-    specs = {name: entrant.spec for name, entrant in contest.entrants.items()}
-    for name, spec in specs.items():
-        level = spec.effective_level
-        unlimited = spec.time is None and spec.depth is None and spec.nodes is None
-        if unlimited and level is not RANDOM and (level is None or level.depths is None):
-            _log.info("%s thinks for seconds a move; --time 0.01 makes a quick match", name)
-    jobs = flags.jobs
-    if jobs is None and flags.scheduler is None:
-        jobs = max(1, usable_cores() // max(spec.threads for spec in specs.values()))
-    with Workers(referee.play, jobs, flags.scheduler) as workers, progress_bar(contest) as show:
-        for game in contest.play(workers):
-            if file is not None:
-                file.append(game)
-            show()
+        results = tournament.results()
+    try:
+        if json:
+            print_json(as_json(results))
+        else:
+            print(as_text(results), flush=True)
+    finally:  # also if whoever reads the output has left
+        files.write(results)
 
 
 def register(app: typer.Typer) -> None:

@@ -1,15 +1,16 @@
 """`bg play`"""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from boardgames.cli.flags import PositionFlags, SearchFlags
 from boardgames.cli.front_end import Ascii, FrontEnd
 from boardgames.cli.game_verb import add_game_verb
-from boardgames.core.errors import InputError
+from boardgames.core.errors import InputError, quoted
 from boardgames.core.files import STDIN
 from boardgames.core.game import AnyGame
 from boardgames.core.move_lists import read_moves
@@ -21,12 +22,24 @@ from boardgames.ui.terminal import return_to_keyboard
 class SeatFlags:
     first: Annotated[First, typer.Option(help="Who takes the first seat.")] = "human"
     opponent: Annotated[
-        Literal["ai", "human"], typer.Option(help="The AI, or a second person at this keyboard.")
+        str,
+        typer.Option(
+            metavar="ai|human|FILE",
+            help="The AI, a second person at this keyboard, or a submission.",
+        ),
     ] = "ai"
     watch: Annotated[bool, typer.Option("--watch", help="Let the AI play both sides.")] = False
 
+    def submission(self) -> Path | None:
+        if self.opponent in ("ai", "human"):
+            return None
+        if not os.path.exists(self.opponent):  # noqa: PTH110, which never raises
+            name = quoted(self.opponent, 200)
+            raise InputError(f"--opponent is ai, human or a submission, and {name} is no file")
+        return Path(self.opponent)
+
     def people(self) -> int:
-        if self.opponent == "ai":
+        if self.opponent != "human":
             return 0 if self.watch else 1
         if self.watch or self.first == "ai":
             flag = "--watch" if self.watch else "--first ai"
@@ -46,6 +59,7 @@ def play(
     ] = None,
 ) -> None:
     """Play a game. With no game named, choose one in a menu."""
+    search = replace(search, agent=seats.submission() or search.agent)
     setup = Setup(
         people=seats.people(), first=seats.first, spec=search.spec(), seed=search.seed, save_to=save
     )

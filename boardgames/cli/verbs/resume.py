@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from boardgames.cli.flags import load_submission
 from boardgames.cli.front_end import (
     Ascii,
     FrontEnd,
@@ -15,8 +16,7 @@ from boardgames.cli.front_end import (
     Verbose,
     saved_games_or_refusal,
 )
-from boardgames.cli.output import printable
-from boardgames.core.errors import InputError
+from boardgames.core.errors import InputError, printable
 from boardgames.play.saves import saved_games
 from boardgames.play.session import Session
 
@@ -32,6 +32,9 @@ def resume(
         bool, typer.Option("--list", help="List the saved games, the latest first.")
     ] = False,
     number: GameNumber = None,
+    agent: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The submission that plays in the game.")
+    ] = None,
     ui: Ui = None,
     ascii: Ascii = False,
     verbose: Verbose = False,
@@ -41,6 +44,8 @@ def resume(
         for path in saved_games():
             print(printable(_describe(path)))
         return
+    if agent is not None:
+        load_submission(agent)
     front_end = FrontEnd(ui, ascii, verbose)
     front_end.play(Session.resume(file or _latest(), number))
 

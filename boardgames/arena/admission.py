@@ -1,0 +1,72 @@
+"""Loading each isolated player once before a match, to learn which can play."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from boardgames.arena.entrants import Entrant
+from boardgames.arena.executors import Lost, Workers
+from boardgames.arena.player_logs import PlayerLogs
+from boardgames.core.game import AnyGame
+from boardgames.core.options import option_values
+from boardgames.registry.catalog import catalog
+from boardgames.search.vetting import vet
+
+_log = logging.getLogger(__name__)
+
+_MAX_PROBLEM = 1000
+
+
+class Trial(NamedTuple):
+    problem: str | None = None
+    """Why the player did not load."""
+    own_search: bool = False
+    obstacle: str | None = None
+    """Why its evaluator does not compile."""
+    prints: str = ""
+
+
+@dataclass(frozen=True)
+class Admission:
+    """A task for a worker."""
+
+    game: str
+    options: Mapping[str, Any]
+    entrant: Entrant
+
+    def run(self) -> Trial:
+        from boardgames.arena.isolation.hosts import NotLoadedError, hosts_for
+
+        vet(game := catalog().game(self.game, self.options))  # bad rules are no player's fault
+        with hosts_for(game) as hosts:
+            try:
+                host = hosts.take(self.entrant)
+            except NotLoadedError as error:
+                return Trial(str(error)[:_MAX_PROBLEM], prints=error.prints)
+            host.end()  # one that has not had to compile takes a third of the memory
+        return Trial(None, host.loaded.own_search, host.loaded.obstacle, host.prints)
+
+
+def try_loading(
+    game: AnyGame, entrants: Sequence[Entrant], workers: Workers[Any, Any]
+) -> dict[str, Trial]:
+    """For the isolated players, by name, in their order."""
+    isolated = [it for it in entrants if it.isolated]
+    trials = {it.name: Trial(it.problem) for it in isolated}
+    due = (Admission(game.name, option_values(game), it) for it in isolated if not it.problem)
+    for task, trial in workers.as_finished(due):
+        trials[task.entrant.name] = Trial("its worker dies") if isinstance(trial, Lost) else trial
+    return trials
+
+
+def report_trials(trials: Mapping[str, Trial], logs: PlayerLogs) -> None:
+    for name, trial in trials.items():
+        logs.write(name, "loading", trial.prints, trial.problem and f"not loaded: {trial.problem}")
+        if trial.problem is not None:
+            _log.warning("%s does not load, and is left out: %s", name, trial.problem)
+        elif trial.obstacle is not None:
+            _log.warning(
+                "%s runs as plain Python, so it searches far less in equal time: %s",
+                *(name, trial.obstacle),
+            )

@@ -1,0 +1,6 @@
+"""Players in processes of their own. This guards against accidents, and is no sandbox.
+
+A worker starts one *root* process, which imports the framework and the game. The root forks a
+*host* for each player, which imports and compiles that player. A host forks a process for each
+game, so that no game sees what an earlier one left behind. Each ends when its socket closes.
+"""

@@ -1,0 +1,130 @@
+"""A player as its own process sees it: loaded once, then asked for moves."""
+
+import contextlib
+import logging
+import os
+import random
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from boardgames.arena.clocks import Stopwatch
+from boardgames.arena.isolation.messages import Ask, Failed, Loaded, Moved, Paused, Resumed
+from boardgames.compiler import kernel
+from boardgames.core.course import Course
+from boardgames.core.errors import EndlessCallError, RulesError, SearcherError
+from boardgames.core.frames import is_framework, module_of
+from boardgames.core.game import AnyGame
+from boardgames.core.searcher import DEFAULT_SECONDS
+from boardgames.play.players import Player, PlayerSpec
+from boardgames.registry.catalog import catalog
+from boardgames.registry.faults import describe_failure
+from boardgames.registry.tracebacks import frames_of
+from boardgames.search.stalls import PATIENCE_VARIABLE, Owns
+
+_FRAMES_PRINTED = 12
+
+
+class _Obstacles(logging.Handler):
+    """Keeps the compiler's first complaint, which then appears nowhere else."""
+
+    first: str | None = None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        reason = record.getMessage().partition("runs interpreted: ")[2]
+        self.first = self.first or reason.removeprefix(f"{Path.cwd()}{os.sep}") or None
+
+
+class Contestant:
+    _player: Player
+    _course: Course[Any]
+
+    def __init__(self, game: AnyGame, send: Callable[[object], None]) -> None:
+        self._game = game
+        self._send = send
+        self._watch = Stopwatch(own_process=True)
+        self._owns: Owns = catalog().owns
+        kernel.while_setting_up = self._off_the_clock
+
+    def load(self, spec: PlayerSpec) -> Loaded | Failed:
+        _seed(0)  # tables that are drawn on import must be the same in every host
+        logging.getLogger(kernel.__name__).addHandler(obstacles := _Obstacles())
+        self._watch = Stopwatch(own_process=True)
+        try:
+            if spec.agent is not None:
+                os.chdir(Path(spec.agent).resolve().parent)
+                agent = catalog().load_agent(Path(spec.agent))
+                self._owns = agent.plugin.owns
+            self._player = Player(self._game, spec, 0)
+            self._player.watched = False
+            if not self._player.has_own_search:
+                os.environ.setdefault(PATIENCE_VARIABLE, str(DEFAULT_SECONDS))
+            self._player.prepare()
+        except BaseException as error:
+            return Failed(describe_failure(error, self._owns, self._game))
+        own_search, alone = self._player.has_own_search, threading.active_count() == 1
+        compiled = spec.compiled and not own_search and obstacles.first is None
+        return Loaded(own_search, obstacles.first, alone, alone and compiled)
+
+    def move(self, ask: Ask) -> Moved | Failed:
+        game, player = self._game, self._player
+        try:
+            if ask.seed is not None:
+                _seed(ask.seed)
+                player.reset(ask.seed)
+                self._course = Course(game, game.start())
+            for text in ask.moves:
+                self._course.play(game.parse_move(self._course.state, text))
+            state, history = self._course.state, self._course.history
+            self._watch = Stopwatch(own_process=True)
+            result = player.choose(state, history=history, seconds=ask.seconds)
+            seconds = self._watch.seconds()
+            move = game.format_move(state, result.best_move)
+        except BaseException as error:
+            seconds = self._watch.seconds()
+            return Failed(self._describe(error), seconds)
+        return Moved(move, seconds, player.ran_interpreted(result), player.returned_at)
+
+    def _describe(self, error: BaseException) -> str:
+        if isinstance(error, SearcherError):
+            return f"{error.offence}: {error.problem}"
+        if not isinstance(error, RulesError):
+            with contextlib.suppress(Exception):
+                _print_traceback(error)
+        offence = "crashed"
+        if isinstance(error, EndlessCallError):
+            offence = "ran out of time"
+        elif isinstance(error, MemoryError):
+            offence = "ran out of memory"
+        return f"{offence}: {describe_failure(error, self._owns, self._game)}"
+
+    @contextlib.contextmanager
+    def _off_the_clock(self) -> Iterator[None]:
+        self._send(Paused(seconds := self._watch.seconds()))
+        try:
+            yield
+        finally:
+            self._send(Resumed())
+            self._watch.set_back(seconds)
+
+
+def _print_traceback(error: BaseException) -> None:
+    """Without the framework's frames, which would bury the player's."""
+    frames = [it for it in frames_of(error) if not is_framework(module_of(it[0]))]
+    lines = traceback.StackSummary.extract(reversed(frames[:_FRAMES_PRINTED])).format()
+    lines = [
+        "Traceback (most recent call last):\n",
+        *lines,
+        *traceback.format_exception_only(error),
+    ]
+    sys.stderr.write("".join(lines))
+
+
+def _seed(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed % 2**32)

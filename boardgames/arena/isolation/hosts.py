@@ -1,0 +1,178 @@
+"""The root process of a worker, and the hosts of the players that it met last."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from dataclasses import replace
+from multiprocessing import Pipe
+from pathlib import Path
+from typing import NamedTuple
+
+from boardgames.arena.entrants import Entrant
+from boardgames.arena.isolation.messages import Failed, Load, Loaded, Prepare
+from boardgames.arena.isolation.output import Output
+from boardgames.arena.isolation.process import (
+    Process,
+    StoppedError,
+    TooLargeError,
+    TooSlowError,
+)
+from boardgames.arena.parcels import locate
+from boardgames.arena.pools import at_worker_exit
+from boardgames.core.errors import RulesError
+from boardgames.core.frames import placed
+from boardgames.core.game import AnyGame
+from boardgames.core.options import option_values
+from boardgames.registry.catalog import catalog
+
+KEPT_HOSTS = 12
+LOAD_SECONDS = 20
+_KEPT_CAPS = 2
+"""The hosts that wait for a game may together take this many times one player's memory cap."""
+_IDLE_SECONDS = 5
+_SERVER = "from boardgames.arena.isolation.server import main; main()"
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+"""For games that a seed repeats, and one core for each player."""
+
+
+class NotLoadedError(Exception):
+    def __init__(self, cause: str, prints: str) -> None:
+        super().__init__(cause)
+        self.prints = prints
+
+
+class Host(NamedTuple):
+    process: Process
+    output: Output
+    folder: Path
+    """Where the player's code lies."""
+    loaded: Loaded
+    prints: str
+    """From loading."""
+    size: int
+
+    def end(self) -> None:
+        self.process.end()
+        self.output.close()
+
+
+def most_bytes(entrant: Entrant) -> int:
+    assert entrant.memory_mb is not None
+    return entrant.memory_mb << 20
+
+
+class Hosts:
+    def __init__(self, preparation: Prepare) -> None:
+        self.preparation = preparation
+        self._kept: dict[Entrant, Host] = {}
+        ours, theirs = Pipe()
+        with theirs:
+            self._popen = subprocess.Popen(
+                [sys.executable, "-P", "-B", "-c", _SERVER, str(theirs.fileno())],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                env=os.environ | _ENVIRONMENT,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+        _alive.add(self)
+        self._root = Process(self._popen.pid, ours, None, None)
+        try:
+            self._root.call(preparation)
+        except (EOFError, OSError):
+            self.close()
+            raise RulesError(f"{preparation.game} does not load in a player's process") from None
+
+    @property
+    def running(self) -> bool:
+        return self._popen.poll() is None
+
+    def take(self, entrant: Entrant) -> Host:
+        """The player's host, to be given back. Raises a `NotLoadedError`."""
+        if (host := self._kept.pop(entrant, None)) is not None:
+            if host.process.memory():  # or else something has killed it
+                return host
+            host.end()
+        spec, folder = entrant.spec, None
+        if entrant.parcel is not None:
+            file = locate(entrant.parcel).resolve()
+            spec, folder = replace(spec, agent=str(file)), file.parent
+        folder = folder or _folder_of_searcher(spec.algorithm or "")
+        process = self._root.fork(output := Output())
+        try:
+            answer = process.ask(Load(spec), LOAD_SECONDS, most_bytes(entrant))
+        except StoppedError as error:
+            cause = {
+                TooSlowError: f"it has not loaded after {LOAD_SECONDS} s",
+                TooLargeError: f"it takes over {entrant.memory_mb} MB of memory",
+            }.get(type(error), str(error))
+            answer = Failed(placed(cause, output.take_place(folder)))
+        host = Host(process, output, folder, answer, output.take_prints(), process.memory())
+        if isinstance(answer, Failed):
+            host.end()
+            raise NotLoadedError(answer.cause, host.prints)
+        return host
+
+    def give_back(self, entrant: Entrant, host: Host) -> None:
+        if host.process.ended:
+            host.end()
+            return
+        self._kept[entrant] = host
+        most = _KEPT_CAPS * most_bytes(entrant)
+        while len(self._kept) > KEPT_HOSTS or sum(it.size for it in self._kept.values()) > most:
+            self._kept.pop(next(iter(self._kept))).end()
+
+    def close(self) -> None:
+        self.stop()
+        for host in self._kept.values():
+            host.output.close()
+
+    def stop(self) -> None:
+        """Ends all its processes, and may be called while another thread uses them."""
+        self._popen.terminate()
+        self._popen.wait()
+        _alive.discard(self)
+
+
+def _folder_of_searcher(name: str) -> Path:
+    return Path(sys.modules[catalog().searcher(name).__module__].__file__ or "").parent
+
+
+_lock = threading.Lock()
+_alive: set[Hosts] = set()
+_idle: dict[Hosts, threading.Timer] = {}
+
+
+@contextlib.contextmanager
+def hosts_for(game: AnyGame) -> Iterator[Hosts]:
+    """Kept for the next task, but not for long: a cluster's workers outlive the match."""
+    wanted = Prepare(game.name, option_values(game), tuple(catalog().plugin_files))
+    with _lock:
+        hosts = next((it for it in _idle if it.preparation == wanted and it.running), None)
+        if hosts is not None:
+            _idle.pop(hosts).cancel()
+    hosts = hosts or Hosts(wanted)
+    try:
+        yield hosts
+    finally:
+        timer = threading.Timer(_IDLE_SECONDS, _retire, [hosts])
+        timer.daemon = True
+        with _lock:
+            _idle[hosts] = timer
+        timer.start()
+
+
+def _retire(hosts: Hosts) -> None:
+    with _lock:
+        idle = _idle.pop(hosts, None)
+    if idle is not None:
+        hosts.close()
+
+
+@at_worker_exit
+def _stop_all() -> None:
+    for hosts in list(_alive):
+        hosts.stop()

@@ -1,0 +1,89 @@
+"""One Elo rating for each of many players: the Bradley-Terry model, with 95% intervals."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boardgames.arena.ratings import Z95, Rating
+from boardgames.arena.standings import Standing
+
+_Array = NDArray[Any]
+
+_ELO = 400 / math.log(10)
+_PRIOR_GAMES = 0.5
+"""Each player is given this much of a draw with an average one, so that a sweep is finite."""
+_STEPS = 200
+
+
+def rank(names: Sequence[str], standings: Iterable[Standing]) -> dict[str, Rating]:
+    """Zero is the mean, in which a player counts as much as its games tell about it.
+
+    A plain mean would pass the doubt about a player that loses everything on to all the others.
+    """
+    place = {name: at for at, name in enumerate(names)}
+    played = [it for it in standings if it.games]
+    games, points = np.zeros((2, len(names), len(names)))
+    for it in played:
+        a, b = place[it.a], place[it.b]
+        games[a, b] = games[b, a] = it.games
+        points[a, b], points[b, a] = it.points, it.games - it.points
+    strengths = _likeliest(games, points.sum(axis=1))
+    expected = _expected(strengths)
+    information = games * expected * (1 - expected)
+    prior = _prior_information(strengths)
+    weights = information.sum(axis=1) + prior
+    centring = np.eye(len(names)) - weights / weights.sum()
+    influence = centring @ np.linalg.inv(_joined(information, prior))
+
+    # The model takes games as independent, which those of one opening are not. The spread that
+    # is seen allows for that, but is too small in a short match. So the wider of the two counts.
+    modelled, seen = np.zeros((2, len(names), len(names)))
+    for it in played:
+        a, b = place[it.a], place[it.b]
+        misses = (n * (got - of * expected[a, b]) ** 2 for (got, of), n in it.samples.items())
+        seen[a, b] = seen[b, a] = sum(misses) / it.distinct_share
+        modelled[a, b] = modelled[b, a] = information[a, b] / it.distinct_share
+    variances = [
+        ((influence @ _joined(it, prior)) * influence).sum(axis=1) for it in (modelled, seen)
+    ]
+    reaches = Z95 * _ELO * np.sqrt(np.maximum(*variances))
+    # Rounded, so that equal results give equal ratings.
+    elos = np.round(_ELO * centring @ strengths, 4) + 0.0
+    return {
+        name: Rating(elo, round(elo - reach, 4), round(elo + reach, 4))
+        for name, elo, reach in zip(names, elos.tolist(), reaches.tolist(), strict=True)
+    }
+
+
+def _likeliest(games: _Array, points: _Array) -> _Array:
+    """Newton's method, in steps short enough that the curvature holds."""
+    strengths = np.zeros(len(points))
+    for _ in range(_STEPS):
+        expected = _expected(strengths)
+        slope = points - (games * expected).sum(axis=1) + _PRIOR_GAMES * (0.5 - _share(strengths))
+        curvature = _joined(games * expected * (1 - expected), _prior_information(strengths))
+        step = np.linalg.solve(curvature, slope)
+        strengths += step / max(1, 2 * (longest := np.abs(step).max()))
+        if longest < 1e-10:
+            break
+    return strengths
+
+
+def _share(lead: _Array) -> _Array:
+    return np.asarray(1 / (1 + np.exp(-lead)))
+
+
+def _expected(strengths: _Array) -> _Array:
+    return _share(strengths[:, None] - strengths)
+
+
+def _prior_information(strengths: _Array) -> _Array:
+    return _PRIOR_GAMES * _share(strengths) * _share(-strengths)
+
+
+def _joined(by_pairing: _Array, by_player: _Array) -> _Array:
+    """The matrix of a sum of squares of the players' differences, and of the players."""
+    return np.asarray(np.diag(by_pairing.sum(axis=1) + by_player) - by_pairing)

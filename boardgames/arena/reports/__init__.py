@@ -1,0 +1,1 @@
+"""A match's result as text, as data, and as a page."""

@@ -1,0 +1,115 @@
+"""Games as a page replays them: shared pieces of picture, and which of them each move changes."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from boardgames.arena.match import Match
+from boardgames.arena.match_file import MatchGame
+from boardgames.core.picture import Parts, parts
+from boardgames.core.picture.assembly import square_key
+from boardgames.core.picture.document import labels
+from boardgames.core.picture.markup import placed
+from boardgames.core.state import CHANCE
+from boardgames.core.view import BoardView, Square
+
+MAX_REPLAYS = 10_000
+_CAPTION, _VIEW_BOX, _GROUND, _BELOW, _PIECES, _COVER, _ABOVE = range(-2, 5)
+"""The layers, from back to front. The first two hold plain text."""
+
+
+def replays(match: Match) -> dict[str, Any]:
+    """With too many games, those that come first in each pairing."""
+    games = sorted(match.kept or (), key=lambda it: it.id.number)
+    sprites = _Sprites(match.game.player_names)
+    return {
+        "games": [_replay(match, game, sprites) for game in games[:MAX_REPLAYS]],
+        "sprites": list(sprites.numbers),
+        "sides": match.game.player_names,
+    }
+
+
+def _replay(match: Match, played: MatchGame, sprites: "_Sprites") -> dict[str, Any]:
+    game, record = match.game, played.record
+    state, path = game.start(), tuple[Square, ...]()
+    shown: set[int] = set()
+    changes, movers = [], []
+    for text in (*record.moves, None):
+        wanted = sprites.of(game.view(state), path)
+        changes.append(sorted(shown ^ wanted))
+        shown = wanted
+        if text is not None:
+            move = game.parse_move(state, text)
+            movers.append(None if state.player == CHANCE else int(state.player))
+            state, path = state.play(move), game.move_path(state, move)
+    return {
+        "players": [seat.name for seat in record.players],
+        "number": played.id.number,
+        "winner": played.winner,
+        "forfeit": record.ending and record.ending.detail,
+        "moves": record.moves,
+        "movers": movers,
+        "seconds": _seconds(played, movers),
+        "changes": changes,
+    }
+
+
+def _seconds(played: MatchGame, movers: list[int | None]) -> list[float | None]:
+    """Matched from the end, since the opening's moves took no time."""
+    times = [list(it) for it in played.timing.seconds] if played.timing else [[], []]
+    if (ending := played.record.ending) is not None and ending.loser is not None:
+        del times[ending.loser][-1:]
+    backward = [
+        round(times[it].pop(), 4) if it is not None and times[it] else None for it in movers[::-1]
+    ]
+    return backward[::-1]
+
+
+class _Sprites:
+    """Numbers each piece of picture once. Drawing every position whole would take minutes."""
+
+    def __init__(self, names: tuple[str, str]) -> None:
+        self.numbers: dict[tuple[int, str], int] = {}
+        """By layer and markup."""
+        self._names = names
+        self._by_board: dict[Hashable, dict[Hashable, list[int]]] = {}
+
+    def of(self, view: BoardView, last: Iterable[Square]) -> set[int]:
+        shading = tuple(tuple(cell.shaded for cell in cells) for cells in view.cells)
+        bare = replace(view, cells=(), winning=frozenset(), caption="", kinds={}, in_hand=())
+        known = self._by_board.setdefault((shading, repr(bare), len(view.in_hand)), {})
+        wanted: list[tuple[Any, ...]] = [("board",), ("hands", *view.in_hand)]
+        wanted += (("last", tuple(it)) for it in last)
+        wanted += (("winning", it) for it in view.winning)
+        wanted += (
+            ("piece", (row, col), cell, view.kinds.get((row, col)))
+            for row, cells in enumerate(view.cells)
+            for col, cell in enumerate(cells)
+            if cell.owner is not None or cell.text
+        )
+        if new := [it for it in wanted if it not in known]:
+            board = parts(view, self._names)
+            for it in new:
+                known[it] = list(map(self._number, _drawn(board, *it[:2]) if board else ()))
+        caption = {self._number((_CAPTION, view.caption))} if view.caption else set()
+        return {number for it in wanted for number in known[it]} | caption
+
+    def _number(self, sprite: tuple[int, str]) -> int:
+        return self.numbers.setdefault(sprite, len(self.numbers))
+
+
+def _drawn(board: Parts, what: str, square: Any = None) -> list[tuple[int, str]]:
+    if what == "board":
+        view_box = f"0 0 {board['width']} {board['height']}"
+        front = board["cover"] + labels(board, flipped=False)
+        return [(_VIEW_BOX, view_box), (_GROUND, board["ground"]), (_COVER, front)]
+    if what == "hands":
+        return [(_ABOVE, placed(markup, (x, y))) for x, y, markup in board["hands"]]
+    if (key := square_key(square)) not in board["spots"]:
+        return []
+    if what == "piece":
+        layer, markup = _PIECES, board["pieces"].get(key) or board["texts"].get(key, "")
+    else:
+        mark = board["marks"][what]
+        layer, markup = _ABOVE if mark["above"] else _BELOW, mark["markup"]
+    return [(layer, placed(markup, board["spots"][key]))]

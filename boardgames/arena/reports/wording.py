@@ -1,0 +1,80 @@
+"""The words and tables that the text and the page have in common."""
+
+from collections.abc import Iterator
+
+from boardgames.arena.match import Match
+from boardgames.arena.results import Placing, Results
+from boardgames.arena.standings import Standing
+from boardgames.core.game import describe_game
+
+
+def title(match: Match) -> str:
+    return f"{describe_game(match.game)}, seed {match.seed}"
+
+
+def standings_table(results: Results) -> list[list[str]]:
+    """Its first row is the heading, and its second column the names."""
+    timed = any(it.seconds is not None for it in results.standings)
+    heading = ["#", "Player", "Games", "Points", "Elo", "95% interval", "Forfeits"]
+    rows = [heading + ["s/move"] * timed]
+    for it in results.standings:
+        row = [str(it.rank), it.name, str(it.games), f"{it.points:.1f}", f"{round(it.elo):+d}"]
+        row += [_interval(it), str(it.forfeits)]
+        rows.append(row + ["-" if it.mean_seconds is None else f"{it.mean_seconds:.3f}"] * timed)
+    return rows
+
+
+def _interval(placing: Placing) -> str:
+    if not placing.games:
+        return "-"
+    return interval(placing.elo_low, placing.elo_high, placing.points / placing.games)
+
+
+def interval(low: float, high: float, score: float) -> str:
+    """A clean sweep sets no bound on one side."""
+    if score in (0, 1):
+        return f"{round(low):+d} or more" if score else f"{round(high):+d} or less"
+    return f"{round(low):+d} to {round(high):+d}"
+
+
+def points_against(match: Match) -> dict[tuple[str, str], float]:
+    points = {}
+    for (a, b), standing in match.standings.items():
+        points[a, b], points[b, a] = standing.points, standing.games - standing.points
+    return points
+
+
+def notes(results: Results) -> Iterator[str]:
+    standings = [it for it in results.match.standings.values() if it.games]
+    yield from filter(None, map(_sprt_note, standings))
+    if repeats := sum(it.repeats for it in standings):
+        yield (
+            f"Pairs of games that went move for move as an earlier pair: {repeats:,}. They score, "
+            "but do not narrow an interval; more --opening-plies vary the games."
+        )
+    for it in results.standings:
+        if it.forfeits:
+            yield f"Games forfeited by {it.name}: {it.forfeits}. It {it.first_forfeit}"
+    for it in results.standings:
+        if it.overruns:
+            yield (
+                f"Moves over the time limit by {it.name}: {it.overruns}, the longest "
+                f"{it.longest_seconds:.3g} s. With --enforce-time it would forfeit."
+            )
+    if slow := [it.name for it in results.standings if it.interpreted and it.seconds is not None]:
+        yield f"Searched as plain Python, which is far slower: {', '.join(slow)}"
+    for name, problem in results.rejected.items():
+        yield f"Left out, as it does not load: {name}: {problem}"
+
+
+def _sprt_note(standing: Standing) -> str | None:
+    sprt = standing.sprt
+    if sprt is None:
+        return None
+    finding = {
+        "H1": f"{standing.a} leads {standing.b} by more than {sprt.elo0:g} Elo",
+        "H0": f"{standing.a} does not lead {standing.b} by {sprt.elo1:g} Elo",
+        None: f"no verdict on {standing.a} vs {standing.b}",
+    }[standing.verdict]
+    figures = f"{standing.games} games, LLR {standing.llr:+.2f}, bounds {sprt.bound:.2f}"
+    return f"SPRT: {finding} ({figures})"

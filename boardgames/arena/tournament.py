@@ -1,0 +1,180 @@
+"""A match from its players' names to its last game, for the command line and the library."""
+
+import contextlib
+import logging
+import random
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from operator import methodcaller
+from pathlib import Path
+from typing import Any, Self
+
+from boardgames.arena import schedule
+from boardgames.arena.admission import report_trials, try_loading
+from boardgames.arena.clocks import GameClock
+from boardgames.arena.defaults import GAMES, MEMORY_MB, OPENING_PLIES, SPRT_GAMES
+from boardgames.arena.entrants import MAX_ENTRANTS, Entrant, Settings, enter
+from boardgames.arena.executors import Workers
+from boardgames.arena.match import MAX_GAMES, Match
+from boardgames.arena.match_file import MatchFile
+from boardgames.arena.player_logs import PlayerLogs
+from boardgames.arena.pools import usable_cores
+from boardgames.arena.ratings import Sprt
+from boardgames.arena.results import Results
+from boardgames.core.errors import InputError
+from boardgames.core.game import AnyGame
+from boardgames.play.levels import RANDOM
+from boardgames.play.player_spec import PlayerSpec
+from boardgames.play.saves import data_folder
+
+_log = logging.getLogger(__name__)
+
+MAX_OPENING_PLIES = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    players: Sequence[str]
+    defined: Mapping[str, Settings] = field(default_factory=dict)
+    shared: PlayerSpec
+    clock: GameClock | None = None
+    enforce_time: bool = False
+    memory_mb: int = MEMORY_MB
+    gauntlet: bool = False
+    games: int | None = None
+    opening_plies: int = OPENING_PLIES
+    sprt: Sprt | None = None
+    seed: int | None = None
+    out: Path | None = None
+    logs: Path | None = None
+    keep_games: bool = False
+    jobs: int | None = None
+    scheduler: str | None = None
+    inline: bool = False
+
+    def __post_init__(self) -> None:
+        if self.games is not None and not 1 <= self.games <= MAX_GAMES:
+            raise InputError(f"games must be from 1 to {MAX_GAMES:,}, not {self.games}")
+        if not 0 <= (plies := self.opening_plies) <= MAX_OPENING_PLIES:
+            raise InputError(f"an opening has 0 to {MAX_OPENING_PLIES} plies, not {plies}")
+
+
+class Tournament:
+    """Use it as a context manager, which loads the players and reads what was played before."""
+
+    match: Match
+
+    def __init__(self, game: AnyGame, plan: Plan) -> None:
+        self._game = game
+        self._plan = plan
+        self._entrants = self._enter(plan.players)
+        if plan.gauntlet and (
+            len(self._entrants) == 1 or all(it.submitted for it in self._entrants)
+        ):
+            self._entrants = self._enter([*plan.players, *schedule.GAUNTLET_LEVELS])
+        if len(self._entrants) < 2:
+            raise InputError(
+                f"a match needs from 2 to {MAX_ENTRANTS} players, not {len(self._entrants)}"
+            )
+        self._logs = PlayerLogs(self._log_folder(), (it.name for it in self._entrants))
+        self._rejected: dict[str, str] = {}
+        self._file: MatchFile | None = None
+        self._stack = contextlib.ExitStack()
+
+    def __enter__(self) -> Self:
+        with contextlib.ExitStack() as self._stack:
+            if self._plan.out is not None:
+                self._file = self._stack.enter_context(MatchFile(self._plan.out))
+            self._begin()
+            self._stack = self._stack.pop_all()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._stack.close()
+
+    def play(self) -> Iterator[None]:
+        """Yields after each game."""
+        if not self.match.due:
+            return
+        self._tell_if_slow()
+        if self.match.games % 2 and len(self.match.entrants) > 2:
+            _log.warning(
+                "an odd number of games favours whoever is named first with the first seat"
+            )
+        for game in self.match.play(self._workers, self._logs):
+            if self._file is not None:
+                self._file.append(game)
+            yield
+
+    def results(self) -> Results:
+        logs = self._logs.folder if self._logs.written else None
+        return Results(self.match, self._rejected, logs)
+
+    def _enter(self, names: Sequence[str]) -> list[Entrant]:
+        plan = self._plan
+        terms: dict[str, Any] = {"enforce_time": plan.enforce_time, "memory_mb": plan.memory_mb}
+        return enter(self._game, names, plan.defined, plan.shared, **terms)
+
+    def _log_folder(self) -> Path:
+        if (out := self._plan.out) is not None:
+            return self._plan.logs or out.parent / f"{out.stem}-logs"
+        return self._plan.logs or data_folder() / "logs" / time.strftime("%Y-%m-%d-%H%M%S")
+
+    @cached_property
+    def _workers(self) -> Workers[Any, Any]:
+        plan, jobs = self._plan, self._plan.jobs
+        if jobs is None and plan.scheduler is None:
+            jobs = max(1, usable_cores() // max(it.spec.threads for it in self._entrants))
+        workers: Workers[Any, Any] = Workers(methodcaller("run"), jobs, plan.scheduler, plan.inline)
+        return self._stack.enter_context(workers)
+
+    def _begin(self) -> None:
+        plan, trials = self._plan, {}
+        if (count := sum(it.isolated for it in self._entrants)) > 0:
+            if count > 2:
+                _log.info("Loading and compiling %d players.", count)
+            trials = try_loading(self._game, self._entrants, self._workers)
+            report_trials(trials, self._logs)
+        self._rejected = {name: it.problem for name, it in trials.items() if it.problem}
+        entrants = [it for it in self._entrants if it.name not in self._rejected]
+        pairings = (schedule.gauntlet if plan.gauntlet else schedule.round_robin)(entrants)
+        submitted = any(it.submitted for it in self._entrants)
+        if not pairings or (
+            plan.gauntlet and submitted and not any(it.submitted for it in entrants)
+        ):
+            raise InputError("too few players have loaded for a match")
+        games = schedule.games_for_class(pairings) if submitted or plan.gauntlet else GAMES
+        earlier = [] if self._file is None else self._file.games
+        unnamed_seed = earlier[0].seed if earlier else random.randrange(1_000_000)
+        self.match = Match(
+            self._game,
+            entrants,
+            pairings,
+            games=plan.games or (games if plan.sprt is None else SPRT_GAMES),
+            seed=unnamed_seed if plan.seed is None else plan.seed,
+            opening_plies=plan.opening_plies,
+            sprt=plan.sprt,
+            clock=plan.clock,
+        )
+        self.match.kept = [] if plan.keep_games else None
+        for name, conduct in self.match.conduct.items():
+            conduct.interpreted = name in trials and trials[name].obstacle is not None
+        try:
+            self.match.resume(earlier)
+        except InputError as error:
+            raise InputError(f"{plan.out} holds another match: {error}") from None
+        if earlier:
+            _log.info("resuming %s, which holds %d games", plan.out, len(earlier))
+
+    def _tell_if_slow(self) -> None:
+        def is_slow(spec: PlayerSpec) -> bool:
+            level = spec.effective_level
+            unlimited = spec.time is None and spec.depth is None and spec.nodes is None
+            return unlimited and level is not RANDOM and (level is None or level.depths is None)
+
+        slow = [name for name, it in self.match.entrants.items() if is_slow(it.spec)]
+        if slow and self.match.clock is None:
+            who = f"{slow[0]} thinks" if len(slow) == 1 else f"{len(slow)} players think"
+            _log.info("%s for seconds a move; --time 0.01 makes a quick match", who)

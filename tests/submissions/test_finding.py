@@ -1,0 +1,108 @@
+import pytest
+
+from boardgames import InputError, load_game
+from boardgames.arena.entrants import enter, read_players
+from boardgames.arena.parcels import Parcel
+from boardgames.play.players import PlayerSpec
+from boardgames.registry.submissions import find_submissions
+from students import CENTRE, LEFTMOST
+
+
+def found_in(path):
+    return {
+        it.name: it.problem or it.file.relative_to(path).as_posix() for it in find_submissions(path)
+    }
+
+
+def test_a_folder_as_students_and_their_tools_leave_it(hand_in, caplog):
+    folder = hand_in(
+        {
+            "ann.py": "import shared\nfrom tools.board import x\nopen('weights.json')\n" + CENTRE,
+            "BEN.PY": "from ann import evaluate",
+            "shared.py": "X = 1",
+            "tools/board.py": "x = 1",
+            "weights.json": "",
+            "empty.py": "",
+            "Zoe\u0308/Agent.py": LEFTMOST,
+            "Zoe\u0308/old/agent.py": LEFTMOST,
+            "cy/hw3/src/agent.py": LEFTMOST,
+            "cy/venv/pyvenv.cfg": "",
+            "cy/venv/agent.py": "",
+            "di/main.py": "from mine import choose_move",
+            "di/mine.py": LEFTMOST,
+            "ed/v1/agent.py": LEFTMOST,
+            "ed/v2/agent.py": LEFTMOST,
+            "flo/report.pdf": "",
+            "gus.zip": "",
+            "__MACOSX/._ann.py": "",
+            "._ann.py": "",
+            "_template.py": CENTRE,
+            "__pycache__/ann.pyc": "",
+        }
+    )
+    assert found_in(folder) == {
+        "ann": "ann.py",
+        "BEN": "BEN.PY",
+        "cy": "cy/hw3/src/agent.py",
+        "di": "di/main.py",
+        "ed": "it could be any of v1/agent.py, v2/agent.py",
+        "empty": "empty.py",
+        "flo": "its folder has no agent.py",
+        "Zoë": "Zoe\u0308/Agent.py",
+    }
+    assert [it.getMessage().rpartition(": ")[2] for it in caplog.records] == ["gus.zip"]
+
+
+def test_a_students_own_folder_is_one_player_unless_it_holds_others(hand_in):
+    own = {
+        "agent.py": "from search import choose_move",
+        "search.py": LEFTMOST,
+        "test.py": "import agent",
+    }
+    assert found_in(hand_in(own, "ann")) == {"ann": "agent.py"}
+    assert {"ann", "ben"} <= set(found_in(hand_in({"ben.py": CENTRE}, "ann")))
+
+
+def test_players_of_one_name_are_numbered_and_a_players_file_may_name_paths(hand_in, tmp_path):
+    hand_in({"easy.py": CENTRE, "easy/agent.py": CENTRE})
+    hand_in({"p.toml": '[deep]\nagent = "../class/easy.py"\ndepth = 5\n'}, "other")
+    defined = read_players(tmp_path / "other" / "p.toml")
+    entrants = enter(load_game("connect4"), ["easy", "class", "deep"], defined, PlayerSpec())
+    assert [it.name for it in entrants] == ["easy", "easy#2", "easy#3", "deep"]
+    assert (entrants[3].spec.depth, entrants[3].parcel) == (5, entrants[2].parcel)
+
+
+def test_a_parcel_follows_imports_and_named_files_and_only_code_changes_it(hand_in):
+    files = {"a.py": "def f():\n import b", "b.py": "open('t/x.txt')", "t/x.txt": "", "c.py": ""}
+    file = hand_in(files) / "a.py"
+    parcel = Parcel.of(file)
+    assert set(parcel.contents()) == {"a.py", "b.py", "t/x.txt"}
+    hand_in({"c.py": "#", "t/x.txt": "#"})
+    assert Parcel.of(file).fingerprint == parcel.fingerprint
+    hand_in({"b.py": "#"})
+    assert Parcel.of(file).fingerprint != parcel.fingerprint
+    with pytest.raises(InputError, match="changed during the match"):
+        parcel.contents()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("missing.py", "easy"), "there is no file or folder 'missing.py'"),
+        (("class/all.zip", "easy"), "unpack it first"),
+        (("none", "easy"), "holds no submission"),
+        (("class",), "from 2 to 500 players, not 1"),
+        (("class", "easy", "--increment", 1), "needs --clock"),
+        (("class", "easy", "--clock", "nan"), "the clock must be"),
+        (("class", "easy", "--memory-mb", 1), "the memory cap must be"),
+        (("class", "easy", "--csv", "no/such.csv"), "its folder does not exist"),
+        (("class", "easy", "--csv", "x", "--out", "./x"), "given for two things"),
+        (("class", "easy", "--report", "class/a.py"), "must not replace"),
+    ],
+)
+def test_bad_usage_names_its_cause_before_anything_runs(bg, hand_in, arguments, cause):
+    hand_in({"a.py": "open('ran', 'w')", "all.zip": ""})
+    hand_in({"notes.txt": ""}, "none")
+    ran = bg("match", "connect4", *arguments)
+    assert (ran.status, ran.out) == (2, "") and cause in ran.err
+    assert not (hand_in({}) / "ran").exists()

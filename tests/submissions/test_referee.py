@@ -1,0 +1,161 @@
+"""A class with every kind of accident, run as a teacher runs it."""
+
+import csv
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+import uuid
+
+import psutil
+import pytest
+
+from boardgames.arena.player_logs import MAX_LOG_BYTES, PlayerLogs
+from boardgames.play.record import GameRecord
+from students import FORFEITING, LEFTMOST, NOT_LOADING, SOUND, choosing
+
+
+class Teacher:
+    """Starts matches with a mark in the environment, by which all their processes are known."""
+
+    def __init__(self):
+        self.mark = uuid.uuid4().hex
+
+    def start(self, *arguments):
+        command = [sys.executable, "-P", "-m", "boardgames", "match", "connect4", "--json"]
+        return subprocess.Popen(
+            [*command, *map(str, arguments)],
+            env=os.environ | {"CLASS_MARK": self.mark, "BOARDGAMES_CALL_SECONDS": "1"},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+        )
+
+    def run(self, *arguments):
+        match = self.start(*arguments)
+        out, self.errors = match.communicate(timeout=240)
+        assert match.returncode == 0, self.errors
+        assert "Traceback" not in self.errors
+        return json.loads(out)
+
+    def processes(self):
+        everyone = psutil.process_iter(["environ"])
+        return [it for it in everyone if (it.info["environ"] or {}).get("CLASS_MARK") == self.mark]
+
+    def leaves_no_process(self):
+        """multiprocessing's tracker outlives any program by a moment."""
+        return _within(5, lambda: not self.processes())
+
+
+def _within(seconds, holds):
+    deadline = time.monotonic() + seconds
+    while not holds() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return holds()
+
+
+@pytest.fixture
+def teacher():
+    yield (teacher := Teacher())
+    for process in teacher.processes():
+        process.kill()
+
+
+def games_in(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def test_each_accident_costs_its_own_games_alone_and_leaves_no_process(teacher, hand_in, tmp_path):
+    unsound = {f"{name}.py": text for name, (text, _) in (FORFEITING | NOT_LOADING).items()}
+    folder = hand_in(SOUND | unsound)
+    before = set(folder.rglob("*"))
+    common = ("--gauntlet", "--games", 2, "--depth", 2, "--seed", 1, "--memory-mb", 256)
+    report = teacher.run("class", "random", *common, "--time", 0.4, "--out", "a", "--csv", "a.csv")
+    assert teacher.leaves_no_process()
+    assert set(folder.rglob("*")) == before
+
+    rows = {it["name"]: it for it in report["standings"]}
+    sound = {"centre", "viewer", "Zoë", "punctual", "threaded", "random"}
+    assert {name for name, it in rows.items() if not it["forfeits"]} == sound
+    assert rows["viewer"]["interpreted"] and not rows["centre"]["interpreted"]
+    assert rows["punctual"]["longest_seconds"] > 0.2
+    for name, (_, cause) in FORFEITING.items():
+        assert (rows[name]["forfeits"], rows[name]["points"]) == (2, 0)
+        assert re.search(cause + r".* at position [012]{43}$", rows[name]["first_forfeit"]), name
+        assert rows[name]["first_forfeit"] in (tmp_path / "a-logs" / f"{name}.log").read_text()
+    assert set(report["rejected"]) == set(NOT_LOADING)
+    for name, (_, cause) in NOT_LOADING.items():
+        assert re.search(f"{name} does not load.*{cause}", teacher.errors), name
+    for line in games_in(tmp_path / "a"):
+        record = GameRecord.from_dict(line)
+        assert (record.replay().course.outcome() is None) == (record.ending is not None)
+    assert "looking" in (tmp_path / "a-logs" / "viewer.log").read_text()
+    assert "[cut at 16 KB]" in (tmp_path / "a-logs" / "silent.log").read_text()
+    with (tmp_path / "a.csv").open(encoding="utf-8-sig") as file:
+        marks = {row["name"]: float(row["points"]) for row in csv.DictReader(file)}
+    assert marks == dict.fromkeys(NOT_LOADING, 0) | {
+        name: it["points"] for name, it in rows.items()
+    }
+
+
+def test_a_game_clock_is_spent_across_moves(teacher, hand_in, tmp_path):
+    pick = "return list(state.moves())[state.filled.bit_count() * 3 % len(list(state.moves()))]"
+    hand_in(
+        {
+            "thrifty.py": choosing("time.sleep(seconds)", pick),
+            "lavish.py": choosing("time.sleep(0.2)", pick),
+        }
+    )
+    report = teacher.run(
+        "class",
+        "--clock",
+        0.3,
+        "--increment",
+        0.01,
+        "--games",
+        2,
+        "--opening-plies",
+        0,
+        "--out",
+        "a",
+    )
+    assert report["forfeits"] == {"lavish": 2, "thrifty": 0}
+    for game in games_in(tmp_path / "a"):
+        assert "left on its clock" in game["ending"]["detail"]
+        timing = game["match"]["timing"]
+        assert timing["clock"] == {"seconds": 0.3, "increment": 0.01}
+        assert len(timing["seconds"][game["ending"]["loser"]]) == 2
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT], ids=["kill", "Ctrl-C"])
+def test_a_stopped_match_leaves_no_process_and_resumes(teacher, hand_in, tmp_path, how):
+    hang = ("if os.path.exists('../hang'):", "    open('../hung', 'w')", "    while True: pass")
+    hand_in(
+        {"a.py": LEFTMOST, "b.py": LEFTMOST, "c.py": choosing(*hang, "return min(state.moves())")}
+    )
+    (tmp_path / "hang").touch()
+    command = ("class", "--games", 2, "--time", 500, "--jobs", 1, "--out", "a")
+    match = teacher.start(*command)
+    assert _within(120, lambda: (tmp_path / "hung").exists() and len(games_in(tmp_path / "a")) == 2)
+    match.send_signal(how)
+    assert "Traceback" not in match.communicate(timeout=60)[1]
+    assert teacher.leaves_no_process()
+    before = games_in(tmp_path / "a")
+    (tmp_path / "hang").unlink()
+    assert not any(teacher.run(*command)["forfeits"].values())
+    assert games_in(tmp_path / "a")[:2] == before and len(games_in(tmp_path / "a")) == 6
+
+
+def test_a_log_is_capped_and_stays_in_its_folder(tmp_path):
+    logs = PlayerLogs(tmp_path / "logs", ["../a", ".._A"])
+    for _ in range(100):
+        logs.write("../a", "game", "é\x1b[2J" * 1000, None)
+    logs.write(".._A", "game", "mine", None)
+    full, other = sorted((tmp_path / "logs").iterdir(), key=lambda it: -it.stat().st_size)
+    assert MAX_LOG_BYTES - 10 < full.stat().st_size <= MAX_LOG_BYTES
+    assert full.read_text().endswith("[the log is full]\n") and "\x1b" not in full.read_text()
+    assert other.read_text() == "== game\nmine\n\n"
