@@ -24,7 +24,7 @@ def test_the_guides_agents_and_its_teachers_command_give_grades(bg, hand_in):
 
 
 def test_the_example_notebook_runs_and_everything_in_it_draws_itself(tmp_path):
-    notebook = nbformat.read(ROOT / "examples" / "classroom" / "first_agent.ipynb", as_version=4)
+    notebook = nbformat.read(ROOT / "docs" / "first_agent.ipynb", as_version=4)
     client = NotebookClient(notebook, timeout=200, resources={"metadata": {"path": tmp_path}})
     client.execute()
     outputs = [it for cell in notebook.cells for it in cell.get("outputs", ())]

@@ -62,7 +62,9 @@ function showPosition(wanted) {
   const joined = (wants) => sprites.map(([layer, text]) => (wants(layer) ? text : "")).join("");
   element("board").setAttribute("viewBox", joined((it) => it === VIEW_BOX) || "0 0 1 1");
   // The markup is the framework's own, with any text in it escaped.
-  element("board").innerHTML = joined((it) => it >= 0);
+  const picture = `<svg>${joined((it) => it >= 0)}</svg>`;
+  const drawn = new DOMParser().parseFromString(picture, "text/html").querySelector("svg");
+  element("board").replaceChildren(...(drawn?.children ?? []));
   element("caption").textContent = joined((it) => it === CAPTION);
   element("step").textContent = describeStep(game);
   const buttons = [...element("moves").querySelectorAll("button")];
