@@ -1,0 +1,78 @@
+"""One of our players, choosing actions in an environment."""
+
+import contextlib
+import random
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from boardgames.arena.defaults import TABLE_MB
+from boardgames.arena.entrants import enter
+from boardgames.core.course import Course
+from boardgames.core.errors import InputError
+from boardgames.core.game import AnyGame
+from boardgames.pettingzoo.game_env import GameEnv
+from boardgames.play.players import Player, PlayerSpec
+from boardgames.registry.catalog import GameEntry, catalog
+
+PlayerChoice = str | Mapping[str, Any]
+
+
+class Policy:
+    """Call it for the action of whoever moves in `env`, whose seed also seeds the player.
+
+    `player` is a name as in a match, or a dict of the settings of a players file.
+    """
+
+    def __init__(self, env: Any, player: PlayerChoice = "moderate") -> None:
+        inner = getattr(env, "unwrapped", env)
+        if not isinstance(inner, GameEnv):
+            raise InputError(f"a Policy needs a GameEnv, not {env!r:.60}")
+        self._env = inner
+        self._spec = _spec_of(inner.game, player)
+        self._player: Player | None = None
+        self._course: Course[Any] | None = None
+
+    def __call__(self) -> int:
+        env = self._env
+        env._check_open()
+        course, seed = env._started()
+        if self._player is None:
+            with _listed(env.game):
+                self._player = Player(env.game, self._spec)
+        if course is not self._course:
+            self._course = course
+            self._player.reset(random.Random(f"{seed} {course.state.player}").getrandbits(63))
+        return env.action_of(self._player.choose(course.state, history=course.history).best_move)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Machine code cannot be pickled, so a copy makes its own player."""
+        return vars(self) | {"_player": None, "_course": None}
+
+
+def _spec_of(game: AnyGame, player: PlayerChoice) -> PlayerSpec:
+    defined: dict[str, dict[str, Any]] = {}
+    if isinstance(player, Mapping):
+        defined, player = {"settings": dict(player)}, "settings"
+    elif not isinstance(player, str):
+        raise InputError(f"a player is a name or a dict of settings, not {player!r:.60}")
+    with _listed(game):
+        entrants = enter(game, [player], defined, PlayerSpec(table_mb=TABLE_MB))
+    if len(entrants) != 1 or entrants[0].submitted:
+        raise InputError("a submission plays only in a match; name a level, evaluator or algorithm")
+    return entrants[0].spec
+
+
+@contextlib.contextmanager
+def _listed(game: AnyGame) -> Iterator[None]:
+    """Players look their game up by name, but a program's own game need not be installed."""
+    games = catalog().games
+    installed = games.get(game.name)
+    if installed is None or not isinstance(game, installed.game):
+        games[game.name] = GameEntry(type(game), type(game).__module__)
+    try:
+        yield
+    finally:
+        if installed is None:
+            del games[game.name]
+        else:
+            games[game.name] = installed
