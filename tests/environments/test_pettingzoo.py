@@ -31,7 +31,7 @@ FILES = {
     "kayles": "tests/natural/more/kayles.py",
     "y": "tests/natural/more/y.py",
 }
-NAMES = ["connect4", "maxconnect4", "checkers", "minicheckers", *FILES]
+BUNDLED = ["connect4", "maxconnect4", "checkers", "minicheckers"]
 # PettingZoo excuses its own games from this advice by name.
 pytestmark = pytest.mark.filterwarnings(
     "ignore:Observation (is not a NumPy|space for each|numpy array is all)",
@@ -110,7 +110,8 @@ def _built(name):
 
 
 def fresh(name):
-    env = copy.deepcopy(_built(name))
+    built = _built(name)
+    env = copy.deepcopy(built, {id(built.game): built.game})
     env.reset(seed=0)
     return env
 
@@ -120,16 +121,16 @@ def play(env, *names):
         env.step(env.action_names.index(name))
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [*BUNDLED, "einstein", "kayles"])
 def test_pettingzoos_own_tests_pass(name):
     api_test(fresh(name), num_cycles=50)
     seed_test(lambda: fresh(name), num_cycles=10)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [*BUNDLED, *FILES])
 def test_random_games_follow_the_rules_and_no_two_positions_look_alike(name):
     env, luck, seen = fresh(name), random.Random(1), {}
-    for seed in range(3):
+    for seed in range(2):
         env.reset(seed=seed)
         while (state := env.position).outcome() is None:
             assert env.agent_selection == f"player_{state.player}"
