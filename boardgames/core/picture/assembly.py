@@ -1,14 +1,16 @@
 """A picture's parts, as data."""
 
+from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypedDict
 
-from boardgames.core.paints import paints
+from boardgames.core.paints import Paint, paints
 from boardgames.core.picture import ground, pieces
 from boardgames.core.picture.geometry import PITCH, Geometry, Label
 from boardgames.core.picture.markup import Point
 from boardgames.core.picture.theme import LABEL
-from boardgames.core.view import BoardView, Square
+from boardgames.core.view import BoardView, Cell, Square, board_squares
 
 UNNAMED = ("", "")
 
@@ -45,6 +47,9 @@ class Parts(TypedDict):
     winning: list[str]
 
 
+_empty_boards: deque[tuple[tuple[Paint, Paint], Geometry, Parts]] = deque(maxlen=16)
+
+
 def square_key(square: Square) -> str:
     return f"{square[0]},{square[1]}"
 
@@ -52,12 +57,56 @@ def square_key(square: Square) -> str:
 def parts(view: BoardView, names: Sequence[str] = UNNAMED) -> Parts | None:
     if not any(view.cells):
         return None
-    geometry, sides = Geometry(view), paints(names)
+    sides = paints(names)
+    geometry, empty = _remembered(_cleared(view), sides)
     cells = {(row, col): view.cells[row][col] for row, col in geometry.squares}
+    found = empty.copy()
+    found["pieces"] = {
+        square_key(square): pieces.piece(
+            cell.owner, sides[cell.owner], cell.text or view.kinds.get(square, "")
+        )
+        for square, cell in cells.items()
+        if cell.owner is not None
+    }
+    found["texts"] = {
+        square_key(square): pieces.writing(cell.text, geometry)
+        for square, cell in cells.items()
+        if cell.owner is None and cell.text.strip()
+    }
+    found["hands"] = [
+        (*geometry.tray(player), pieces.hand(player, sides[player], count, geometry.width))
+        for player, count in enumerate(view.in_hand)
+    ]
+    found["winning"] = [square_key(square) for square in cells if square in view.winning]
+    return found
+
+
+def _cleared(view: BoardView) -> BoardView:
+    """The same board with nothing on it. A text keeps a square that only its piece put there."""
+    squares = set(board_squares(view))
+    cells = tuple(
+        tuple(Cell(None, "." * ((row, col) in squares), it.shaded) for col, it in enumerate(line))
+        for row, line in enumerate(view.cells)
+    )
+    hands = (0,) * len(view.in_hand)
+    return replace(view, cells=cells, kinds={}, winning=frozenset(), caption="", in_hand=hands)
+
+
+def _remembered(board: BoardView, sides: tuple[Paint, Paint]) -> tuple[Geometry, Parts]:
+    """The empty board is most of the work, and the same from move to move."""
+    for known_sides, geometry, empty in tuple(_empty_boards):
+        if geometry.view == board and known_sides == sides:
+            return geometry, empty
+    geometry = Geometry(board)
+    _empty_boards.appendleft((sides, geometry, empty := _empty(geometry, sides)))
+    return geometry, empty
+
+
+def _empty(geometry: Geometry, sides: tuple[Paint, Paint]) -> Parts:
     return Parts(
         width=geometry.width,
         height=geometry.height,
-        flippable=not view.gravity,
+        flippable=not geometry.view.gravity,
         ground=ground.ground(geometry, sides),
         cover=ground.cover(geometry),
         labels=geometry.labels(flipped=False),
@@ -70,25 +119,12 @@ def parts(view: BoardView, names: Sequence[str] = UNNAMED) -> Parts | None:
             "text-anchor": "middle",
             "dy": ".35em",
         },
-        spots={square_key(square): geometry.centre(square) for square in cells},
+        spots={square_key(square): geometry.centre(square) for square in geometry.squares},
         radius=round(0.71 * PITCH),
-        pieces={
-            square_key(square): pieces.piece(
-                cell.owner, sides[cell.owner], cell.text or view.kinds.get(square, "")
-            )
-            for square, cell in cells.items()
-            if cell.owner is not None
-        },
+        pieces={},
         men=[pieces.piece(player, sides[player]) for player in (0, 1)],
-        texts={
-            square_key(square): pieces.writing(cell.text, geometry)
-            for square, cell in cells.items()
-            if cell.owner is None and cell.text.strip()
-        },
-        hands=[
-            (*geometry.tray(player), pieces.hand(player, sides[player], count, geometry.width))
-            for player, count in enumerate(view.in_hand)
-        ],
+        texts={},
+        hands=[],
         marks=pieces.marks(geometry),
-        winning=[square_key(square) for square in cells if square in view.winning],
+        winning=[],
     )

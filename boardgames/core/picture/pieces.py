@@ -1,5 +1,6 @@
 """What stands on a square or marks it, centred on the origin."""
 
+import functools
 from typing import TypedDict
 
 from boardgames.core.paints import Paint
@@ -21,6 +22,7 @@ class Mark(TypedDict):
     """It is drawn over the pieces, and else under them."""
 
 
+@functools.lru_cache(256)
 def piece(owner: int, paint: Paint, kind: str = "") -> str:
     """The first player's pieces are plain, and the second's have a ring."""
     ink = "#f5f0e6" if paint.is_dark else "#1c1917"
