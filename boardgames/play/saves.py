@@ -115,7 +115,7 @@ class SaveFile:
         """`holds` is what the file may be replaced over. With no `path`, the data folder serves."""
         self.path = path
         self.up_to_date = holds is not None
-        self._holds = holds
+        self.holds = holds
         self._listed = False
         self._warned = False
 
@@ -147,7 +147,7 @@ class SaveFile:
         return cls(path, holds)
 
     def changed_elsewhere(self) -> bool:
-        return self.path is not None and _contents(self.path) not in (None, self._holds)
+        return self.path is not None and _contents(self.path) not in (None, self.holds)
 
     def store(self, record: GameRecord) -> Path:
         """Save the game in its own file, or raise an `InputError` and change nothing."""
@@ -169,10 +169,10 @@ class SaveFile:
 
     def _replace(self, path: Path, data: bytes) -> None:
         with _locked(path.parent):
-            if _contents(path) not in (None, self._holds):
+            if _contents(path) not in (None, self.holds):
                 raise InputError(f"something else has written to {path}")
             _write(path, data)
-        self.path, self._holds, self.up_to_date = path, data, True
+        self.path, self.holds, self.up_to_date = path, data, True
         if not self._listed:
             self._listed = True
             _link_from_data_folder(path)

@@ -22,11 +22,12 @@ class Visitor:
         """None ends the connection."""
         self.dismissed = False
 
-    def send(self, message: Json) -> None:
+    def send(self, message: Json, scene: str | None = None) -> None:
         """Never waits, so that a slow page holds up nobody. One that falls behind reconnects."""
         if self.dismissed:
             return
-        self.outbox.put_nowait(json.dumps(message, separators=(",", ":")))
+        text = json.dumps(message, separators=(",", ":"))
+        self.outbox.put_nowait(text if scene is None else f'{text[:-1]},"scene":{scene}}}')
         if self.outbox.qsize() > MAX_UNSENT_MESSAGES:
             self.dismiss()
 

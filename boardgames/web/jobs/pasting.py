@@ -14,6 +14,8 @@ from boardgames.registry.catalog import catalog
 from boardgames.web.jobs.menu import line
 from boardgames.web.jobs.scene import Json
 
+_LONGEST_HEADING = 40
+
 
 def read(like: GameRecord, text: str) -> Json:
     """The line that the text describes, in the game of `like` unless the text names another."""
@@ -54,4 +56,12 @@ def _move_list(game: AnyGame, text: str) -> tuple[AnyGame, Any, list[Any]]:
 def _board(game: AnyGame, text: str) -> tuple[AnyGame, Any, list[Any]]:
     if (count := len(game.split_games(text))) > 1:
         raise InputError(f"the text holds {count} games; paste one")
-    return *game.parse_board(text), []
+    game, state = game.parse_board(text)
+    # A game's file gives only its last position. Below its heading may be the moves to get there.
+    rows = text.splitlines()
+    for first in range(1, min(len(rows), _LONGEST_HEADING)):
+        with contextlib.suppress(InputError):
+            moves, course = read_moves(game, game.start(), "\n".join(rows[first:]))
+            if course.state == state:
+                return game, game.start(), moves
+    return game, state, []

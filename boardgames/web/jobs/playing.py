@@ -1,4 +1,4 @@
-"""The rules' part in a game: each change gives the new record and its scene."""
+"""The rules' part in a game: its positions, and the changes that `storing` stores."""
 
 from dataclasses import replace
 
@@ -35,8 +35,8 @@ def begin(line: GameRecord, setup: Setup, clocks: Clocks | None) -> Json:
     if session.over:
         raise InputError("the game is over in this position")
     session.clocks = clocks
-    record: Json = _settled(session)["record"]
-    return record
+    scene(_settled(session))  # refuses a game that cannot be shown
+    return session.record().to_dict()
 
 
 def rematch(record: GameRecord, swap: bool) -> Json:
@@ -47,16 +47,16 @@ def rematch(record: GameRecord, swap: bool) -> Json:
     return session.record().to_dict()
 
 
-def settle(record: GameRecord) -> Json:
+def settle(record: GameRecord) -> Session:
     return _settled(_sessions.of(record))
 
 
-def play(record: GameRecord, move: str) -> Json:
+def play(record: GameRecord, move: str) -> Session:
     play_text(session := _sessions.of(record), move)
     return _settled(session)
 
 
-def take_back(record: GameRecord, seat: int | None) -> Json:
+def take_back(record: GameRecord, seat: int | None) -> Session:
     """To the last decision of the player in `seat`, or with None of any person."""
     session = _sessions.of(record)
     if record.ending is not None and record.ending.reason != RESIGNATION:
@@ -66,9 +66,9 @@ def take_back(record: GameRecord, seat: int | None) -> Json:
     return _settled(session)
 
 
-def _settled(session: Session) -> Json:
+def _settled(session: Session) -> Session:
     while session.chance_to_move and len(session.plies) <= MAX_MOVES:
         session.roll()
     if len(session.plies) > MAX_MOVES:
         raise InputError(f"a game may have up to {MAX_MOVES:,} moves")
-    return {"record": session.record().to_dict(), "scene": scene(session)}
+    return session

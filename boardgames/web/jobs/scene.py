@@ -22,7 +22,7 @@ def scene(session: Session) -> Json:
     view = game.view(state)
     if sum(map(len, view.cells)) > MAX_SQUARES:
         raise InputError(f"the browser draws boards of up to {MAX_SQUARES:,} squares")
-    names = game.player_names
+    names, squares = game.player_names, {square_key(it): it for it in board_squares(view)}
     deciders = session.people or [0, 1]
     if session.ending is None:
         may_undo = any(ply.before.player in deciders for ply in session.plies)
@@ -34,12 +34,12 @@ def scene(session: Session) -> Json:
         "sides": names,
         "icons": [picture.piece_icon(player, names) for player in (0, 1)],
         "colours": [paint.body for paint in paints(names)],
-        "owners": {square_key(it): view.cells[it[0]][it[1]].owner for it in board_squares(view)},
+        "owners": {key: view.cells[row][col].owner for key, (row, col) in squares.items()},
         "board": picture.parts(view, names),
         "gravity": view.gravity,
         "caption": view.caption,
         "flipped_for": [flipped_for(view, player) for player in (0, 1)],
-        "spoken": {square_key(it): _spoken(view, it, names) for it in board_squares(view)},
+        "spoken": {key: _spoken(view, square, names) for key, square in squares.items()},
         "position": game.format_position(state),
         "player": None if over else int(state.player),
         "moves": _moves(session),

@@ -24,7 +24,7 @@ def may_join(visitor: Visitor, ledger: Ledger) -> bool:
 class Audience:
     def __init__(self, origins: list[str]) -> None:
         self._origins = origins
-        self._told: dict[Visitor, Json] = {}
+        self._told: dict[Visitor, tuple[Json, str]] = {}
 
     def __bool__(self) -> bool:
         return bool(self._told)
@@ -38,7 +38,7 @@ class Audience:
         own = group(visitor)
         if sum(group(it) == own for it in self._told) >= MAX_WATCHERS:
             raise InputError(f"this game is open in {MAX_WATCHERS} pages like this one already")
-        self._told[visitor] = {}
+        self._told[visitor] = {}, ""
 
     def remove(self, visitor: Visitor) -> bool:
         return self._told.pop(visitor, None) is not None
@@ -66,7 +66,6 @@ class Audience:
         common = news | {
             "type": "room",
             "stamp": ledger.stamp,
-            "scene": ledger.scene,
             "players": [
                 {
                     "name": player.name,
@@ -91,6 +90,6 @@ class Audience:
                 "may_join": may_join(visitor, ledger),
                 "links": links if visitor.is_host else None,
             }
-            if state != self._told[visitor]:
-                self._told[visitor] = state
-                visitor.send(state | times)
+            if (state, ledger.scene) != self._told[visitor]:
+                self._told[visitor] = state, ledger.scene
+                visitor.send(state | times, ledger.scene)

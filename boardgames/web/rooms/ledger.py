@@ -1,7 +1,6 @@
 """A game as it is stored. Nothing changes in memory before it has changed on disk."""
 
 import asyncio
-import logging
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Self
@@ -9,15 +8,13 @@ from typing import Any, Self
 from boardgames.core.errors import InputError
 from boardgames.play.record import GameRecord
 from boardgames.play.saves import SaveFile
-from boardgames.web.jobs import playing
+from boardgames.play.session import Session
+from boardgames.web.jobs import playing, storing
 from boardgames.web.rooms import shelf
 from boardgames.web.rooms.seating import Seating
 from boardgames.web.tokens import digest
-from boardgames.web.visitor import Json
 from boardgames.web.workers.rules import RulesPool
 from boardgames.web.workers.worker import Job
-
-_log = logging.getLogger(__name__)
 
 
 class Ledger:
@@ -27,15 +24,19 @@ class Ledger:
         self.id = game_id
         self.record = record
         self.seating = seating
-        self.scene: Json = {}
-        """The position, as `jobs.scene` describes it."""
+        self.scene = ""
+        """As JSON, which the server passes on unread."""
+        self.mover: int | None = None
+        """None once the game is over."""
+        self.movers: list[int] = []
+        """Who made each move."""
         self._rules = rules
         self._file = file
 
     @classmethod
     async def open(cls, game_id: str, rules: RulesPool) -> Self:
         ledger = cls(game_id, rules, *await asyncio.to_thread(shelf.take, game_id))
-        await ledger.apply(playing.settle, ledger.record)
+        await ledger.store(ledger.record)
         return ledger
 
     @property
@@ -43,44 +44,36 @@ class Ledger:
         """Names the present position. A request that bears another was meant for another."""
         return self._stamp_at(len(self.record.moves))
 
-    def has_played(self, stamp: str, move: str) -> bool:
-        """Whether this very move was made in the position of that stamp."""
+    def who_played(self, stamp: str, move: str) -> int | None:
+        """Who made this very move in the position of that stamp, if anyone did."""
         count = stamp.partition("-")[0]
         ply = int(count) if count.isascii() and count.isdigit() and len(count) < 10 else -1
-        return self.record.moves[ply : ply + 1] == (move,) and stamp == self._stamp_at(ply)
+        made = self.record.moves[ply : ply + 1] == (move,) and stamp == self._stamp_at(ply)
+        return self.movers[ply] if made else None
 
     def changed_elsewhere(self) -> bool:
         return self._file.changed_elsewhere()
 
-    async def apply(self, job: Callable[..., Json], record: GameRecord, *arguments: Any) -> None:
+    async def apply(self, job: Callable[..., Session], record: GameRecord, *arguments: Any) -> None:
         """Stores what one of `jobs.playing` makes of the record."""
-        result = await self._rules.run(Job(job, record, *arguments))
-        made = GameRecord.from_dict(result["record"])
-        # Which plugin files this server has loaded is no reason to write, nor to forget any.
-        made = replace(made, plugin_files=record.plugin_files or made.plugin_files)
-        if replace(made, plugin_files=self.record.plugin_files) != self.record:
-            await self.store(made)
-        self.scene = result["scene"]
+        change = Job(storing.change, self._file, self.record, job, record, *arguments)
+        result = await self._rules.run(change)
+        if result["written"] is not None:
+            self._file.holds = result["written"].encode()
+        self.record = GameRecord.from_dict(result["record"])
+        self.scene, self.mover, self.movers = result["scene"], result["mover"], result["movers"]
 
     async def store(self, record: GameRecord) -> None:
-        await _written(self._file.store, record)
-        self.record = record
+        await self.apply(playing.settle, record)
 
     async def reseat(self, **changes: Any) -> None:
         seating = replace(self.seating, **changes)
-        await _written(seating.write, self.id)
+        try:
+            await asyncio.to_thread(seating.write, self.id)
+        except InputError as error:
+            raise storing.unsaved(error) from None
         self.seating = seating
 
     def _stamp_at(self, ply: int) -> str:
         moves = " ".join(self.record.moves[:ply])
         return f"{ply}-{self.seating.takebacks}-{digest(moves)[:12]}"
-
-
-async def _written(write: Callable[[Any], object], argument: object) -> None:
-    try:
-        await asyncio.to_thread(write, argument)
-    except InputError as error:
-        _log.warning("%s", error)  # a guest is not told the host's paths
-        raise InputError(
-            "that could not be saved, so it was not done; the server's terminal says why"
-        ) from None

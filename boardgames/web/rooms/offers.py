@@ -1,4 +1,4 @@
-"""What one player of two proposes to the other. Offers lapse with the position."""
+"""What one player of two proposes to the other."""
 
 from boardgames.core.errors import InputError
 from boardgames.web.visitor import Json
@@ -28,6 +28,13 @@ class Offers:
         if self._open is not None and self._open[1] != seat:
             self._declined.add(self._open)
         self._open = None
+
+    def outliving_move_of(self, seat: int) -> "Offers":
+        """A player may offer a draw and then move. All else lapses with the position."""
+        left = Offers()
+        if self._open == (DRAW, seat):
+            left._open = self._open
+        return left
 
     def shown(self) -> Json | None:
         return self._open and {"kind": self._open[0], "seat": self._open[1]}

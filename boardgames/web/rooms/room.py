@@ -8,6 +8,7 @@ from typing import Any
 
 from boardgames.core.errors import InputError
 from boardgames.play.record import AGREEMENT, RESIGNATION, TIMEOUT, Ending, GameRecord, Seat
+from boardgames.play.session import Session
 from boardgames.web import tokens
 from boardgames.web.background import in_background
 from boardgames.web.choices import checked_name
@@ -19,7 +20,7 @@ from boardgames.web.rooms.ledger import Ledger
 from boardgames.web.rooms.offers import DRAW, REMATCH, Offers
 from boardgames.web.rooms.opponent import Opponent
 from boardgames.web.rooms.seating import Invitation, Seating
-from boardgames.web.visitor import Json, Visitor
+from boardgames.web.visitor import Visitor
 from boardgames.web.workers.rules import RulesPool
 from boardgames.web.workers.searches import Lane
 from boardgames.web.workers.worker import Job
@@ -69,7 +70,8 @@ class Room:
         async with self._lock:
             if self._clock is not None and self._clock.reading() != self.record.clocks:
                 with contextlib.suppress(InputError):
-                    await self._ledger.store(self._timed_record())
+                    if not self._ledger.changed_elsewhere():
+                        await self._ledger.store(self._timed_record())
 
     async def join(self, visitor: Visitor, name: str) -> None:
         async with self._acting():
@@ -98,14 +100,16 @@ class Room:
     async def move(self, visitor: Visitor, stamp: str, move: str) -> None:
         self._own_seat(visitor)
         async with self._acting():
-            if self._ledger.has_played(stamp, move):
-                mover = self._ledger.scene["plies"][int(stamp.partition("-")[0])]["player"]
-                if mover in seats_of(visitor, self._ledger):
-                    return
+            seats = seats_of(visitor, self._ledger)
+            if self._ledger.who_played(stamp, move) in seats:
+                return
             self._check_open(stamp)
-            if self._mover not in seats_of(visitor, self._ledger):
+            if self._mover not in seats:
                 raise InputError("it is not your turn")
+            offers = self._offers.outliving_move_of(self._own_seat(visitor))
             await self._apply(playing.play, self._timed_record(moved=True), move)
+            if self._mover is not None:
+                self._offers = offers
 
     async def resign(self, visitor: Visitor) -> None:
         self._own_seat(visitor)
@@ -175,9 +179,7 @@ class Room:
 
     @property
     def _mover(self) -> int | None:
-        """None once the game is over."""
-        mover: int | None = self._ledger.scene["player"]
-        return mover
+        return self._ledger.mover
 
     @contextlib.asynccontextmanager
     async def _acting(self) -> AsyncIterator[None]:
@@ -194,7 +196,9 @@ class Room:
                 if self._loaded is not None:
                     self._carry_on()
 
-    async def _apply(self, job: Callable[..., Json], record: GameRecord, *arguments: Any) -> None:
+    async def _apply(
+        self, job: Callable[..., Session], record: GameRecord, *arguments: Any
+    ) -> None:
         await self._ledger.apply(job, record, *arguments)
         self._start_afresh()
 
@@ -267,7 +271,7 @@ class Room:
                 able = self._opponent.doing == "thinking"
             else:
                 able = mover in (present if self._invitation is None else self._seen)
-            begun = {it["player"] for it in self._ledger.scene["plies"]} >= {0, 1}
+            begun = set(self._ledger.movers) >= {0, 1}
             self._clock.run(mover if able and begun else None)
         news = {
             "running": self._clock and self._clock.running,

@@ -61,12 +61,12 @@ def main(niceness: int, plugin_files: list[str]) -> None:
     jobs: queue.SimpleQueue[tuple[Callable[[], Any], threading.Event]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(orders, jobs.put), daemon=True).start()
     while True:
-        job, cancel = jobs.get()
-        current_channel.set(Channel(partial(replies.send, "progress"), cancel))
         try:
-            with watching_rules():
-                result = job()
-            replies.send("done", result)
+            with watching_rules():  # for many jobs, as it takes a thread
+                while True:
+                    job, cancel = jobs.get()
+                    current_channel.set(Channel(partial(replies.send, "progress"), cancel))
+                    replies.send("done", job())
         except (Exception, SystemExit) as error:
             replies.send("error", _described(error)[:_MAX_ERROR_CHARACTERS])
 

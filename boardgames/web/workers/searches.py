@@ -7,7 +7,7 @@ from boardgames.core.errors import InputError
 from boardgames.web.limits import MAX_SEARCHES
 from boardgames.web.workers.worker import Abandoned, Job, Worker
 
-_NICENESS = 15
+_NICENESS = 10
 _IDLE_SECONDS = 300
 _CLOSING_SECONDS = 0.5
 _COMPILING_SECONDS = 120

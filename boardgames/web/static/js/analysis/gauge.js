@@ -11,8 +11,9 @@ export class Gauge {
    * @param {Scene} scene
    * @param {Value | undefined} best the mover's
    * @param {number} near the player at the bottom
+   * @param {boolean} awaited whether a value is about to come, until which the bar stays
    */
-  show(scene, best, near) {
+  show(scene, best, near, awaited) {
     const { end, player, sides, colours } = scene;
     const mover = Math.max(player ?? 0, 0);
     const lead = best && player !== -1 ? best.advantage * (mover === near ? 1 : -1) : null;
@@ -22,7 +23,7 @@ export class Gauge {
     const { style, classList } = this.element;
     style.setProperty("--near", colours[near]);
     style.setProperty("--far", colours[1 - near]);
-    if (shown !== null) style.setProperty("--share", `${50 + 50 * shown}%`);
+    if (shown !== null || !awaited) style.setProperty("--share", `${50 + 50 * (shown ?? 0)}%`);
     classList.toggle("stale", shown === null);
     this.element.setAttribute("aria-label", words);
     this.element.title = words;

@@ -5,6 +5,7 @@
 import { svg } from "../dom.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [360, 120, 12];
+const ROOMY_MOVES = 25;
 
 /**
  * @param {Step[]} steps the game, from its start
@@ -33,14 +34,16 @@ export function graph(steps, current, scene, go) {
     const shape = svg("polygon", { points: area, fill: scene.colours[player] });
     return svg("svg", { ...box, viewBox }, shape);
   });
+  const small = (/** @type {string | null} */ grade) =>
+    grade === "inaccuracy" && span > ROOMY_MOVES;
   const marks = points
     .filter(({ judgement }) => judgement.grade)
     .map(({ x, y, judgement }) =>
       svg(
         "g",
         { class: `slip ${judgement.grade}`, transform: `translate(${x} ${y})` },
-        svg("circle", { r: 8 }),
-        svg("text", { y: 3.2 }, judgement.sign),
+        svg("circle", { r: small(judgement.grade) ? 2.5 : 7 }),
+        !small(judgement.grade) && svg("text", { y: 3.2 }, judgement.sign),
       ),
     );
   const here = across(current.number);

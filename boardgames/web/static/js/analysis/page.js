@@ -99,10 +99,11 @@ class AnalysisPage {
       tool("tree", "Search tree", () => new TreeExplorer(study, this.#flipped)),
       tool("play", "Play from here", () => this.#playFromHere(menu)),
     ];
+    const words = html("div", { role: "status" }, this.#turn, this.#detail);
     const panel = html(
       "section",
       { class: "card panel", "aria-label": "Analysis" },
-      html("div", { class: "status", role: "status" }, this.#turn, this.#detail),
+      html("div", { class: "status" }, words, this.#board.tray),
       this.#tabs.bar,
       ...this.#tabs.tabs.map((it) => it.body),
       this.#list.element,
@@ -112,7 +113,8 @@ class AnalysisPage {
     );
     page.className = "table analysing";
     const title = html("h1", { class: "unseen" }, "Analysis");
-    fill(page, title, this.#gauge.element, this.#board.element, panel);
+    const stage = html("div", { class: "stage" }, this.#gauge.element, this.#board.element);
+    fill(page, title, stage, panel);
     study.on("go", () => {
       this.#pointed = null;
       this.#show();
@@ -149,7 +151,12 @@ class AnalysisPage {
     this.#board.show(scene, { playable: true, flipped: this.#flipped });
     this.#board.advise({ values, arrows: arrow ? [[arrow, "best"]] : retry.arrows });
     const near = this.#side ?? Number(scene.flipped_for[0]);
-    this.#gauge.show(scene, values?.[0], this.#turned ? 1 - near : near);
+    this.#gauge.show(
+      scene,
+      values?.[0],
+      this.#turned ? 1 - near : near,
+      wanted && !values && !study.busy,
+    );
     const waits = study.busy && !finding.done ? "Waiting for the review" : undefined;
     this.#values.show(scene, finding, wanted ? waits : "Hidden");
     this.#review.show(scene);

@@ -91,11 +91,11 @@ export class Review {
   #mistake(step, scene, running) {
     if (!step.judgement) return null;
     const { number, player, played, best, grade, sign, exact } = step.judgement;
-    const name = `${capitalised(grade ?? "")}${exact ? "" : ", by estimate"}`;
+    const name = html("i", {}, `${capitalised(grade ?? "")} ${sign}`);
     const words = html(
       "span",
       {},
-      html("b", {}, `Move ${number}: `, html("i", {}, `${name} ${sign}`)),
+      html("b", {}, `Move ${number}: `, name, !exact && html("small", {}, " by estimate")),
       html("span", { class: "muted" }, `Played ${played.sentence}. Better was ${best.sentence}.`),
     );
     const look = button([sideIcon(scene, player), words], () => this.#study.go(step), {

@@ -64,7 +64,7 @@ export class ValueList {
   #newRow(name) {
     const { play, point } = this.#events;
     const row = button([], () => play(name), { class: "value", "data-key": name });
-    fill(row, html("b", {}, name), html("span"), html("span", { class: "muted" }));
+    fill(row, html("b", {}, name), " ", html("span"), html("span", { class: "muted" }));
     row.addEventListener("pointerenter", () => point(name));
     row.addEventListener("pointerleave", () => point(null));
     return row;

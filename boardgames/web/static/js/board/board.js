@@ -24,7 +24,9 @@ export class Board {
   });
   #caption = html("pre", { class: "caption" });
   #choices = html("div", { class: "choices", role: "group", "aria-label": "Moves to choose" });
-  element = html("div", { class: "board" }, this.#surface, this.#caption, this.#choices);
+  element = html("div", { class: "board" }, this.#surface, this.#caption);
+  /** For the buttons of moves such as a pass, which come and go and must not shift a board. */
+  tray = html("div", { class: "tray" });
   #picker = new Picker([], false);
   /** @type {Scene | null} */
   #scene = null;
@@ -175,6 +177,8 @@ export class Board {
   #mount(scene) {
     write(this.#caption, scene.caption);
     this.element.classList.toggle("drawn", this.#canvas !== null);
+    const home = this.#canvas ? this.tray : this.element;
+    if (this.#choices.parentNode !== home) home.append(this.#choices);
     if (!this.#canvas) return;
     const { parts, sky } = this.#canvas.layout;
     this.#surface.setAttribute("viewBox", `0 ${-sky} ${parts.width} ${parts.height + sky}`);

@@ -6,6 +6,9 @@
 import { svg } from "../dom.js";
 import { placed } from "./layout.js";
 
+/** More boxes than this would hide the pieces, so estimates are then written on the board. */
+const MOST_BOXES = 12;
+
 /**
  * The class that colours a value. Only a certain result gets a colour.
  * @param {Value} value
@@ -29,6 +32,7 @@ export function badges(layout, picker, values) {
     const square = next.get(value.name);
     if (square && layout.has(square) && !best.has(square)) best.set(square, value);
   }
+  const crowded = best.size > MOST_BOXES;
   return [...best].map(([square, value]) => {
     const { gravity } = layout.scene;
     const [x, y] = gravity ? layout.above(square) : layout.at(square);
@@ -36,7 +40,9 @@ export function badges(layout, picker, values) {
     const scale = (layout.unit / 100) * (gravity ? 1 : onPiece ? 0.62 : 0.82);
     const shift = onPiece ? layout.unit * 0.22 : 0;
     const face = svg("g", { transform: `scale(${scale})` }, ...badge(value));
-    return placed([x + shift, y - shift], face, `badge ${tone(value)} ${value.top ? "top" : ""}`);
+    const bare = crowded && !value.certain && !onPiece && !gravity;
+    const rank = value.top ? "top" : bare ? "bare" : "";
+    return placed([x + shift, y - shift], face, `badge ${tone(value)} ${rank}`);
   });
 }
 

@@ -43,20 +43,22 @@ export function savedGames(connection) {
  * @param {number} time
  * @param {Glance} glance
  */
-function entry(id, time, { line, names, scene }) {
-  const stage = scene.end?.result ?? `Unfinished after move ${scene.plies.length}`;
+function entry(id, time, { line, names, people, scene }) {
+  const count = scene.plies.length;
+  const stage = scene.end?.result ?? (count ? `Unfinished after move ${count}` : "Not begun");
+  const alike = people.length === 2 && names[0] === names[1];
   const review = analysisAddress(line, { tab: "review" });
   const links = html(
     "p",
     { class: "links" },
     html("a", { href: `/game/${id}` }, scene.end ? "Open" : "Continue"),
-    scene.plies.length > 0 && html("a", { href: review }, "Review"),
+    count > 0 && html("a", { href: review }, "Review"),
   );
   const words = html(
     "div",
     {},
     html("h3", {}, scene.game),
-    html("p", {}, names.join(" v ")),
+    html("p", {}, alike ? "Two people" : names.join(" v ")),
     html("p", { class: "muted" }, stage),
     html("p", { class: "muted" }, WHEN.format(time * 1000)),
     links,

@@ -104,7 +104,7 @@ export class MoveList {
     );
     const words = steps.map(({ ply }) => (ply.player === CHANCE ? `roll ${ply.name}` : ply.name));
     const number = html("small", {}, String(last.number));
-    return button([number, ...names, sign && html("i", {}, sign)], () => this.#go(last), {
+    return button([number, " ", ...names, sign && html("i", {}, sign)], () => this.#go(last), {
       class: `move ${grade ?? ""}`,
       "data-key": `${last.number} ${last.ply.name}`,
       "aria-label": `Move ${last.number}: ${[...words, grade ?? []].flat().join(", ")}`,

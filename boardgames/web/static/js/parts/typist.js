@@ -21,18 +21,19 @@ export class Typist {
     const input = this.element;
     /** @param {string} move */
     const submit = (move) => {
-      input.value = "";
+      this.#clear();
       play(move);
     };
     input.addEventListener("input", () => {
       const typed = input.value.trim().toLowerCase();
       const fits = this.#moves.filter((it) => it.name.toLowerCase().startsWith(typed));
+      input.classList.toggle("astray", !fits.length);
       if (fits.length === 1 && fits[0].name.length === typed.length) submit(fits[0].name);
-      else if (!this.#moves.length) input.value = "";
+      else if (!this.#moves.length) this.#clear();
     });
     input.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && input.value.trim()) submit(input.value.trim());
-      if (event.key === "Escape") input.value = "";
+      if (event.key === "Escape") this.#clear();
     });
     addEventListener("keydown", (event) => {
       const taken = /** @type {Element} */ (event.target).closest("input,textarea,select,dialog");
@@ -43,6 +44,12 @@ export class Typist {
 
   /** @param {Move[]} moves none while it is not this page's turn */
   offer(moves) {
+    if (moves[0]?.name !== this.#moves[0]?.name) this.#clear();
     this.#moves = moves;
+  }
+
+  #clear() {
+    this.element.value = "";
+    this.element.classList.remove("astray");
   }
 }

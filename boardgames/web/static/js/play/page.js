@@ -67,7 +67,7 @@ class GamePage {
     this.#invitation = new Invitation(connection, game);
     this.#join = joinForm(connection);
     const words = html("div", { role: "status" }, this.#headline, this.#detail);
-    const asked = [this.#join, this.#actions.prompt];
+    const asked = [this.#board.tray, this.#join, this.#actions.prompt];
     const panel = html(
       "section",
       { class: "card panel", "aria-label": "The game" },
@@ -111,7 +111,8 @@ class GamePage {
     const { scene, seats } = room;
     const live = this.#viewed === this.#root.end;
     const own = scene.player !== null && seats.includes(scene.player);
-    const usual = seats.length === 1 ? seats[0] : Number(scene.flipped_for[0]);
+    const offered = room.may_join ? room.vacancy : null;
+    const usual = seats.length === 1 ? seats[0] : (offered ?? Number(scene.flipped_for[0]));
     const flipped = scene.flipped_for[usual] !== this.#turned;
     const near = this.#turned ? 1 - usual : usual;
     if (this.#viewed.scene)

@@ -11,18 +11,21 @@ export function statusOf(room) {
   const { end, player, sides } = scene;
   if (end) {
     const score = scene.tally && end.score ? ` ${end.score}.` : "";
-    return [end.headline, end.result + score];
+    const echoes = end.result.slice(0, -1) === end.headline.slice(0, -1);
+    return [end.headline, echoes ? score || (scene.last?.words ?? "") : end.result + score];
   }
   if (room.may_join && room.vacancy !== null) {
     const host = room.players[1 - room.vacancy].name;
     return [`${host} invites you`, `You would play ${sides[room.vacancy]} at ${scene.game}.`];
   }
   const side = sides[player ?? 0];
-  const happened = [scene.last?.words, scene.roll].filter(Boolean).join(". ");
+  const happened = scene.last?.words ?? "";
+  const roll = scene.roll ? ` · ${scene.roll}` : "";
   if (ai.problem) return [`${side} cannot move`, ai.problem];
-  if (ai.doing) return [`${side} is thinking…`, happened];
+  if (ai.doing) return [`${side} is thinking…${roll}`, happened];
   if (room.vacancy === player) return ["Waiting for a friend to join", happened];
   const own = seats.length === 1 && seats[0] === player;
   const watching = room.friendly && !seats.length && "You are watching";
-  return [own ? "Your move" : `${side} to move`, [happened, watching].filter(Boolean).join(". ")];
+  const turn = own ? "Your move" : `${side} to move`;
+  return [turn + roll, [happened, watching].filter(Boolean).join(". ")];
 }
