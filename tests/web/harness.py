@@ -1,5 +1,6 @@
 """A real `bg web`, and a client that speaks to it as a page does."""
 
+import contextlib
 import itertools
 import json
 import os
@@ -10,11 +11,15 @@ import time
 from pathlib import Path
 from urllib.parse import parse_qs, urlencode, urlsplit
 
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 ROOT = Path(__file__).parents[2]
 PATIENCE = 120
 """Seconds after which a test gives up. None is meant to come near it."""
+_LOWERED = (
+    "import boardgames.cli, boardgames.web.limits as it; vars(it).update({}); boardgames.cli.main()"
+)
 
 
 def until(condition):
@@ -26,17 +31,20 @@ def until(condition):
 
 
 class Server:
-    def __init__(self, data, *plugins, environment=None):
+    def __init__(self, data, *plugins, environment=None, limits=None):
+        """`limits` lowers some of `boardgames.web.limits`."""
         self.data = Path(data)
         self.log = self.data.with_suffix(".log")
         self._plugins = [word for it in plugins for word in ("--plugin", str(it))]
         self._environment = {"BOARDGAMES_DATA_DIR": str(data), **(environment or {})}
         self._clients = []
+        self._program = _LOWERED.format(limits) if limits else None
         self.port = 0
         self.start()
 
     def start(self):
-        command = [sys.executable, "-m", "boardgames", *self._plugins, "web", "--no-open"]
+        program = ["-c", self._program] if self._program else ["-m", "boardgames"]
+        command = [sys.executable, *program, *self._plugins, "web", "--no-open"]
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 [*command, "--port", str(self.port)],
@@ -130,7 +138,8 @@ class Client:
 
     def send(self, kind, **content):
         number = next(self._ids)
-        self.socket.send(json.dumps({"type": kind, "id": number, **content}))
+        with contextlib.suppress(ConnectionClosed):  # `hear` tells why
+            self.socket.send(json.dumps({"type": kind, "id": number, **content}))
         return number
 
     def answer(self, number):
