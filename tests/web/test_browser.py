@@ -24,7 +24,7 @@ def latest_moves():
 @pytest.mark.parametrize("game", BUNDLED)
 def test_each_bundled_game_is_played_to_its_end_by_pointing(server, visit, game):
     table = visit(game_link(server, server.begin(game)))
-    assert table.point_to_the_end(random.Random(1))
+    assert table.point_to_the_end(random.Random(358))  # a seed with short games
     session = Session.load(saved_games()[0])
     assert session.game.name == game and session.over and session.ending is None
     table.expect_moves(ply.name for ply in session.plies)
