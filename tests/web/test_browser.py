@@ -40,13 +40,28 @@ def test_other_boards_are_played_to_their_end_by_touch(server, visit, game, opti
     table.expect_moves(it for it in latest_moves() if not it.isdigit())
 
 
-def test_a_mill_in_morris_takes_the_man_that_is_pointed_at(server, visit):
-    table = visit(game_link(server, server.begin("morris", moves=["a7", "a1", "d7", "d1"])))
-    table.page.mouse.click(*table.middle_of(".mark-target[data-square='0,6']"))
-    expect(table.page.locator(".mark-capture")).to_have_count(2)
-    table.page.mouse.click(*table.middle_of(".mark-capture[data-square='6,3']"))
-    table.expect_moves(["a7", "a1", "d7", "d1", "g7xd1"])
-    expect(table.page.locator(".piece")).to_have_count(4)
+def test_morris_is_played_to_its_end_by_sliding_flying_and_taking(server, visit):
+    opening = "e3 g4 e4 d7 e5xg4 b6 d3 c5 c3xd7 g1 d1 d2 f4 g4 f6 d6 f2xd2 c4 f2-d2xc4"
+    moves = f"{opening} c5-d5 d2-f2xg4 d5-c5".split()
+    table = visit(game_link(server, server.begin("morris", moves=moves)))
+    for move in ("f2-d2xg1", "d6-g1", "d2-f2xc5"):
+        for file, rank in re.findall(r"(\w)(\d)", move):
+            square = f"{7 - int(rank)},{'abcdefg'.index(file)}"
+            table.page.mouse.click(*table.middle_of(f".surface [data-square='{square}'] >> nth=0"))
+        moves.append(move)
+        table.expect_moves(moves)
+    expect(table.headline).to_contain_text("wins")
+    expect(table.page.locator(".piece")).to_have_count(11)
+    assert latest_moves() == moves
+
+
+def test_the_rolls_fit_their_buttons_on_a_phone(server, visit):
+    page = visit(analysis_link(server, line("einstein")), "phone").page
+    page.get_by_role("switch").uncheck()  # spares a compile
+    rolls = page.locator(".choices button")
+    expect(rolls).to_have_count(6)
+    outer, inner = rolls.first.bounding_box(), rolls.first.locator("small").bounding_box()
+    assert outer["x"] + outer["width"] - inner["x"] - inner["width"] > 4
 
 
 def test_a_game_against_the_ai_with_hint_undo_resignation_and_rematch(server, visit):
