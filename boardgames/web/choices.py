@@ -12,6 +12,8 @@ from boardgames.web import limits
 from boardgames.web.visitor import Json
 
 _PEOPLE = {"ai": 1, "friend": 2, "here": 2, "watch": 0}
+_JOINERS = dict.fromkeys((0x200C, 0x200D))
+"""Not printable, but Persian and Indic names and some emoji need them."""
 
 
 def line_of(data: Json) -> GameRecord:
@@ -26,9 +28,10 @@ def line_of(data: Json) -> GameRecord:
 
 def checked_name(text: str, otherwise: str) -> str:
     name = " ".join(text.split())
-    if len(name) > limits.MAX_NAME_CHARACTERS or not name.replace("\u200d", "").isprintable():
+    visible = name.translate(_JOINERS)
+    if len(name) > limits.MAX_NAME_CHARACTERS or not visible.isprintable():
         raise InputError(f"a name may have up to {limits.MAX_NAME_CHARACTERS} printable characters")
-    return name or otherwise
+    return name if visible.strip() else otherwise
 
 
 @dataclass(frozen=True)

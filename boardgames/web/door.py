@@ -9,6 +9,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from boardgames.core.errors import InputError
 from boardgames.web import limits
 from boardgames.web.background import in_background
+from boardgames.web.errors import wording_for
 from boardgames.web.requests import Request, answer
 from boardgames.web.rooms.lobby import Lobby
 from boardgames.web.rooms.room import Room
@@ -43,7 +44,7 @@ class Door:
                 await room.enter(visitor)
             await self._read(visitor, socket, room)
         except InputError as error:
-            visitor.refuse(str(error))
+            visitor.refuse(wording_for(error, visitor.is_host))
         finally:
             self._inside.discard(visitor)
             visitor.lane.close()

@@ -9,6 +9,7 @@ from boardgames.core.errors import InputError
 from boardgames.play.json_fields import optional, required
 from boardgames.play.record import GameRecord
 from boardgames.web.choices import NewGame, line_of
+from boardgames.web.errors import wording_for
 from boardgames.web.jobs import analysis, menu, pasting, playing, thinking, tree
 from boardgames.web.rooms.lobby import Lobby
 from boardgames.web.rooms.room import Room
@@ -114,7 +115,7 @@ async def answer(request: Request) -> None:
     try:
         request.reply(ok=await _handler(request)(request))
     except InputError as error:
-        request.reply(error=str(error))
+        request.reply(error=wording_for(error, request.visitor.is_host))
     except Abandoned:
         request.reply(abandoned=True)
     except Exception as error:

@@ -32,7 +32,9 @@ class Visitor:
             self.dismiss()
 
     def note(self, text: str) -> None:
-        self.send({"type": "note", "text": text})
+        """Warnings may name the host's files."""
+        if self.is_host:
+            self.send({"type": "note", "text": text})
 
     def refuse(self, reason: str) -> None:
         """The page shows the reason, and does not come back by itself."""

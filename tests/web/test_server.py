@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import ifaddr
 import pytest
@@ -18,11 +19,16 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from boardgames import load_game
+from boardgames.core.errors import InputError
 from boardgames.play.record import GameRecord, Seat
 from boardgames.play.saves import SaveFile, read_record, saved_games, saves_folder
 from boardgames.web import limits, requests
 from boardgames.web.address import Address
+from boardgames.web.choices import checked_name
 from boardgames.web.rooms import shelf
+from boardgames.web.rooms.audience import Audience
+from boardgames.web.rooms.seating import Invitation, Seating
+from boardgames.web.visitor import Visitor
 from web.harness import PATIENCE, ROOT, Refused, line, process_status, until
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -181,6 +187,59 @@ def test_an_invitation_gives_one_seat_and_watchers_can_do_nothing(server):
     heir = server.client(host.game, host.state()["links"]["invite"], "c" * 32)
     heir.ask("join", name="Cy")
     assert heir.state()["seats"] == [0] and watcher.state()["players"][0]["name"] == "Cy"
+
+
+def test_a_freed_seat_takes_its_offer_with_it(server):
+    host, guest = server.friends()
+    guest.offer("draw")
+    host.ask("invite")
+    heir = server.client(host.game, host.state()["links"]["invite"], "c" * 32)
+    heir.ask("join", name="Cy")
+    host.offer("draw")
+    assert heir.state()["offer"] == {"kind": "draw", "seat": 0}
+
+
+def test_an_invitation_withdrawn_while_its_page_waits_to_enter_is_void():
+    ledger = SimpleNamespace(seating=Seating(Invitation(1, "new", "watch")))
+    with pytest.raises(InputError, match="withdrawn"):
+        Audience([]).add(Visitor("old", "", False, None), ledger)
+
+
+def test_only_the_host_reads_causes_that_may_name_files(server):
+    host, guest = server.friends("faulty")
+    host.move("safe")
+    with pytest.raises(Refused, match="code failed; the server's terminal"):
+        guest.move("raise")
+    assert "troubles.py" in server.log.read_text()
+
+    host.ask("resign")
+    host.offer("rematch")
+    aside = saves_folder().rename(server.data / "aside")
+    saves_folder().touch()
+    try:
+        with pytest.raises(Refused, match="rematch could not be saved"):
+            guest.offer("rematch")
+    finally:
+        saves_folder().unlink()
+        aside.rename(saves_folder())
+
+    (path := shelf.path_of(host.game)).write_text("{")
+    for page in (guest, late := server.client(guest.game, guest.token)):
+        with pytest.raises(Refused, match="cannot be opened"):
+            page.ask("decline")
+    with pytest.raises(Refused, match=path.name):
+        host.ask("decline")
+    path.unlink()
+    told = json.dumps(guest.heard + late.heard)
+    assert str(server.data) not in told and "troubles.py" not in told
+
+
+@pytest.mark.parametrize(
+    "typed, kept",
+    [("نیک\u200cبخت", "نیک\u200cبخت"), (" A\n b ", "A b"), ("\u200d \u200c", "Guest")],
+)
+def test_a_name_may_hold_joiners_but_not_only_those(typed, kept):
+    assert checked_name(typed, "Guest") == kept
 
 
 def test_a_move_sent_twice_is_played_once_even_after_an_undo(server):
@@ -438,6 +497,8 @@ def test_whatever_is_pasted_is_read(server, bg):
     assert read("0000\n0000\n0000\n1200\n")["options"] == {"rows": 4, "cols": 4, "connect": 4}
     path = shelf.path_of(server.begin("checkers", moves=["c3-d4", "f6-e5"]))
     assert read(path.read_text())["game"] == "checkers"
+    with pytest.raises(Refused, match="within 1,000,000"):
+        read(json.dumps(json.loads(path.read_text()) | {"options": {"size": 10**7}}))
     assert read(bg("export", path).out, "checkers")["moves"] == ["c3-d4", "f6-e5"]
 
 

@@ -13,6 +13,7 @@ from boardgames.play.session import Session
 from boardgames.registry.catalog import catalog
 from boardgames.web.jobs.menu import line
 from boardgames.web.jobs.scene import Json
+from boardgames.web.limits import check_options
 
 _LONGEST_HEADING = 40
 
@@ -23,6 +24,7 @@ def read(like: GameRecord, text: str) -> Json:
     if not text.strip():
         raise InputError("there is nothing to read")
     if (saved := _saved_game(text)) is not None:
+        check_options(saved.options)
         return line(Session.from_record(saved))
     game = catalog().game(like.game, like.options)
     readers: dict[str, Callable[[AnyGame, str], tuple[AnyGame, Any, list[Any]]]] = {

@@ -6,6 +6,8 @@ from boardgames.web.limits import MAX_WATCHERS
 from boardgames.web.rooms.ledger import Ledger
 from boardgames.web.visitor import Json, Visitor
 
+_WITHDRAWN = "the host has withdrawn this invitation"
+
 
 def seats_of(visitor: Visitor, ledger: Ledger) -> list[int]:
     if (invitation := ledger.seating.invitation) is None:
@@ -19,6 +21,11 @@ def seats_of(visitor: Visitor, ledger: Ledger) -> list[int]:
 def may_join(visitor: Visitor, ledger: Ledger) -> bool:
     it = ledger.seating.invitation
     return it is not None and it.guest is None and tokens.matches(visitor.token, it.token)
+
+
+def _is_invited(visitor: Visitor, ledger: Ledger) -> bool:
+    it = ledger.seating.invitation
+    return visitor.is_host or (it is not None and it.admits(visitor.token))
 
 
 class Audience:
@@ -35,6 +42,8 @@ class Audience:
         def group(it: Visitor) -> tuple[bool, bool]:
             return it.is_host, bool(seats_of(it, ledger)) or may_join(it, ledger)
 
+        if not _is_invited(visitor, ledger):  # it was when it began to wait for the room
+            raise InputError(_WITHDRAWN)
         own = group(visitor)
         if sum(group(it) == own for it in self._told) >= MAX_WATCHERS:
             raise InputError(f"this game is open in {MAX_WATCHERS} pages like this one already")
@@ -44,20 +53,17 @@ class Audience:
         return self._told.pop(visitor, None) is not None
 
     def turn_out_uninvited(self, ledger: Ledger) -> None:
-        invitation = ledger.seating.invitation
         for visitor in list(self._told):
-            if not (visitor.is_host or (invitation and invitation.admits(visitor.token))):
-                visitor.refuse("the host has withdrawn this invitation")
+            if not _is_invited(visitor, ledger):
+                visitor.refuse(_WITHDRAWN)
                 self.remove(visitor)
 
     def present(self, ledger: Ledger) -> set[int]:
         return {seat for visitor in self._told for seat in seats_of(visitor, ledger)}
 
     def note(self, text: str) -> None:
-        """Warnings may name the host's files."""
         for visitor in self._told:
-            if visitor.is_host:
-                visitor.note(text)
+            visitor.note(text)
 
     def tell(self, ledger: Ledger, news: Json, times: Json) -> None:
         """Sends the state to each page that lacks it. That `times` have changed is no reason."""

@@ -12,6 +12,7 @@ from boardgames.play.session import Session
 from boardgames.web import tokens
 from boardgames.web.background import in_background
 from boardgames.web.choices import checked_name
+from boardgames.web.errors import PrivateError
 from boardgames.web.jobs import playing
 from boardgames.web.rooms import shelf
 from boardgames.web.rooms.audience import Audience, may_join, seats_of
@@ -95,6 +96,7 @@ class Room:
             invitation = replace(self._invitation, token=tokens.new_token(), guest=None)
             await self._ledger.reseat(invitation=invitation)
             self._seen.discard(invitation.seat)
+            self._offers = Offers()  # the next guest has agreed to nothing
             self._audience.turn_out_uninvited(self._ledger)
 
     async def move(self, visitor: Visitor, stamp: str, move: str) -> None:
@@ -186,15 +188,21 @@ class Room:
         """One change at a time, to the game as its file and its clocks now have it."""
         async with self._lock:
             try:
-                if self._loaded is None or self._loaded.changed_elsewhere():
-                    self._loaded = await Ledger.open(self.id, self._rules)
-                    self._start_afresh()
+                await self._catch_up()
                 if self._clock is not None and (loser := self._clock.flagged) is not None:
                     await self._end(Ending(TIMEOUT, loser))
                 yield
             finally:
                 if self._loaded is not None:
                     self._carry_on()
+
+    async def _catch_up(self) -> None:
+        try:
+            if self._loaded is None or self._loaded.changed_elsewhere():
+                self._loaded = await Ledger.open(self.id, self._rules)
+                self._start_afresh()
+        except InputError as error:
+            raise PrivateError(str(error), "the game cannot be opened") from None
 
     async def _apply(
         self, job: Callable[..., Session], record: GameRecord, *arguments: Any
@@ -228,7 +236,10 @@ class Room:
         record = GameRecord.from_dict(
             await self._rules.run(Job(playing.rematch, self.record, swap))
         )
-        return await asyncio.to_thread(shelf.put, record, Seating(invitation))
+        try:
+            return await asyncio.to_thread(shelf.put, record, Seating(invitation))
+        except InputError as error:
+            raise PrivateError(str(error), "the rematch could not be saved") from None
 
     async def _play_for_ai(self, stamp: str, move: str) -> None:
         async with self._acting():

@@ -68,7 +68,8 @@ def main(niceness: int, plugin_files: list[str]) -> None:
                     current_channel.set(Channel(partial(replies.send, "progress"), cancel))
                     replies.send("done", job())
         except (Exception, SystemExit) as error:
-            replies.send("error", _described(error)[:_MAX_ERROR_CHARACTERS])
+            kind = "error" if isinstance(error, InputError) else "fault"
+            replies.send(kind, _described(error)[:_MAX_ERROR_CHARACTERS])
 
 
 def _listen(orders: BinaryIO, put: Callable[[Any], None]) -> None:

@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from boardgames.core.errors import InputError
 from boardgames.registry.catalog import catalog
+from boardgames.web.errors import PrivateError
 
 _MAX_ANSWER_BYTES = 64 << 20
 
@@ -84,6 +85,8 @@ class Worker:
             raise Abandoned
         if kind == "error":
             raise InputError(content)
+        if kind == "fault":
+            raise PrivateError(content, "the game's code failed")
         return content
 
     def hurry(self, grace: float | None = None) -> None:
