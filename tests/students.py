@@ -58,6 +58,13 @@ class Viewer(Evaluator):
         above="\nfrom . import helper",
     ),
     "punctual/helper.py": "from time import sleep as wait",
+    "scripted/agent.py": choosing(
+        "assert (BOOK.readline() if turns.pop() else 'first') == 'first' and not sys.argv[1:]",
+        "assert not signal.alarm(9), 'the last one is still set'",
+        "return next(iter(state.moves()))",
+        above=", signal, sys\nBOOK, turns = open('book.txt'), [0] * 30 + [1]",
+    ),
+    "scripted/book.txt": "first",
     "threaded.py": choosing(
         "return POOL.submit(lambda: list(state.moves())[0]).result()",
         above="\nimport concurrent.futures as c\nPOOL = c.ThreadPoolExecutor(1); POOL.submit(int)",
@@ -69,6 +76,15 @@ FORFEITING = {
     "slow": (
         choosing("time.sleep(seconds + 0.15)", "return next(iter(state.moves()))"),
         r"ran out of time: it (took|was stopped).* the 0.4 s allowed \(slow.py:[34], in",
+    ),
+    "delegates": (
+        choosing(
+            "(waiter := threading.Thread(target=time.sleep, args=[0.56])).start()",
+            "waiter.join()",
+            "return min(state.moves())",
+            above=", threading",
+        ),
+        r"ran out of time.*\(delegates.py:[45], in",
     ),
     "loops": (
         searching("while True: __import__('time').sleep(0.01)"),

@@ -16,6 +16,8 @@ _SHARE_OF_INCREMENT = 0.8
 _LEAST_SECONDS = 0.001
 _MAX_SECONDS = 1e6
 _TRACE_OF_WORK = 50e-6
+_HANDOVER_SECONDS, _WORST_LOAD = 0.02, 4
+"""Other threads are taken to wait for a core this long, plus so many times their work."""
 
 
 @dataclass(frozen=True)
@@ -107,10 +109,13 @@ class Stopwatch:
         wall, work = time.perf_counter() - start.wall, time.process_time() - start.work
         others_work = work - (time.thread_time() - start.own_work)
         # How long other threads were held up is not known, and neither is a virtual machine's loss.
-        if self._own_process and (others_work > _TRACE_OF_WORK or _sleeps() == start.sleeps):
-            seconds = min(wall, work)
+        threaded = self._own_process and others_work > _TRACE_OF_WORK
+        held_up = _HANDOVER_SECONDS + _WORST_LOAD * others_work if threaded else 0
+        least = min(wall, work) if self._own_process else 0
+        if self._own_process and (wall - held_up <= least or _sleeps() == start.sleeps):
+            seconds = least
         else:
-            seconds = wall - (queued_seconds() - start.queued)
+            seconds = max(least, wall - held_up - (queued_seconds() - start.queued))
         return max(0, seconds - self._uncounted)
 
     def set_back(self, to: float) -> None:

@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 
 from boardgames.arena.clocks import GameClock
 from boardgames.arena.defaults import MEMORY_MB
-from boardgames.arena.parcels import Parcel
+from boardgames.arena.parcels import Parcel, locate
 from boardgames.core.errors import InputError, naming, quoted
 from boardgames.core.files import read_text
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import DEFAULT_SECONDS
+from boardgames.model.files import is_model
 from boardgames.play.levels import LEVEL_NAMES, LEVELS, RANDOM
 from boardgames.play.players import Player, PlayerSpec
 from boardgames.registry.catalog import DEFAULT_EVALUATOR, catalog
@@ -36,6 +37,7 @@ class Entrant(NamedTuple):
     spec: PlayerSpec
     parcel: Parcel | None = None
     """A submission's files."""
+    model: Parcel | None = None
     memory_mb: int | None = None
     """The cap of a player that runs in a process of its own, and forfeits if it overruns."""
     problem: str | None = None
@@ -48,6 +50,11 @@ class Entrant(NamedTuple):
     @property
     def submitted(self) -> bool:
         return self.spec.agent is not None
+
+    def spec_here(self) -> PlayerSpec:
+        """In a worker: with the paths at which its files lie on this machine."""
+        agent, model = (it and str(locate(it).resolve()) for it in (self.parcel, self.model))
+        return replace(self.spec, agent=agent, model=model)
 
     def seconds_a_move(self, clock: GameClock | None) -> float | None:
         spec = self.spec
@@ -72,8 +79,9 @@ def read_players(path: Path) -> dict[str, Settings]:
                 raise InputError(f"a name has 1 to {MAX_NAME_LENGTH} characters, and no #")
             if not isinstance(settings, dict):
                 raise InputError("settings belong under a heading with the player's name, [NAME]")
-            if PlayerSpec.from_dict(settings).agent is not None:
-                settings["agent"] = str(path.parent / Path(settings["agent"]).expanduser())
+            PlayerSpec.from_dict(settings)
+            for key in settings.keys() & {"agent", "model"}:
+                settings[key] = str((path.parent / os.path.expanduser(settings[key])).absolute())  # noqa: PTH111
         except InputError as error:
             raise InputError(f"{path}: {quoted(name)}: {error}") from None
     return tables
@@ -97,9 +105,11 @@ def enter(
     if len(candidates) > MAX_ENTRANTS:
         raise InputError(f"a match needs from 2 to {MAX_ENTRANTS} players, not {len(candidates)}")
     entrants: dict[str, Entrant] = {}
+    reserved = {name for name, _, submission in candidates if submission is None}
     for name, settings, submission in candidates:
+        taken = {*entrants, *(reserved if submission else ())}
         with naming(f"player {name}"):
-            entrant = Entrant(_unused(name, entrants), _with_shared(settings, shared))
+            entrant = Entrant(_unused(name, taken), _with_shared(settings, shared))
             if entrant.spec.depth == 0:
                 raise InputError("a player needs a depth of at least 1")
             if submission is not None:
@@ -107,6 +117,8 @@ def enter(
             # Made in any case, since a wrong setting is bad input and not a forfeit.
             elif Player(game, entrant.spec).has_own_search and enforce_time:
                 entrant = entrant._replace(memory_mb=memory_mb)
+            if entrant.spec.model is not None:
+                entrant = entrant._replace(model=Parcel.of(Path(entrant.spec.model)))
         entrants[entrant.name] = entrant
     if sys.platform == "win32" and any(it.isolated for it in entrants.values()):
         raise InputError("players in processes of their own need Linux, macOS or WSL")
@@ -134,14 +146,15 @@ def _candidates(
 ) -> list[tuple[str, Settings, Submission | None]]:
     settings = _settings(game, name, defined)
     if "agent" not in settings:
-        return [(name, settings, None)]
+        by_path = "model" in settings and name not in defined
+        return [(Path(name).stem if by_path else name, settings, None)]
     found = find_submissions(Path(settings["agent"]))
     renamed = name in defined and len(found) == 1
     return [(name if renamed else it.name, {**settings, "agent": str(it.file)}, it) for it in found]
 
 
 def _settings(game: AnyGame, name: str, defined: Mapping[str, Settings]) -> Settings:
-    evaluators = [DEFAULT_EVALUATOR, *catalog().entry(game.name).evaluators]
+    evaluators = [DEFAULT_EVALUATOR, *catalog().evaluators(game)]
     if name in defined:
         return defined[name]
     if name.lower() in LEVEL_NAMES:
@@ -150,6 +163,8 @@ def _settings(game: AnyGame, name: str, defined: Mapping[str, Settings]) -> Sett
         return {"evaluator": name}
     if name in catalog().searchers:
         return {"algorithm": name}
+    if is_model(Path(name)):
+        return {"model": str(Path(name).absolute())}
     if looks_like_path(name) or os.path.exists(name):  # noqa: PTH110, which never raises
         return {"agent": name}
     known = dict.fromkeys([*defined, *LEVELS, RANDOM.name, *evaluators, *catalog().searchers])

@@ -212,7 +212,7 @@ class Match:
             if seat.name != entrant.name:
                 raise InputError(f"it has {quoted(seat.name)} in the seat of {entrant.name}")
             then, now = {**(seat.ai or {}), **terms}, {**entrant.spec.to_dict(), **_terms(entrant)}
-            for setting in sorted({*then, *now} - {"agent"}):  # a folder may move
+            for setting in sorted({*then, *now} - {"agent", "model"}):  # a folder may move
                 if then.get(setting) != now.get(setting):
                     was, wanted = (it.get(setting, "unset") for it in (then, now))
                     raise InputError(f"there, {entrant.name} has {setting} {was}, not {wanted}")
@@ -222,6 +222,7 @@ def _terms(entrant: Entrant) -> dict[str, Any]:
     """What decides a player's games beside its settings."""
     terms = {
         "source": entrant.parcel and entrant.parcel.fingerprint,
+        "weights": entrant.model and entrant.model.fingerprint,
         "enforce_time": entrant.isolated and not entrant.submitted,
         "memory_mb": entrant.memory_mb,
     }

@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import logging
 import tempfile
 import threading
 from collections.abc import Iterable, Mapping
@@ -13,10 +14,12 @@ from boardgames.core.files import read_bytes
 from boardgames.core.frames import short_path
 from boardgames.registry.sources import files_under, named_files, with_imports
 
+_log = logging.getLogger(__name__)
+
 MAX_PARCEL_BYTES = 64 << 20
 
-Contents = Mapping[str, bytes]
-"""By path from the parcel's folder."""
+Contents = Mapping[str, bytes] | str
+"""By path from the parcel's folder; or else why they cannot be sent."""
 
 
 class Parcel(NamedTuple):
@@ -24,16 +27,16 @@ class Parcel(NamedTuple):
     sources: tuple[tuple[str, str], ...]
     """The file and the neighbours that it imports, by path from its folder, each with its hash."""
     whole_folder: bool
+    fingerprint: str
+    """Of all that would be sent."""
 
     @classmethod
     def of(cls, file: Path, whole_folder: bool = False, more: Iterable[Path] = ()) -> Self:
         paths = {it for it in (*with_imports(file), *more) if it.is_relative_to(file.parent)}
-        sources = ((it.relative_to(file.parent).as_posix(), _hash(it)) for it in paths)
-        return cls(file, tuple(sorted(sources)), whole_folder)
-
-    @property
-    def fingerprint(self) -> str:
-        return hashlib.sha256(repr(self.sources).encode()).hexdigest()[:16]
+        sources = tuple(sorted((it.relative_to(file.parent).as_posix(), _hash(it)) for it in paths))
+        parcel = cls(file, sources, whole_folder, "")
+        hashes = [(name, _hash(path)) for name, path in parcel._files().items()]
+        return parcel._replace(fingerprint=hashlib.sha256(repr(hashes).encode()).hexdigest()[:16])
 
     def is_in_place(self) -> bool:
         try:
@@ -42,25 +45,43 @@ class Parcel(NamedTuple):
             return False
 
     def contents(self) -> Contents:
+        """As they are now: a student may have written to them, which must not end the match."""
+        try:
+            files = self._files()
+            if sum(it.stat().st_size for it in files.values()) > MAX_PARCEL_BYTES:
+                return (
+                    f"its files are over {MAX_PARCEL_BYTES >> 20} MB, too large to send to a worker"
+                )
+            found = {name: read_bytes(path, MAX_PARCEL_BYTES) for name, path in files.items()}
+        except (InputError, OSError) as error:
+            return str(error)
         if not self.is_in_place():
-            raise InputError(f"{short_path(self.file)} was changed during the match")
+            _warn_of_change(self.file)
+        return found
+
+    def _files(self) -> dict[str, Path]:
         folder = self.file.parent
         paths = [folder / name for name, _ in self.sources]
-        paths += files_under(folder) if self.whole_folder else named_files(paths, folder)
-        if sum(it.stat().st_size for it in set(paths)) > MAX_PARCEL_BYTES:
-            raise InputError(
-                f"{short_path(self.file)} and its files are too large to send to a worker: "
-                f"the limit is {MAX_PARCEL_BYTES >> 20} MB"
-            )
-        return {it.relative_to(folder).as_posix(): read_bytes(it, MAX_PARCEL_BYTES) for it in paths}
+        others = files_under(folder) if self.whole_folder else named_files(paths, folder)
+        paths += (it for it in others if it.suffix != ".log")
+        return {it.relative_to(folder).as_posix(): it for it in sorted(paths)}
+
+
+@functools.cache
+def _warn_of_change(file: Path) -> None:
+    _log.warning("%s or a file that it imports has changed during the match", short_path(file))
 
 
 class MissingParcelError(Exception):
     """Raised in a worker, to be given the task again with the parcel that is its argument."""
 
 
+class UndeliveredError(InputError):
+    pass
+
+
 _unpacking = threading.Lock()
-_unpacked: dict[Parcel, Path] = {}
+_unpacked: dict[Parcel, Path | str] = {}
 
 
 def locate(parcel: Parcel) -> Path:
@@ -69,12 +90,17 @@ def locate(parcel: Parcel) -> Path:
         return parcel.file
     if parcel not in _unpacked:
         raise MissingParcelError(parcel)
-    return _unpacked[parcel]
+    if isinstance(found := _unpacked[parcel], str):
+        raise UndeliveredError(f"{parcel.file.name}: {found}")
+    return found
 
 
 def unpack(parcel: Parcel, contents: Contents) -> None:
     with _unpacking:
         if parcel in _unpacked:
+            return
+        if isinstance(contents, str):
+            _unpacked[parcel] = contents
             return
         folder = Path(tempfile.mkdtemp(dir=_store().name)).resolve()
         for name, data in contents.items():
@@ -89,4 +115,8 @@ def _store() -> tempfile.TemporaryDirectory[str]:
 
 
 def _hash(path: Path) -> str:
-    return hashlib.sha256(read_bytes(path, MAX_PARCEL_BYTES)).hexdigest()
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"cannot read {short_path(path)}: {error.strerror}") from None

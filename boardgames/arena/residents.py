@@ -6,6 +6,7 @@ from typing import Any
 from boardgames.arena.clocks import GRACE_SECONDS, Allowance, GameClock, Stopwatch
 from boardgames.arena.entrants import Entrant
 from boardgames.arena.isolation.messages import Failed, Moved
+from boardgames.arena.parcels import MissingParcelError
 from boardgames.core.course import Course
 from boardgames.core.errors import EndlessCallError, ImpureRulesError, SearcherError
 from boardgames.core.game import AnyGame
@@ -35,7 +36,7 @@ class Resident:
             watch = Stopwatch(own_process=False)
             offer = self._allowance.offer()
             result = player.choose(course.state, history=course.history, seconds=offer)
-        except (EndlessCallError, ImpureRulesError):
+        except (EndlessCallError, ImpureRulesError, MissingParcelError):
             raise  # every later game would go the same way
         except SearcherError as error:
             return Failed(f"{error.offence}: {_describe(error)}")
@@ -55,7 +56,7 @@ class Resident:
         """Making a player costs more than a short game, so a worker keeps and resets them."""
         kept = _kept_players()
         # Made with a fixed seed, so that nothing is left of whichever game came first here.
-        player = kept.pop(self._key, None) or Player(self._game, self._entrant.spec, 0)
+        player = kept.pop(self._key, None) or Player(self._game, self._entrant.spec_here(), 0)
         kept[self._key] = player
         if len(kept) > _KEPT_PLAYERS:
             del kept[next(iter(kept))]

@@ -28,6 +28,7 @@ from boardgames.compiler.library import entry
 from boardgames.compiler.library.functions import remembered
 from boardgames.compiler.library.hashes import PROCESS_HASHES
 from boardgames.compiler.native import ProcessHashes, Product
+from boardgames.compiler.network import Outside
 from boardgames.compiler.observations import Observations
 from boardgames.compiler.obstacle import Cause, Obstacle, Place
 from boardgames.compiler.optimise import arena, call_graph, frames, stack
@@ -193,7 +194,9 @@ def _emit(
             if value is PROCESS_HASHES:
                 characters = {*map(chr, range(256)), *(c for text in seen.texts for c in text)}
                 value = ProcessHashes([*program.types.symbols, *sorted(characters)])
-            if isinstance(value, ProcessHashes) or _needs_this_process(program, it, shape):
+            if isinstance(value, ProcessHashes | Outside) or _needs_this_process(
+                program, it, shape
+            ):
                 placed[key] = numbered, len(late)
                 late.append((value, shape))
             else:

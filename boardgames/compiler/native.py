@@ -11,6 +11,7 @@ from typing import Any
 import llvmlite.binding as llvm
 
 from boardgames.compiler.image import Image, Shape
+from boardgames.compiler.network import Outside
 from boardgames.compiler.obstacle import Aborted, Cause, Fault
 
 ENTRY, CONSTANTS, LATE_CONSTANTS = "boardgames_entry", "boardgames_data", "boardgames_late"
@@ -133,17 +134,19 @@ class NativeCode:
         self._spare: list[_Workspace] = []
 
     def _load_late_constants(self) -> None:
-        image, offsets = Image(self._placed), []
+        image, offsets = Image(self._placed), list[Outside | int]()
         for value, shape in self.product.late:
             if isinstance(value, ProcessHashes):
                 value = {it: hash(it) for it in (*value, None)}
-            offsets.append(image.target(shape, value))
+            offsets.append(value if isinstance(value, Outside) else image.target(shape, value))
         self._late = image.load()
         start = ctypes.addressof(self._late)
         self._placed |= {key: start + at for key, (_, at) in image.objects.items()}
         self._late_objects = image.objects  # their ids must stay theirs
         table = self._engine.get_global_value_address(LATE_CONSTANTS)
-        (ctypes.c_int64 * len(offsets)).from_address(table)[:] = [start + at for at in offsets]
+        (ctypes.c_int64 * len(offsets)).from_address(table)[:] = [
+            it.address if isinstance(it, Outside) else start + it for it in offsets
+        ]
 
     def pack(self, state: object) -> "ctypes.Array[ctypes.c_char]":
         """Raises `Misfit` for a state that no play from the samples can lead to."""

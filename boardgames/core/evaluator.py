@@ -28,3 +28,7 @@ class Indifferent(Evaluator[Any]):
 
     def evaluate(self, state: Any, player: int) -> float:
         return 0
+
+
+class ByOrder:
+    """Marks an evaluator of whose values only the order counts, so that any scale will do."""

@@ -136,3 +136,15 @@ def key(state: State[MoveT]) -> object:
 def canonical_key(state: State[MoveT]) -> object:
     """Like `key`, but shared with positions of the same exact score, such as mirror images."""
     return key(state)
+
+
+@Hook
+def extra_features(state: State[MoveT]) -> object:
+    """What a learned model should see beside the state's fields, such as a tuple of counts."""
+    return None
+
+
+@Hook
+def equivalents(state: State[MoveT]) -> Iterable[State[MoveT]]:
+    """Other positions that are as good for their mover, such as mirror images, to learn from."""
+    return ()

@@ -1,8 +1,7 @@
 """One of our players, choosing actions in an environment."""
 
-import contextlib
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from boardgames.arena.defaults import TABLE_MB
@@ -12,7 +11,6 @@ from boardgames.core.errors import InputError
 from boardgames.core.game import AnyGame
 from boardgames.pettingzoo.game_env import GameEnv
 from boardgames.play.players import Player, PlayerSpec
-from boardgames.registry.catalog import GameEntry, catalog
 
 PlayerChoice = str | Mapping[str, Any]
 
@@ -37,8 +35,7 @@ class Policy:
         env._check_open()
         course, seed = env._started()
         if self._player is None:
-            with _listed(env.game):
-                self._player = Player(env.game, self._spec)
+            self._player = Player(env.game, self._spec)
         if course is not self._course:
             self._course = course
             self._player.reset(random.Random(f"{seed} {course.state.player}").getrandbits(63))
@@ -55,24 +52,7 @@ def _spec_of(game: AnyGame, player: PlayerChoice) -> PlayerSpec:
         defined, player = {"settings": dict(player)}, "settings"
     elif not isinstance(player, str):
         raise InputError(f"a player is a name or a dict of settings, not {player!r:.60}")
-    with _listed(game):
-        entrants = enter(game, [player], defined, PlayerSpec(table_mb=TABLE_MB))
+    entrants = enter(game, [player], defined, PlayerSpec(table_mb=TABLE_MB))
     if len(entrants) != 1 or entrants[0].submitted:
         raise InputError("a submission plays only in a match; name a level, evaluator or algorithm")
     return entrants[0].spec
-
-
-@contextlib.contextmanager
-def _listed(game: AnyGame) -> Iterator[None]:
-    """Players look their game up by name, but a program's own game need not be installed."""
-    games = catalog().games
-    installed = games.get(game.name)
-    if installed is None or not isinstance(game, installed.game):
-        games[game.name] = GameEntry(type(game), type(game).__module__)
-    try:
-        yield
-    finally:
-        if installed is None:
-            del games[game.name]
-        else:
-            games[game.name] = installed

@@ -15,6 +15,7 @@ _KINDS: dict[str, tuple[tuple[type, ...], str]] = {
     "algorithm": ((str,), "text"),
     "evaluator": ((str,), "text"),
     "agent": ((str,), "the path of a submission"),
+    "model": ((str,), "the path of a model"),
     "evaluator_options": ((dict,), "a table of options"),
     "depth": ((int, str), "a whole number or auto"),
     "time": ((int, float), "a number of seconds"),
@@ -29,7 +30,7 @@ _KINDS: dict[str, tuple[tuple[type, ...], str]] = {
 class PlayerSpec:
     """A level, an exact search, or a level with some of its choices overridden.
 
-    With no level, an algorithm, evaluator, agent, depth or node limit means exactly that search.
+    With no level, an algorithm, evaluator, file, depth or node limit means exactly that search.
     With none of those either, the level is the default one. `time` caps a level's own time.
     """
 
@@ -38,6 +39,8 @@ class PlayerSpec:
     evaluator: str | None = None
     agent: str | None = None
     """The file of a submission, which brings an evaluator or a search."""
+    model: str | None = None
+    """The file of a learned evaluator."""
     evaluator_options: dict[str, Any] = field(default_factory=dict, hash=False)
     depth: int | Literal["auto"] | None = None
     time: float | None = None
@@ -49,10 +52,11 @@ class PlayerSpec:
     def __post_init__(self) -> None:
         if self.level is not None:
             object.__setattr__(self, "level", find_level(self.level).name)
-        if self.agent is not None and (self.evaluator is not None or self.evaluator_options):
-            raise InputError("a submission takes the place of an evaluator; give only one of them")
-        if self.agent is not None and "\0" in self.agent:
-            raise InputError(f"{quoted(self.agent)} is not a path")
+        files = [it for it in (self.agent, self.model) if it is not None]
+        if len(files) + (self.evaluator is not None or bool(self.evaluator_options)) > 1:
+            raise InputError("give only one of an evaluator, a model and a submission")
+        if any("\0" in it for it in files):
+            raise InputError(f"{quoted(files[0])} is not a path")
         if isinstance(self.depth, str) and self.depth != "auto":
             raise InputError(f"depth must be a whole number or auto, not {quoted(self.depth)}")
         depth = None if isinstance(self.depth, str) else self.depth
@@ -66,7 +70,7 @@ class PlayerSpec:
         """The level that is played, or None for an exact search."""
         if self.level is not None:
             return find_level(self.level)
-        exact = (self.algorithm, self.evaluator, self.agent, self.depth, self.nodes)
+        exact = (self.algorithm, self.evaluator, self.agent, self.model, self.depth, self.nodes)
         return DEFAULT_LEVEL if all(setting is None for setting in exact) else None
 
     def describe(self) -> str:
@@ -74,6 +78,7 @@ class PlayerSpec:
         level = self.effective_level
         agent = self.agent and submission_name(Path(self.agent))
         words = [agent, level and level.name, self.algorithm, self.evaluator]
+        words.append(self.model and Path(self.model).stem)
         words.append(None if self.depth is None else f"depth {self.depth}")
         words.append(None if self.nodes is None else f"{self.nodes:,} nodes")
         return ", ".join(word for word in words if word)

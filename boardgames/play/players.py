@@ -68,6 +68,10 @@ class Player:
         name = DEFAULT_EVALUATOR if spec.evaluator is None else spec.evaluator
         evaluator = catalog().evaluator(game, name, spec.evaluator_options)
         kind = None
+        if spec.model is not None:
+            from boardgames.model.files import load_model  # loads zipfile
+
+            evaluator = load_model(spec.model, game)
         if spec.agent is not None:
             _, evaluator, kind = catalog().agent(Path(spec.agent))
             if kind is not None and (spec.level or spec.algorithm):

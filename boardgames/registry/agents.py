@@ -2,14 +2,16 @@
 
 import contextlib
 import inspect
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from boardgames.core.evaluator import Evaluator
+from boardgames.core.evaluator import ByOrder, Evaluator
 from boardgames.core.frames import place_of, placed
 from boardgames.core.searcher import Searcher
 from boardgames.registry.plugin import Plugin, import_plugin
+from boardgames.registry.sources import with_imports
 from boardgames.registry.validation import RefusalError
 from boardgames.search.function_searcher import FunctionSearcher
 
@@ -30,26 +32,33 @@ def submission_name(file: Path) -> str:
     return file.parent.name or file.stem if file.name.lower() == AGENT_FILE else file.stem
 
 
-def load_agent(plugin: Plugin) -> Agent:
+def load_agent(plugin: Plugin, by_order: bool) -> Agent:
     """Raises what the file raises, or a `RefusalError`."""
     assert plugin.folder is not None
     with contextlib.chdir(plugin.folder):
         names = vars(import_plugin(plugin))
     own = {"__module__": plugin.package, "name": "submission"}
+    marks = (ByOrder,) if by_order else ()
     if function := _function(names, "choose_move"):
         members = own | {"function": staticmethod(function)}
         return Agent(plugin, searcher=type("Submission", (FunctionSearcher,), members))
     if function := _function(names, "evaluate"):
         members = own | {"evaluate": staticmethod(function)}
-        return Agent(plugin, evaluator=type("Submission", (Evaluator,), members)())
+        return Agent(plugin, evaluator=type("Submission", (Evaluator, *marks), members)())
     if searcher := _only_class(plugin, names, Searcher):
         return Agent(plugin, searcher=searcher)
     if evaluator := _only_class(plugin, names, Evaluator):
-        return Agent(plugin, evaluator=evaluator())
+        return Agent(plugin, evaluator=type(evaluator.__name__, (evaluator, *marks), own)())
     raise RefusalError(
         f"{plugin.name} defines neither {' nor '.join(map(_wanted, FUNCTIONS))}"
         + _near_miss(plugin, names)
     )
+
+
+def shadowed_neighbours(file: Path) -> str:
+    """Advice on the files that it means to import, but cannot."""
+    names = [it.name for it in with_imports(file)[1:] if it.stem in sys.stdlib_module_names]
+    return f"; rename {names[0]}, as Python has a module of that name" if names else ""
 
 
 def _wanted(name: str) -> str:

@@ -17,7 +17,7 @@ from boardgames.core.game import AnyGame, Game
 from boardgames.core.options import with_options
 from boardgames.core.searcher import Searcher
 from boardgames.registry import builtin, hooks
-from boardgames.registry.agents import Agent, load_agent
+from boardgames.registry.agents import Agent, load_agent, shadowed_neighbours
 from boardgames.registry.plugin import (
     Plugin,
     file_plugin,
@@ -75,16 +75,19 @@ class Catalog:
             self._add(plugin)
             self._index()
 
-    def load_agent(self, path: Path) -> Agent:
+    def load_agent(self, path: Path, by_order: bool = False) -> Agent:
         """Run a submission in this process. Raises a `RulesError` if it is not fit to play."""
         if path.resolve() in self._agents:
             return self.agent(path)
         plugin = file_plugin(path)
         self._submitted[plugin.package] = plugin
         try:
-            self._agents[path.resolve()] = load_agent(plugin)
+            self._agents[path.resolve()] = load_agent(plugin, by_order)
         except (Exception, SystemExit) as error:
-            raise RulesError(describe_error(error, plugin.owns)) from None
+            advice = (
+                shadowed_neighbours(path) if isinstance(error, ImportError | AttributeError) else ""
+            )
+            raise RulesError(describe_error(error, plugin.owns) + advice) from None
         return self.agent(path)
 
     def agent(self, path: Path) -> Agent:
@@ -187,11 +190,16 @@ class Catalog:
     def searcher(self, name: str) -> type[Searcher[Any, Any]]:
         return _look_up("algorithm", name, self.searchers)
 
+    def evaluators(self, game: AnyGame) -> Mapping[str, type[Evaluator[Any]]]:
+        """The named ones. A program's own game need not be installed, and then has none."""
+        entry = self.games.get(game.name)
+        return entry.evaluators if entry is not None and isinstance(game, entry.game) else {}
+
     def evaluator(
         self, game: AnyGame, name: str, options: Mapping[str, object]
     ) -> Evaluator[Any] | None:
         """The named evaluator. None stands for the game's default."""
-        choices = {DEFAULT_EVALUATOR: None, **self.entry(game.name).evaluators}
+        choices = {DEFAULT_EVALUATOR: None, **self.evaluators(game)}
         chosen = _look_up("evaluator", name, choices)
         if chosen is not None:
             return with_options(chosen, options)

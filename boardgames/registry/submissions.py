@@ -3,6 +3,7 @@
 import ast
 import logging
 import os
+import sys
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
@@ -74,27 +75,29 @@ def _of_file(file: Path) -> Submission:
 
 
 def _in_folder(folder: Path) -> list[Submission]:
-    entries = [it for it in folder.iterdir() if not is_clutter(it) and it.name[0] != "_"]
+    entries = [it for it in folder.iterdir() if not is_clutter(it)]
     if len(entries) > MAX_FOLDER_FILES:
         raise InputError(f"{folder} holds over {MAX_FOLDER_FILES:,} files")
     entries.sort(key=lambda it: (it.name.casefold(), it.name))
     scripts = {it: with_imports(it) for it in entries if _is_python(it) and it.is_file()}
     imported = {it for sources in scripts.values() for it in sources[1:]}
-    used = {*imported, *named_files([*scripts, *imported], folder)}
-    used |= {parent for it in used for parent in it.parents}
-    own = next(filter(_is_agent_file, scripts), None)
-    found, strays = [], []
+    imported = {it for it in imported if it.stem not in sys.stdlib_module_names}
+    imported |= {parent for it in imported for parent in it.parents}
+    named = {it for file in named_files(list(scripts), folder) for it in (file, *file.parents)}
+    found, helpers, strays = [], [], []
     for entry in entries:
-        if entry in scripts:
-            helper = entry in used and not _offers_player(entry)
-            found += [] if helper else [_of_file(entry)]
-        elif entry.is_dir():
-            inside = _of_student(entry)
-            found += [inside] if entry not in used or _is_agent_file(inside.file) else []
-        elif entry not in used:
-            strays.append(entry.name)
-    if own is not None:
-        others = [it for it in found if it.file not in scripts[own] and _offers_player(it.file)]
+        one = (
+            _of_file(entry) if entry in scripts else _of_student(entry) if entry.is_dir() else None
+        )
+        if one is None:
+            strays += [] if entry in named else [entry.name]
+        elif entry.name.startswith("_") or (entry in imported and not _offers_player(one.file)):
+            helpers.append(entry.name)
+        elif one.file != entry or entry in scripts or not (entry in named or _holds_logs(entry)):
+            found.append(one)
+    if (own := next(filter(_is_agent_file, scripts), None)) is not None:
+        mine = {*scripts[own], *(it for it, sources in scripts.items() if own in sources)}
+        others = [it for it in found if it.file not in mine and _offers_player(it.file)]
         if not others:
             return [_of_file(own)]
         _log.warning(
@@ -102,9 +105,19 @@ def _in_folder(folder: Path) -> list[Submission]:
             *(folder.name, _listed([it.name for it in others]), own.name),
         )
         found = [it._replace(own_folder=False) if it.file == own else it for it in found]
-    if strays and found:
-        _log.warning("left out of %s, as no .py file or folder: %s", folder.name, _listed(strays))
+    for names, finding in (
+        (helpers, "taken for helpers and not for players"),
+        ([it.name for it in found if it.file in imported], "both players and imported by others"),
+        (strays, "left out, as no .py file or folder"),
+    ):
+        if names and found:
+            _log.warning("in %s, these are %s: %s", folder.name, finding, _listed(names))
     return found
+
+
+def _holds_logs(folder: Path) -> bool:
+    """Such as those of an earlier match."""
+    return {it.suffix for it in folder.glob("*")} == {".log"}
 
 
 def _of_student(folder: Path) -> Submission:

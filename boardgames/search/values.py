@@ -4,11 +4,12 @@ Every win outranks every estimate. Among wins the higher score is better, then t
 No average can be taken on it: see `expectation`.
 """
 
+import math
 from typing import Any
 
 from boardgames.compiler.primitives import wrap
 from boardgames.core.errors import RulesError
-from boardgames.core.evaluator import Evaluator
+from boardgames.core.evaluator import ByOrder, Evaluator
 from boardgames.core.state import CHANCE, MAX_SCORE, State, for_player, is_forced, score_bounds
 from boardgames.search.traits import Traits
 from boardgames.search.work import MAX_PLY, Work
@@ -18,6 +19,8 @@ MAX_ESTIMATE = 10_000_000
 WIN = 1 << 36
 SCORE_UNIT = 2048
 INFINITY = WIN + (MAX_SCORE + 1) * SCORE_UNIT
+_FINEST, _ORDER_UNIT = 1e-9, 1e5
+"""On this log scale, values up to 10³⁴ keep seven digits, and 10⁻¹⁶ is not yet zero."""
 
 
 def final_value(score: int, ply: int) -> int:
@@ -40,7 +43,10 @@ def at_horizon(state: State[Any], work: Work, depth: int, ply: int) -> bool:
 
 
 def estimate(state: State[Any], evaluator: Evaluator[Any], player: int) -> int:
-    value = min(max(evaluator.evaluate(state, player), -MAX_ESTIMATE), MAX_ESTIMATE)
+    value = evaluator.evaluate(state, player)
+    if isinstance(evaluator, ByOrder):
+        value = math.copysign(_ORDER_UNIT * math.log1p(abs(value) / _FINEST), value)
+    value = min(max(value, -MAX_ESTIMATE), MAX_ESTIMATE)
     return wrap(round(value * ESTIMATE_UNIT))
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from boardgames.arena.match_file import MatchFile
-from students import LEFTMOST, RANDOM, RIGHTMOST, searching
+from students import CENTRE, LEFTMOST, RANDOM, RIGHTMOST, searching
 
 FIXTURE = Path(__file__).parents[1] / "arena" / "fixtures" / "match-v1-class.jsonl"
 """Written by `match connect4 class --clock 9 --games 2 --seed 1`, of TWO."""
@@ -99,3 +99,18 @@ def test_a_submission_plays_a_person_and_no_saved_game_runs_it_unasked(bg, hand_
     assert refused.status == 2 and "--agent class/other.py" in refused.err
     assert not (folder / "ran").exists()
     assert "plays 1" in bg("resume", "s", "--agent", "class/other.py", stdin="4\n").out
+
+
+def test_an_evaluation_plays_the_same_on_any_scale(bg, hand_in):
+    hand_in(
+        {
+            f"{name}.py": CENTRE.replace("return score", f"return score * {by}")
+            for name, by in (("small", 1e-7), ("large", 10**12))
+        }
+    )
+    match = ("match", "connect4", "class", "random", "--gauntlet", "--depth", 2, "--no-compile")
+    assert bg(*match, "--games", 4, "--seed", 1, "--jobs", 1, "--out", "out").status == 0
+    games = {"small": [], "large": []}
+    for line in lines_of("out"):
+        games[line["match"]["pairing"][0]].append(line["moves"])
+    assert games["small"] == games["large"] != []

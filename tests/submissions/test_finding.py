@@ -1,6 +1,6 @@
 import pytest
 
-from boardgames import InputError, load_game
+from boardgames import load_game
 from boardgames.arena.entrants import enter, read_players
 from boardgames.arena.parcels import Parcel
 from boardgames.play.players import PlayerSpec
@@ -17,12 +17,15 @@ def found_in(path):
 def test_a_folder_as_students_and_their_tools_leave_it(hand_in, caplog):
     folder = hand_in(
         {
-            "ann.py": "import shared\nfrom tools.board import x\nopen('weights.json')\n" + CENTRE,
+            "ann.py": "import shared, time\nfrom tools.board import x\n'weights.json', 'di'\n"
+            + CENTRE,
             "BEN.PY": "from ann import evaluate",
             "shared.py": "X = 1",
             "tools/board.py": "x = 1",
             "weights.json": "",
             "empty.py": "",
+            "time.py": "def f(:",
+            "games-logs/ann.log": "",
             "Zoe\u0308/Agent.py": LEFTMOST,
             "Zoe\u0308/old/agent.py": LEFTMOST,
             "cy/hw3/src/agent.py": LEFTMOST,
@@ -48,16 +51,18 @@ def test_a_folder_as_students_and_their_tools_leave_it(hand_in, caplog):
         "ed": "it could be any of v1/agent.py, v2/agent.py",
         "empty": "empty.py",
         "flo": "its folder has no agent.py",
+        "time": "time.py",
         "Zoë": "Zoe\u0308/Agent.py",
     }
-    assert [it.getMessage().rpartition(": ")[2] for it in caplog.records] == ["gus.zip"]
+    listed = [it.getMessage().rpartition(": ")[2] for it in caplog.records]
+    assert listed == ["_template.py, shared.py, tools", "ann", "gus.zip"]
 
 
 def test_a_students_own_folder_is_one_player_unless_it_holds_others(hand_in):
     own = {
         "agent.py": "from search import choose_move",
         "search.py": LEFTMOST,
-        "test.py": "import agent",
+        "test.py": "from agent import choose_move",
     }
     assert found_in(hand_in(own, "ann")) == {"ann": "agent.py"}
     assert {"ann", "ben"} <= set(found_in(hand_in({"ben.py": CENTRE}, "ann")))
@@ -67,22 +72,23 @@ def test_players_of_one_name_are_numbered_and_a_players_file_may_name_paths(hand
     hand_in({"easy.py": CENTRE, "easy/agent.py": CENTRE})
     hand_in({"p.toml": '[deep]\nagent = "../class/easy.py"\ndepth = 5\n'}, "other")
     defined = read_players(tmp_path / "other" / "p.toml")
-    entrants = enter(load_game("connect4"), ["easy", "class", "deep"], defined, PlayerSpec())
-    assert [it.name for it in entrants] == ["easy", "easy#2", "easy#3", "deep"]
-    assert (entrants[3].spec.depth, entrants[3].parcel) == (5, entrants[2].parcel)
+    entrants = enter(load_game("connect4"), ["class", "easy", "deep"], defined, PlayerSpec())
+    assert [it.name for it in entrants] == ["easy#2", "easy#3", "easy", "deep"]
+    assert (entrants[3].spec.depth, entrants[3].parcel) == (5, entrants[1].parcel)
 
 
-def test_a_parcel_follows_imports_and_named_files_and_only_code_changes_it(hand_in):
+def test_a_parcel_follows_imports_and_named_files_and_changes_with_them_alone(hand_in):
     files = {"a.py": "def f():\n import b", "b.py": "open('t/x.txt')", "t/x.txt": "", "c.py": ""}
     file = hand_in(files) / "a.py"
     parcel = Parcel.of(file)
     assert set(parcel.contents()) == {"a.py", "b.py", "t/x.txt"}
-    hand_in({"c.py": "#", "t/x.txt": "#"})
+    hand_in({"c.py": "#"})
     assert Parcel.of(file).fingerprint == parcel.fingerprint
-    hand_in({"b.py": "#"})
+    hand_in({"t/x.txt": "#"})
     assert Parcel.of(file).fingerprint != parcel.fingerprint
-    with pytest.raises(InputError, match="changed during the match"):
-        parcel.contents()
+    with (file.parent / "t" / "x.txt").open("wb") as large:
+        large.truncate(65 << 20)
+    assert "too large to send" in parcel.contents()
 
 
 @pytest.mark.parametrize(

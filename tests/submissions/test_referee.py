@@ -79,7 +79,7 @@ def test_each_accident_costs_its_own_games_alone_and_leaves_no_process(teacher, 
     assert set(folder.rglob("*")) == before
 
     rows = {it["name"]: it for it in report["standings"]}
-    sound = {"centre", "viewer", "Zoë", "punctual", "threaded", "random"}
+    sound = {"centre", "viewer", "Zoë", "punctual", "scripted", "threaded", "random"}
     assert {name for name, it in rows.items() if not it["forfeits"]} == sound
     assert rows["viewer"]["interpreted"] and not rows["centre"]["interpreted"]
     assert rows["punctual"]["longest_seconds"] > 0.2

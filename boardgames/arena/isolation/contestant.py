@@ -4,14 +4,17 @@ import contextlib
 import logging
 import os
 import random
+import signal
 import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 
 from boardgames.arena.clocks import Stopwatch
 from boardgames.arena.isolation.messages import Ask, Failed, Loaded, Moved, Paused, Resumed
@@ -26,6 +29,7 @@ from boardgames.registry.catalog import catalog
 from boardgames.registry.faults import describe_failure
 from boardgames.registry.tracebacks import frames_of
 from boardgames.search.stalls import PATIENCE_VARIABLE, Owns
+from boardgames.search.vetting import shows_chance
 
 _FRAMES_PRINTED = 12
 
@@ -53,13 +57,15 @@ class Contestant:
 
     def load(self, spec: PlayerSpec) -> Loaded | Failed:
         _seed(0)  # tables that are drawn on import must be the same in every host
+        open_files = psutil.Process().num_fds()
         logging.getLogger(kernel.__name__).addHandler(obstacles := _Obstacles())
         self._watch = Stopwatch(own_process=True)
         try:
             if spec.agent is not None:
-                os.chdir(Path(spec.agent).resolve().parent)
-                agent = catalog().load_agent(Path(spec.agent))
-                self._owns = agent.plugin.owns
+                os.chdir((file := Path(spec.agent)).parent)
+                sys.argv, self._owns = [file.name], partial(_lies_in, file.parent)
+                # Dice are averaged over and levels allow a margin, so both need the true values.
+                catalog().load_agent(file, spec.level is None and not shows_chance(self._game))
             self._player = Player(self._game, spec, 0)
             self._player.watched = False
             if not self._player.has_own_search:
@@ -67,7 +73,8 @@ class Contestant:
             self._player.prepare()
         except BaseException as error:
             return Failed(describe_failure(error, self._owns, self._game))
-        own_search, alone = self._player.has_own_search, threading.active_count() == 1
+        own_search = self._player.has_own_search
+        alone = threading.active_count() == 1 and psutil.Process().num_fds() <= open_files
         compiled = spec.compiled and not own_search and obstacles.first is None
         return Loaded(own_search, obstacles.first, alone, alone and compiled)
 
@@ -88,6 +95,8 @@ class Contestant:
         except BaseException as error:
             seconds = self._watch.seconds()
             return Failed(self._describe(error), seconds)
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)  # an alarm that it left set would end it
         return Moved(move, seconds, player.ran_interpreted(result), player.returned_at)
 
     def _describe(self, error: BaseException) -> str:
@@ -101,6 +110,8 @@ class Contestant:
             offence = "ran out of time"
         elif isinstance(error, MemoryError):
             offence = "ran out of memory"
+        elif isinstance(error, TypeError) and "'generator'" in str(error):
+            offence = "crashed (to count or index the moves, use list(state.moves()))"
         return f"{offence}: {describe_failure(error, self._owns, self._game)}"
 
     @contextlib.contextmanager
@@ -111,6 +122,15 @@ class Contestant:
         finally:
             self._send(Resumed())
             self._watch.set_back(seconds)
+
+
+def _lies_in(folder: Path, module: str) -> bool:
+    file = Path(getattr(sys.modules.get(module), "__file__", None) or "")
+    return (
+        file.is_relative_to(folder)
+        and "site-packages" not in file.parts
+        and not is_framework(module)
+    )
 
 
 def _print_traceback(error: BaseException) -> None:

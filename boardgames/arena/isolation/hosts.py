@@ -6,7 +6,6 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from dataclasses import replace
 from multiprocessing import Pipe
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +19,7 @@ from boardgames.arena.isolation.process import (
     TooLargeError,
     TooSlowError,
 )
-from boardgames.arena.parcels import locate
+from boardgames.arena.parcels import UndeliveredError
 from boardgames.arena.pools import at_worker_exit
 from boardgames.core.errors import RulesError
 from boardgames.core.frames import placed
@@ -96,11 +95,13 @@ class Hosts:
             if host.process.memory():  # or else something has killed it
                 return host
             host.end()
-        spec, folder = entrant.spec, None
-        if entrant.parcel is not None:
-            file = locate(entrant.parcel).resolve()
-            spec, folder = replace(spec, agent=str(file)), file.parent
-        folder = folder or _folder_of_searcher(spec.algorithm or "")
+        try:
+            spec = entrant.spec_here()
+        except UndeliveredError as error:
+            raise NotLoadedError(str(error), "") from None
+        folder = (
+            Path(spec.agent).parent if spec.agent else _folder_of_searcher(spec.algorithm or "")
+        )
         process = self._root.fork(output := Output())
         try:
             answer = process.ask(Load(spec), LOAD_SECONDS, most_bytes(entrant))

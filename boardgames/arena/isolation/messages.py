@@ -39,7 +39,7 @@ class Loaded(NamedTuple):
     obstacle: str | None
     """Why its evaluator does not compile."""
     forkable: bool
-    """A fork would lose the threads that it has started."""
+    """Forks would lose the threads that it has started, and share the files that it has open."""
     compiled: bool
     """Then it can keep nothing from one game to the next, and needs no fork."""
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from boardgames.compiler.emit.module import WIDE_DIVISION, Module, constant_at
+from boardgames.compiler.emit.network import network_function
 from boardgames.compiler.ir import (
     DOUBLE,
     FLAG,
@@ -258,6 +259,12 @@ class Body:
         self._lines.append(
             self._intrinsic("prefetch.p0", it, read, keep_close, data, returns="void")
         )
+
+    def _op_forward(self, it: Instruction) -> None:
+        name = f"forward.{(row_type := f'i{8 * it.detail}')}"
+        self._module.declarations[name] = network_function(name, row_type)
+        operands = self._typed(it.operands, (POINTER, WORD, POINTER, WORD))
+        self._let(f"call fastcc double @{name}({operands})", *it.results)
 
     def _op_local(self, it: Instruction) -> None:
         self._first.insert(0, f"{self._name(*it.results)} = alloca [{it.detail} x i8], align 8")

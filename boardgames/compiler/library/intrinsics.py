@@ -93,6 +93,9 @@ swap_memory = Intrinsic("swap_memory")
 lasting_slot = Intrinsic("lasting_slot")
 has_lasting_room = Intrinsic("has_lasting_room")
 
+# Networks
+forward = Intrinsic("forward")
+
 # The entry
 root_state = Intrinsic("root_state")
 admit_state = Intrinsic("admit_state")

@@ -50,9 +50,10 @@ def each_item(items: Any) -> Iterator[Any]:
 
 def each_field(items: Any) -> Iterator[Any]:
     """The loop over it is written out for each item, which so keeps its own type."""
-    yield_fields(items)
-    return
-    yield
+    if is_fixed(items):
+        yield_fields(items)
+    else:  # in a recursion, tuples of several shapes have been joined into one kind
+        yield from items
 
 
 def each_part(items: Any) -> Iterator[Any]:

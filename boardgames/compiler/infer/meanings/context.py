@@ -1,6 +1,6 @@
 """What a call shares with Python: its arguments, its result and its memory."""
 
-from boardgames.compiler import primitives
+from boardgames.compiler import ir, network, primitives
 from boardgames.compiler.classes import UNBOUND
 from boardgames.compiler.infer import integers
 from boardgames.compiler.infer import kinds as k
@@ -8,7 +8,7 @@ from boardgames.compiler.infer.attributes import as_int
 from boardgames.compiler.infer.builder import Builder
 from boardgames.compiler.infer.kinds import Buffer, Const, Kind, Value, known
 from boardgames.compiler.infer.meanings.registry import means
-from boardgames.compiler.ir import POINTER, WORD
+from boardgames.compiler.ir import DOUBLE, POINTER, WORD
 from boardgames.compiler.library import intrinsics as op
 from boardgames.compiler.native import LASTING_BYTES, LASTING_SLOTS, Context
 from boardgames.compiler.obstacle import Obstacle
@@ -23,6 +23,21 @@ def _context(b: Builder, name: str, kind: Kind = k.INT, index: int = 0) -> Value
 def _prefetch(b: Builder, words: Value, index: Value) -> Value:
     b.effect("prefetch", POINTER, b.address(words.parts[0], b.word(index), 8))
     return k.NONE
+
+
+@means(network.words_of)
+def _words_of(b: Builder, memory: Value) -> Value:
+    if not isinstance(memory.kind, Const):
+        raise Obstacle("which model is used must be known while compiling; call each by its name")
+    return Value(k.WORDS, (ir.Data(memory.kind.value, k.WORDS),))
+
+
+@means(op.forward)
+def _forward(b: Builder, words: Value, head: Value, rows: Value, count: Value) -> Value:
+    assert isinstance(rows.kind, Buffer)
+    item = b.types.read(b.types.cell(rows.kind.site, rows.kind.name))
+    operands = (words.parts[0], b.word(head), rows.parts[0], b.word(count))
+    return Value(k.FLOAT, (b.op("forward", DOUBLE, *operands, detail=item.size),))
 
 
 @means(primitives.memory_mark)

@@ -1,0 +1,1 @@
+"""A learned evaluator: what it sees of a state, its network, and its file."""
