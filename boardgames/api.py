@@ -30,6 +30,7 @@ from boardgames.search.textbook import AlphaBeta, Minimax
 
 if TYPE_CHECKING:
     from boardgames.arena.library import MatchResult, play_match
+    from boardgames.model.files import load_model
     from boardgames.ui.charts.search_tree import search_tree
     from boardgames.ui.drawing import draw
 else:
@@ -38,6 +39,7 @@ else:
         "search_tree": "ui.charts.search_tree",
         "MatchResult": "arena.library",
         "play_match": "arena.library",
+        "load_model": "model.files",
     }
 
     def __getattr__(name: str) -> object:
@@ -79,6 +81,7 @@ __all__ = [
     "draw",
     "hookimpl",
     "load_game",
+    "load_model",
     "option",
     "perft",
     "play_match",

@@ -93,6 +93,10 @@ class Workers(Generic[_Task, _Result]):
                 yield early.pop(due)
                 due += 1
 
+    def capacity(self) -> int:
+        """How many tasks are handed out at once."""
+        return self._pool.capacity()
+
     def push(self, task: _Task) -> None:
         """While going through results, add a task ahead of those that have not started."""
         self._urgent.append(_Pending(task, next(self._numbers)))

@@ -118,6 +118,9 @@ class SearchFlags:
     agent: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A submission, to evaluate or to search.")
     ] = None
+    model: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="An evaluator that the learn command made.")
+    ] = None
     evaluator_options: dict[str, Any] = field(default_factory=dict)
     depth: Annotated[
         str | None, typer.Option(metavar="N|auto", help="Search this many plies ahead.")
@@ -135,6 +138,7 @@ class SearchFlags:
             level=self.level,
             algorithm=self.algorithm,
             evaluator=self.evaluator,
+            model=None if self.model is None else str(self.model.absolute()),
             agent=None if self.agent is None else load_submission(self.agent),
             evaluator_options=self.evaluator_options,
             depth=None if self.depth is None else parse_depth(self.depth),

@@ -57,13 +57,19 @@ def _check(game: AnyGame) -> None:
         type(game)(**option_values(game))
 
 
-def command_to_see(game: AnyGame, moves: Iterable[str]) -> str:
-    """The command that shows the position after these moves, and lets people play on."""
-    words = ["play", game.name]
+def option_words(game: AnyGame) -> list[str]:
+    """The flags that give this game again."""
+    words = []
     for spec in option_specs(type(game)):
         value = getattr(game, spec.name)
         if value != spec.default:
             flags = flags_of(spec)
             words += [flags[not value]] if spec.kind is bool else [flags[0], str(value)]
+    return words
+
+
+def command_to_see(game: AnyGame, moves: Iterable[str]) -> str:
+    """The command that shows the position after these moves, and lets people play on."""
+    words = ["play", game.name, *option_words(game)]
     words += ["--opponent", "human", "--moves", " ".join(moves)]
     return f"{program_name()} {shlex.join(words)}"

@@ -29,6 +29,7 @@ _YIELDING_FLAGS = {"game_number": "--game"} | {
     name: f"--{name.replace('_', '-')}"
     for name in (
         "agent",
+        "model",
         "clock",
         "increment",
         "memory_mb",

@@ -1,7 +1,7 @@
 """The memory that one thread of a search works in."""
 
 import ctypes
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from boardgames.compiler.primitives import Words, shared_struct, wrap
 from boardgames.core.errors import InputError, RulesError
@@ -11,6 +11,8 @@ from boardgames.search.trail import Trail
 if TYPE_CHECKING:
     import numpy
     from numpy.typing import NDArray
+
+_Work = TypeVar("_Work", bound="Work")
 
 UNLIMITED = (1 << 63) - 1
 MAX_PLY = 1500
@@ -140,7 +142,11 @@ class Work(TableWork):
 
 
 def new_work() -> Work:
-    return Work(
+    return new_work_of(Work)
+
+
+def new_work_of(kind: type[_Work]) -> _Work:
+    return kind(
         node_limit=UNLIMITED,
         history=(ctypes.c_int64 * HISTORY_SIZE)(),
         lines=(ctypes.c_int64 * (MAX_LINE + 1) ** 2)(),

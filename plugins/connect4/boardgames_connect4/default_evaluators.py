@@ -1,39 +1,22 @@
 """The evaluators that the AI uses unless told otherwise.
 
-Both rest on zugzwang. A player who always answers in the same column gets every second row, so
-the empty cells of those rows are as good as theirs: a window that needs no other is *claimable*.
-
-The weights were fitted to the results of self-play on 6×7. 100 is about one unit of log-odds.
+Both rest on zugzwang, as `windows` explains it. The weights were fitted to the results of
+self-play on 6×7. 100 is about one unit of log-odds.
 """
 
 from boardgames import Bitboard, Evaluator
 from boardgames_connect4.grid import Grid
 from boardgames_connect4.states import Connect4State, MaxConnect4State
+from boardgames_connect4.windows import mover_rows, opener_rows, started_windows
 
 DECISIVE = 100_000
 """A win by force of threats. It is above any sum of windows, on the largest board too."""
-
-
-def opener_rows(grid: Grid) -> Bitboard:
-    """The cells that fall to whoever opened the game, in the last column to be filled."""
-    other_columns = (grid.cols - 1) * grid.rows
-    return grid.odd_rows if other_columns % 2 == 0 else grid.board ^ grid.odd_rows
 
 
 def up_to_lowest(grid: Grid, cells: Bitboard) -> Bitboard:
     """In each column, all up to and including the lowest of `cells`, or all if there is none."""
     stops = cells | grid.bottom << grid.rows
     return stops ^ (stops - grid.bottom)
-
-
-def started_windows(grid: Grid, own: Bitboard, step: int) -> tuple[Bitboard, Bitboard]:
-    """The first cells of the windows with at least one of these discs, and with at least two."""
-    one = two = 0
-    for offset in range(grid.connect):
-        discs = own >> offset * step
-        two |= one & discs
-        one |= discs
-    return one, two
 
 
 class Threats(Evaluator[Connect4State]):
@@ -106,9 +89,7 @@ class Prospects(Evaluator[MaxConnect4State]):
     def evaluate(self, state: MaxConnect4State, player: int) -> float:
         grid = state.game.grid
         empty = grid.board ^ state.filled
-        rows = opener_rows(grid)
-        if state.filled.bit_count() % 2:
-            rows ^= grid.board
+        rows = mover_rows(grid, state.filled)
         value = 20 + self.side(grid, state.mine, empty, rows)
         value -= self.side(grid, state.mine ^ state.filled, empty, grid.board ^ rows)
         return value if player == state.player else -value

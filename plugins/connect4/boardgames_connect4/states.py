@@ -7,6 +7,7 @@ import boardgames
 from boardgames import Bitboard
 from boardgames_connect4.follow_up import most_against_follow_up
 from boardgames_connect4.grid import Grid, each_cell
+from boardgames_connect4.windows import mover_rows, promising
 
 
 class HasGrid(Protocol):
@@ -109,6 +110,24 @@ class Connect4State(NamedTuple):
         )
         return -(max(empty - 2, 0) // 2), most
 
+    def extra_features(self) -> tuple[Bitboard, ...]:
+        """The cell above an enemy threat is of no use: the enemy wins on the way there."""
+        empty = self.game.grid.board ^ self.filled
+        my_room, their_room = empty & ~(self.their_threats << 1), empty & ~(self.my_threats << 1)
+        live = self.my_threats & my_room, self.their_threats & their_room
+        return live + both_sides(self, my_room, their_room)
+
+    def equivalents(self) -> tuple["Connect4State"]:
+        mirror = self.game.grid.mirror
+        return (
+            self._replace(
+                mine=mirror(self.mine),
+                filled=mirror(self.filled),
+                my_threats=mirror(self.my_threats),
+                their_threats=mirror(self.their_threats),
+            ),
+        )
+
 
 class MaxConnect4State(NamedTuple):
     game: HasGrid
@@ -172,8 +191,28 @@ class MaxConnect4State(NamedTuple):
             grid.count_lines(grid.board ^ theirs) - grid.count_lines(theirs),
         )
 
+    def extra_features(self) -> tuple[object, ...]:
+        grid = self.game.grid
+        theirs, empty = self.mine ^ self.filled, grid.board ^ self.filled
+        gains = grid.completions(self.mine) & empty, grid.completions(theirs) & empty
+        lead = grid.count_lines(self.mine) - grid.count_lines(theirs)
+        return gains + both_sides(self, empty, empty), lead
+
+    def equivalents(self) -> tuple[Self]:
+        mirror = self.game.grid.mirror
+        return (self._replace(mine=mirror(self.mine), filled=mirror(self.filled)),)
+
 
 DiscState = Connect4State | MaxConnect4State
+
+
+def both_sides(state: DiscState, my_room: Bitboard, their_room: Bitboard) -> tuple[Bitboard, ...]:
+    """What a model would take long to work out from the discs."""
+    grid, theirs = state.game.grid, state.mine ^ state.filled
+    rows = mover_rows(grid, state.filled)
+    windows = promising(grid, state.mine, my_room, rows)
+    windows += promising(grid, theirs, their_room, grid.board ^ rows)
+    return (*windows, grid.landing(state.filled), theirs)
 
 
 def position_key(mine: Bitboard, filled: Bitboard, player: int) -> Bitboard:

@@ -1,0 +1,1 @@
+"""Learning a model from the rules alone, by self-play."""

@@ -1,0 +1,81 @@
+"""How far a run has come, and the two files that let it be killed at any moment."""
+
+import logging
+import time
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from boardgames.core.errors import InputError
+from boardgames.core.files import check_writable
+from boardgames.core.game import AnyGame
+from boardgames.model.files import Stored, read_model, write_model
+from boardgames.model.model import Network, Senses
+
+_log = logging.getLogger(__name__)
+
+_CHECKPOINT_SECONDS = 3
+
+
+class Stage(NamedTuple):
+    """A point of the learning curve. A score is the share of the points in a duel."""
+
+    seconds: float
+    games: int
+    error: float
+    against_untrained: float
+    against_best: float | None
+    duel_games: int
+    kept: bool
+
+
+@dataclass
+class Progress:
+    seed: int
+    seconds: float = 0
+    games: int = 0
+    tasks: int = 0
+    curve: list[Stage] = field(default_factory=list)
+
+
+class Files:
+    """`out` holds the best model so far. The checkpoint beside it goes when the run is complete."""
+
+    def __init__(self, game: AnyGame, out: Path) -> None:
+        """Raises an `InputError` rather than replace a file that is no model of this game."""
+        self._game = game
+        self._out = out
+        check_writable(out)
+        self._checkpoint = out.with_name(f"{out.name}.training")
+        self._saved_at = time.monotonic()
+        try:
+            self.best = read_model(out, game) if out.exists() and out.stat().st_size else None
+            self.latest = read_model(self._checkpoint, game) if self._checkpoint.exists() else None
+        except InputError as error:
+            raise InputError(f"{error}. It is left as it is; choose another --out") from None
+        if self.best and self.latest and self.best.senses.codes != self.latest.senses.codes:
+            raise InputError(f"{self._checkpoint} does not belong to {out}; move one of them away")
+
+    def progress(self) -> Progress | None:
+        if self.latest is None:
+            return None
+        notes: Any = self.latest.notes
+        try:
+            counts = int(notes["seed"]), float(notes["seconds"]), int(notes["games"])
+            return Progress(*counts, int(notes["tasks"]), [Stage(*it) for it in notes["curve"]])
+        except (TypeError, ValueError, KeyError):
+            raise InputError(f"{self._checkpoint} is no checkpoint; move it away") from None
+
+    def keep(self, senses: Senses, network: Network, seed: int, games: int) -> None:
+        self.best = Stored(senses, network, {"seed": seed, "games": games})
+        write_model(self._out, self._game, self.best)
+
+    def is_due(self) -> bool:
+        return time.monotonic() - self._saved_at >= _CHECKPOINT_SECONDS
+
+    def save(self, senses: Senses, network: Network, progress: Progress) -> None:
+        write_model(self._checkpoint, self._game, Stored(senses, network, asdict(progress)))
+        self._saved_at = time.monotonic()
+
+    def complete(self) -> None:
+        self._checkpoint.unlink(missing_ok=True)
