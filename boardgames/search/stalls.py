@@ -3,11 +3,14 @@
 The code that is watched does nothing for this, so it loses no speed.
 """
 
+import contextlib
+import gc
 import math
 import os
 import sys
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import FrameType, TracebackType
 
 from boardgames.core.errors import EndlessCallError, InputError, quoted
@@ -25,6 +28,7 @@ _UNHURRIED_FACTOR = 12
 _GROWTH_BYTES = 1 << 30
 _LONGEST_IDLE_GAP = 0.5
 _RULES = ("moves", "play", "outcome", "evaluate")
+_looking = threading.RLock()
 
 Owns = Callable[[str], bool]
 """Whether the module of that name holds an author's code."""
@@ -84,6 +88,24 @@ def _peak_memory() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
 
 
+@contextlib.contextmanager
+def _without_collection() -> Iterator[None]:
+    """For a look at another thread's frames, which makes objects for them.
+
+    Python 3.11 may collect garbage meanwhile. A finaliser then lets that thread run on and drop the
+    very frame, and the interpreter crashes.
+    """
+    with _looking:
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            yield
+        finally:
+            if collecting:
+                gc.enable()
+
+
+@_without_collection()
 def stack_of(thread: int | None) -> list[FrameType]:
     """Outermost first. Empty while the thread is in a debugger, as that takes time."""
     frames = []
@@ -120,6 +142,7 @@ def is_own_search(frame: FrameType) -> bool:
     return chooses or isinstance(receiver_of(frame), Searcher)
 
 
+@_without_collection()
 def receiver_of(frame: FrameType) -> object:
     """A method's `self`, also where a decorator takes it as the first of `*args`."""
     code = frame.f_code

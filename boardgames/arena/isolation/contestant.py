@@ -9,6 +9,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,8 @@ from boardgames.search.stalls import PATIENCE_VARIABLE, Owns
 from boardgames.search.vetting import shows_chance
 
 _FRAMES_PRINTED = 12
+_SHALLOW = 3
+"""A search this deep stores so little that clearing a large table would cost more than it."""
 
 
 class _Obstacles(logging.Handler):
@@ -66,6 +69,8 @@ class Contestant:
                 sys.argv, self._owns = [file.name], partial(_lies_in, file.parent)
                 # Dice are averaged over and levels allow a margin, so both need the true values.
                 catalog().load_agent(file, spec.level is None and not shows_chance(self._game))
+            if isinstance(spec.depth, int) and spec.depth <= _SHALLOW:
+                spec = replace(spec, table_mb=1)
             self._player = Player(self._game, spec, 0)
             self._player.watched = False
             if not self._player.has_own_search:
