@@ -53,10 +53,11 @@ class Workers(Generic[_Task, _Result]):
         jobs: int | None = None,
         scheduler: str | None = None,
         inline: bool = False,
+        pinned: bool = False,
     ) -> None:
         """`jobs` tasks run at once: by default one a core, or as many as the cluster takes.
 
-        With `inline`, they run one by one in this process.
+        With `inline`, they run one by one in this process. `pinned` is as for `LocalPool`.
         """
         if jobs is not None and not 1 <= jobs <= MAX_JOBS:
             raise InputError(f"jobs must be from 1 to {MAX_JOBS}, not {jobs}")
@@ -70,7 +71,7 @@ class Workers(Generic[_Task, _Result]):
         elif inline:
             self._pool, self._installation = InlinePool(), _Installation(__version__, ())
         else:
-            self._pool = LocalPool(jobs or usable_cores())
+            self._pool = LocalPool(jobs or usable_cores(), pinned)
 
     def __enter__(self) -> Self:
         return self

@@ -86,8 +86,12 @@ class LocalPool:
 
     retries = 1
 
-    def __init__(self, jobs: int) -> None:
+    def __init__(self, jobs: int, pinned: bool = False) -> None:
+        """If `pinned` and there is a job for each core, each keeps to its own, with its children."""
         self._jobs = jobs
+        pins = pinned and hasattr(os, "sched_getaffinity") and jobs == usable_cores()
+        self._cores = sorted(os.sched_getaffinity(0)) if pins else []
+        self._core_of: dict[ProcessPoolExecutor, int | None] = {}
         # A fork would copy this process's threads' locks, held or not.
         self._context = multiprocessing.get_context("spawn")
         self._lifeline, self._our_end = self._context.Pipe(duplex=False)
@@ -123,7 +127,11 @@ class LocalPool:
         self._lifeline.close()
 
     def _new_executor(self) -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(1, self._context, _start_worker, (self._lifeline,))
+        self._core_of = {it: self._core_of[it] for it in (*self._idle, *self._busy.values())}
+        core = next((it for it in self._cores if it not in self._core_of.values()), None)
+        executor = ProcessPoolExecutor(1, self._context, _start_worker, (self._lifeline, core))
+        self._core_of[executor] = core
+        return executor
 
 
 @contextlib.contextmanager
@@ -139,7 +147,7 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start_worker(lifeline: Connection) -> None:
+def _start_worker(lifeline: Connection, core: int | None) -> None:
     """The worker lives until the other end of `lifeline` closes, as it also does on a kill."""
 
     def leave_with_parent() -> None:
@@ -148,6 +156,8 @@ def _start_worker(lifeline: Connection) -> None:
         _clean_up()
         os._exit(0)
 
+    if core is not None:
+        os.sched_setaffinity(0, {core})
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)  # what a plugin prints must not end up among the results
     _warn_once_each()

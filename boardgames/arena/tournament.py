@@ -125,9 +125,14 @@ class Tournament:
     @cached_property
     def _workers(self) -> Workers[Any, Any]:
         plan, jobs = self._plan, self._plan.jobs
+        threads = max(it.spec.threads for it in self._entrants)
         if jobs is None and plan.scheduler is None:
-            jobs = max(1, usable_cores() // max(it.spec.threads for it in self._entrants))
-        workers: Workers[Any, Any] = Workers(methodcaller("run"), jobs, plan.scheduler, plan.inline)
+            jobs = max(1, usable_cores() // threads)
+        # A game's processes take turns, which is quickest on one core, and none gets a second.
+        pinned = threads == 1 and any(it.isolated for it in self._entrants)
+        workers: Workers[Any, Any] = Workers(
+            methodcaller("run"), jobs, plan.scheduler, plan.inline, pinned
+        )
         return self._stack.enter_context(workers)
 
     def _begin(self) -> None:
