@@ -87,7 +87,7 @@ class LocalPool:
     retries = 1
 
     def __init__(self, jobs: int, pinned: bool = False) -> None:
-        """If `pinned` and there is a job for each core, each keeps to its own, with its children."""
+        """If `pinned`, and there is a job a core, each keeps to its own, with its children."""
         self._jobs = jobs
         pins = pinned and hasattr(os, "sched_getaffinity") and jobs == usable_cores()
         self._cores = sorted(os.sched_getaffinity(0)) if pins else []

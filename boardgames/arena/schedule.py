@@ -9,7 +9,7 @@ from boardgames.arena.entrants import Entrant
 from boardgames.play.levels import DIFFICULT, EASY, MODERATE
 
 GAUNTLET_LEVELS = (EASY.name, MODERATE.name, DIFFICULT.name)
-_BLOCK = 10
+_BLOCK = 14
 """So many players stay loaded while all the others come past. It is under `KEPT_HOSTS`."""
 
 

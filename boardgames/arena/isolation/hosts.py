@@ -27,7 +27,7 @@ from boardgames.core.game import AnyGame
 from boardgames.core.options import option_values
 from boardgames.registry.catalog import catalog
 
-KEPT_HOSTS = 12
+KEPT_HOSTS = 16
 LOAD_SECONDS = 20
 _KEPT_CAPS = 2
 """The hosts that wait for a game may together take this many times one player's memory cap."""

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import pickle
 import select
 import signal
 import time
@@ -82,7 +83,7 @@ class Process:
     def ask(self, request: object, seconds: float, most_bytes: int) -> Any:
         """The answer, or a `StoppedError`."""
         try:
-            self._channel.send(request)
+            self._channel.send_bytes(pickle.dumps(request))  # `send` makes a pickler each time
             answer = self._receive(seconds, most_bytes)
             while isinstance(answer, Paused):
                 used = answer.seconds

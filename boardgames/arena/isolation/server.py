@@ -5,6 +5,7 @@ import faulthandler
 import gc
 import importlib
 import os
+import pickle
 import resource
 import signal
 import sys
@@ -59,7 +60,7 @@ class _Server:
         self._channel = channel
 
     def send(self, message: object) -> None:
-        self._channel.send(message)
+        self._channel.send_bytes(pickle.dumps(message))
 
     def serve(self) -> None:
         while True:
