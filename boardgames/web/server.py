@@ -1,6 +1,7 @@
 """Running the server until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import socket
 from collections.abc import Callable
@@ -51,6 +52,7 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
+        gc.freeze()  # a collection that goes through all that is imported holds up every game
         self._on_ready(self._door.lobby.address, f"/?token={self._door.token}")
         self._door.lobby.rules.grow()
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import gc
 import logging
 import os
 import pickle
@@ -57,6 +58,7 @@ def main(niceness: int, plugin_files: list[str]) -> None:
         with contextlib.suppress(InputError):
             catalog().load_file(path)
     catalog()
+    gc.freeze()  # keeps collections short
     log.handlers = [replies]
     jobs: queue.SimpleQueue[tuple[Callable[[], Any], threading.Event]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(orders, jobs.put), daemon=True).start()

@@ -11,14 +11,14 @@ from boardgames.web.background import in_background
 from boardgames.web.workers.worker import Job, Worker
 
 _MOST_WORKERS = 4
-_GROW_AFTER_SECONDS = 0.25
+_GROW_AFTER_SECONDS = 0.03
 _PATIENCE_FACTOR = 3
 """A worker's own watchdog names the line that hangs, so it gets the first chance."""
 _START_SECONDS = 30
 
 
 class RulesPool:
-    """One worker is enough until a game's code is slow or stuck."""
+    """One worker is enough until a game's code or the disk is slow or stuck."""
 
     def __init__(self) -> None:
         self._seconds = _PATIENCE_FACTOR * patience()
