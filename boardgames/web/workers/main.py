@@ -1,8 +1,8 @@
 """A worker process: `python -m boardgames.web.workers.main NICENESS [PLUGIN_FILE ...]`."""
 
 import contextlib
-import json
 import gc
+import json
 import logging
 import os
 import pickle
