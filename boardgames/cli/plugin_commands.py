@@ -6,7 +6,7 @@ from typer.main import get_command_name, get_group
 from boardgames.registry.catalog import catalog
 from boardgames.registry.validation import RefusalError
 
-_YIELDING_VERBS = {"export"}
+_YIELDING_VERBS = {"export", "learn", "web"}
 """Plugins may have had commands of these names first, and then keep them."""
 
 

@@ -28,6 +28,8 @@ STACK_BYTES = 16 << 20
 OUTLINED: set[Callable[..., Any]] = set()
 KEPT_APART: set[Callable[..., Any]] = set()
 
+_APART_BYTES = 128
+"""Two threads that write to one pair of cache lines slow each other down."""
 _NONE_WORD = 0x6A09E667F3BCC908
 _TEXT_WORD = 0x3C6EF372FE94F82B
 _FLOAT_WORD = 0x510E527FADE682D1
@@ -39,7 +41,11 @@ def shared_struct(cls: _Structure) -> _Structure:
     A `bool` field is a flag that another thread may set at any moment.
     """
     kinds: dict[Any, Any] = {int: ctypes.c_int64, bool: ctypes.c_bool, Words: Words}
-    cls._fields_ = [(name, kinds[hint]) for name, hint in inspect.get_annotations(cls).items()]
+    own = [(name, kinds[hint]) for name, hint in inspect.get_annotations(cls).items()]
+    # ctypes keeps a pointer's array alive under the field's number, which each class starts anew.
+    inherited = len(getattr(cls, "_fields_", ()))
+    spacers = [("", ctypes.c_char * 0)] * inherited or [("", ctypes.c_char * _APART_BYTES)]
+    cls._fields_ = [*spacers, *own]
     return cls
 
 
