@@ -34,13 +34,30 @@ class Board:
         self.edges = sum(
             square for square, (file, _) in self.coordinates.items() if file in (0, size - 1)
         )
+        self.bits = self.squares.bit_length()
+        self.merits = tuple(
+            self._merit(1 << length >> 1, player)
+            for player in (0, 1)
+            for length in range(self.bits + 1)
+        )
+        """For each player, by a square's bit length: how good it looks to move there."""
         home_ranks = size // 2 - 1
         self.homes = (sum(self.ranks[:home_ranks]), sum(self.ranks[-home_ranks:]))
         self.starting_men = self.homes[0].bit_count()
 
+    def _merit(self, square: Bitboard, player: int) -> int:
+        file, rank = self.coordinates.get(square, (0, 0))
+        from_edge = min(file, self.size - 1 - file)
+        ranks_left = rank if player == 1 else self.size - 1 - rank
+        return 10 * ranks_left + (4 * from_edge or 3)
+
     def ahead(self, squares: Bitboard, step: int, player: int) -> Bitboard:
         """The squares one diagonal step forward for `player`."""
         return (squares << step if player == 0 else squares >> step) & self.squares
+
+    def onward(self, squares: Bitboard, player: int) -> Bitboard:
+        left, right = self.steps
+        return self.ahead(squares, left, player) | self.ahead(squares, right, player)
 
     def behind(self, squares: Bitboard, step: int, player: int) -> Bitboard:
         return self.ahead(squares, step, 1 - player)
@@ -59,9 +76,8 @@ class Board:
 
     def shadow(self, men: Bitboard, player: int) -> Bitboard:
         """Every square that the men stand on or could reach on an empty board."""
-        left, right = self.steps
         for _ in range(self.size - 1):
-            men |= self.ahead(men, left, player) | self.ahead(men, right, player)
+            men |= self.onward(men, player)
         return men
 
 

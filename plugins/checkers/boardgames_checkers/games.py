@@ -37,7 +37,7 @@ class Checkers(Game[CheckersState, Move]):
 
     @property
     def bitboard_bits(self) -> int:
-        return self.board.squares.bit_length()
+        return self.board.bits
 
     def start(self) -> CheckersState:
         return CheckersState(self, *self.board.homes, 0)

@@ -117,14 +117,21 @@ class CheckersState(NamedTuple):
         return self.jumpers(self.player) != 0
 
     def priority(self, move: Move) -> int:
-        return move.captured.bit_count()
+        """Captures, then steps that keep the men together: from the rear, and to the centre."""
+        board = self.game.board
+        merit = board.merits[self.player * (board.bits + 1) + move.target.bit_length()]
+        return 128 * move.captured.bit_count() + merit
+
+    def key(self) -> int:
+        return (self.mine << self.game.board.bits | self.theirs) << 1 | self.player
 
     def exposed(self, player: int) -> Bitboard:
-        """The men that may yet be captured: their way forward crosses an enemy's."""
+        """The men that may yet be captured: they can reach a square that an enemy can jump."""
         board = self.game.board
         inland = board.squares & ~(board.edges | board.ranks[0] | board.ranks[-1])
-        contested = board.shadow(self.men(1 - player), 1 - player) & inland
-        return self.men(player) & board.shadow(contested, 1 - player)
+        enemy = 1 - player
+        contested = board.shadow(board.onward(self.men(enemy), enemy), enemy) & inland
+        return self.men(player) & board.shadow(contested, enemy)
 
     def score_bounds(self) -> tuple[int, int]:
         lead = self.mine.bit_count() - self.theirs.bit_count()

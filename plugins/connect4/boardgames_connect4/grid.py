@@ -44,9 +44,18 @@ class Grid:
     def line_starts(self, discs: Bitboard, step: int, length: int) -> Bitboard:
         """The first cell of every run of `length` discs in one direction."""
         starts = discs
-        for offset in range(1, length):
-            starts &= discs >> offset * step
+        for doubling in range((length - 1).bit_length()):
+            covered = 1 << doubling
+            starts &= starts >> min(covered, length - covered) * step
         return starts
+
+    def line_cells(self, starts: Bitboard, step: int) -> Bitboard:
+        """All cells of the windows that start there."""
+        cells = starts
+        for doubling in range((self.connect - 1).bit_length()):
+            covered = 1 << doubling
+            cells |= cells << min(covered, self.connect - covered) * step & self.board
+        return cells
 
     def count_lines(self, discs: Bitboard) -> int:
         total = 0
@@ -57,9 +66,7 @@ class Grid:
     def cells_in_lines(self, discs: Bitboard) -> Bitboard:
         cells = 0
         for step in self.steps:
-            starts = self.line_starts(discs, step, self.connect)
-            for offset in range(self.connect):
-                cells |= starts << offset * step
+            cells |= self.line_cells(self.line_starts(discs, step, self.connect), step)
         return cells
 
     def completions(self, discs: Bitboard) -> Bitboard:

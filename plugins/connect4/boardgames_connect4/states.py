@@ -7,6 +7,7 @@ import boardgames
 from boardgames import Bitboard
 from boardgames_connect4.follow_up import most_against_follow_up
 from boardgames_connect4.grid import Grid, each_cell
+from boardgames_connect4.margins import live_key, margin_bounds, useful_cells
 from boardgames_connect4.windows import mover_rows, promising
 
 
@@ -73,7 +74,8 @@ class Connect4State(NamedTuple):
         return position_key(self.mine, self.filled, self.player)
 
     def canonical_key(self) -> Bitboard:
-        return mirrored_key(self.game.grid, self.mine, self.filled)
+        """The mover's score depends neither on left and right nor on the colour."""
+        return min(self.mine + self.filled, self.game.grid.mirror(self.mine + self.filled))
 
     def priority(self, move: int) -> int:
         """Wins, then blocks, then moves that make threats without throwing one away."""
@@ -82,9 +84,9 @@ class Connect4State(NamedTuple):
         urgency = 2 * (self.my_threats & disc != 0) + (self.their_threats & disc != 0)
         threats = grid.completions(self.mine | disc) & ~self.filled & ~(self.their_threats << 1)
         my_rows = grid.top_rows if self.empty_cells() % 2 else ~grid.top_rows
-        merit = threats.bit_count() + (threats & my_rows).bit_count()
-        merit -= 3 * (self.my_threats >> 1 & disc != 0)
-        return (urgency * 1024 + merit) * 32 + grid.centrality[move]
+        merit = 3 * threats.bit_count() + 2 * (threats & my_rows).bit_count()
+        merit -= 8 * (self.my_threats >> 1 & disc != 0)
+        return (urgency * 4096 + merit) * 32 + grid.centrality[move]
 
     def safe_cells(self) -> Bitboard:
         """The moves after which the opponent cannot win at once."""
@@ -172,8 +174,11 @@ class MaxConnect4State(NamedTuple):
     def key(self) -> Bitboard:
         return position_key(self.mine, self.filled, self.player)
 
-    def canonical_key(self) -> Bitboard:
-        return mirrored_key(self.game.grid, self.mine, self.filled)
+    def canonical_key(self) -> tuple[Bitboard, int]:
+        return live_key(self.game.grid, self.mine, self.filled)
+
+    def candidates(self) -> Iterator[int]:
+        return each_cell(useful_cells(self.game.grid, self.mine, self.filled))
 
     def priority(self, move: int) -> int:
         grid = self.game.grid
@@ -183,13 +188,7 @@ class MaxConnect4State(NamedTuple):
         return gain * 64 + grid.centrality[move]
 
     def score_bounds(self) -> tuple[int, int]:
-        """At the extremes, one side gets every empty cell."""
-        grid = self.game.grid
-        theirs = self.mine ^ self.filled
-        return (
-            grid.count_lines(self.mine) - grid.count_lines(grid.board ^ self.mine),
-            grid.count_lines(grid.board ^ theirs) - grid.count_lines(theirs),
-        )
+        return margin_bounds(self.game.grid, self.mine, self.filled)
 
     def extra_features(self) -> tuple[object, ...]:
         grid = self.game.grid
@@ -218,11 +217,6 @@ def both_sides(state: DiscState, my_room: Bitboard, their_room: Bitboard) -> tup
 def position_key(mine: Bitboard, filled: Bitboard, player: int) -> Bitboard:
     """Within a column the sum tells height and colours apart; the sign tells who moves."""
     return mine + filled if player == 0 else ~(mine + filled)
-
-
-def mirrored_key(grid: Grid, mine: Bitboard, filled: Bitboard) -> Bitboard:
-    """The mover's score depends neither on left and right nor on the colour."""
-    return min(mine + filled, grid.mirror(mine + filled))
 
 
 def discs_of(state: DiscState, player: int) -> Bitboard:
