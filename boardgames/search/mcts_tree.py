@@ -24,8 +24,7 @@ ROOT = 0
 POINT = 1 << 32
 UNBOUNDED = 1 << 60
 
-PLANT, ADD_REPLIES = 0, -1
-"""The steps before the first simulation, given to `grow` in place of a number of simulations."""
+PLANT, ADD_REPLIES, SIMULATE = range(3)
 MOST_REPLIES = 250_000
 
 REWARD_UNIT = 4096
@@ -44,6 +43,15 @@ class Tree(Scratch):
     """Whether the root's moves get equal shares of the simulations."""
     reach: int
     """In a game with dice, the score that earns a whole `REWARD_UNIT`."""
+    goal: int
+    inherited: int
+    """The root's visits: to simulate until, and from earlier searches."""
+    root_ply: int
+    """Plies count from where the tree was planted, since its values hold distances."""
+    wanted: int
+    """The code of the position that is to be the next root."""
+    path: Words
+    path_length: int
 
     def below(self, bound: int) -> int:
         """A random number from 0 to `bound` - 1."""
@@ -65,31 +73,32 @@ class Tree(Scratch):
         return wrap(round(1.0 * value / POINT / self.reach * REWARD_UNIT))
 
 
-def grow(state: State[Any], traits: Traits, tree: Tree, simulations: int) -> int:
-    """Simulate until the root has had `simulations`, or nothing is left to learn.
+def grow(state: State[Any], traits: Traits, tree: Tree, step: int) -> int:
+    """Takes one of the steps. Simulating ends at the goal, or gives 1 if nothing is left to learn.
 
     After a fault in compiled code the call is repeated in Python, so the tree must stay sound
     wherever the rules may fail.
     """
     player = side_of(state)
-    if simulations == PLANT:
-        tree.used = 0
+    if step == PLANT:
+        tree.used = tree.root_ply = 0
         tree.add_node(-UNBOUNDED, UNBOUNDED)
         expand(state, traits, tree, ROOT, player, 0)
-    elif simulations == ADD_REPLIES:
+    elif step == ADD_REPLIES:
         # With two plies laid out, even the shortest search sees a win or loss in one.
-        child = tree.pool[ROOT + CHILDREN]
+        child, room = tree.pool[ROOT + CHILDREN], tree.used + MOST_REPLIES * NODE_WORDS
         for move in state.moves():
-            if not (tree.is_solved(child) or tree.stop or tree.used > MOST_REPLIES * NODE_WORDS):
+            done = tree.is_solved(child) or tree.pool[child + CHILDREN] != 0
+            if not (done or tree.stop or tree.used > room):
                 after = state.play(move)
                 arrive(after, traits, tree, 1)
-                expand(after, traits, tree, child, player, 1)
+                expand(after, traits, tree, child, player, tree.root_ply + 1)
             child += NODE_WORDS
         tighten(state, traits, tree, ROOT, player)
-    while tree.pool[ROOT + VISITS] < simulations and not tree.stop:
+    while step == SIMULATE and tree.pool[ROOT + VISITS] < tree.goal and not tree.stop:
         if next_child(state, traits, tree, ROOT) == ROOT:
-            break
-        simulate(state, traits, tree, ROOT, player, 0)
+            return 1
+        simulate(state, traits, tree, ROOT, player, tree.root_ply)
     return 0
 
 

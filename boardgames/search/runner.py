@@ -82,16 +82,24 @@ class Clock:
         return None if finished is None else finished[1]
 
     def race(
-        self, kernel: Kernel, state: object, works: Sequence[_Work], *arguments: int
+        self,
+        kernel: Kernel,
+        state: object,
+        works: Sequence[_Work],
+        *arguments: int,
+        wins: Callable[[int], bool] = lambda _: True,
     ) -> tuple[_Work, int] | None:
-        """Run the kernel once for each work, and take the result of the first to finish."""
+        """Run the kernel once for each work, until one finishes with a result that `wins`."""
 
         def attempt(work: _Work) -> tuple[_Work, int] | None:
+            others_go_on = False
             try:
                 value = kernel(state, work, *arguments)
-                return None if work.stop else (work, value)
+                others_go_on = not (work.stop or wins(value))
+                return None if work.stop or others_go_on else (work, value)
             finally:
-                race.stop()
+                if not others_go_on:
+                    race.stop()
 
         helpers = [Task(partial(attempt, work)) for work in works[1:]]
         race = Race(kernel, kernel.compiled, works, helpers)
@@ -105,8 +113,10 @@ class Clock:
             for helper in helpers:
                 helper.start()
             own = attempt(works[0])
-        finally:
+        except BaseException:
             race.stop()
+            raise
+        finally:
             for helper in filter(Task.is_alive, helpers):
                 helper.join()
             self.current = None

@@ -141,9 +141,9 @@ def test_a_full_pool_does_not_end_the_search():
     game = load_game("connect4")
     mcts = searcher(game)
     mcts.prepare()
-    mcts._tree.size = 400
+    mcts._trees[0].size = 400
     assert mcts.search(game.start(), Limits(nodes=500)).nodes == 500
-    assert mcts._tree.used <= 400
+    assert mcts._trees[0].used <= 400
 
 
 def test_progress_is_reported_and_a_cancel_leaves_a_legal_move():

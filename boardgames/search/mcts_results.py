@@ -1,0 +1,113 @@
+"""Reading a result from Monte Carlo trees: one for each thread, all of one position."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from boardgames.core.searcher import SearchResult
+from boardgames.core.state import CHANCE
+from boardgames.search.mcts_tree import (
+    CHILDREN,
+    CHILDREN_END,
+    NODE_WORDS,
+    POINT,
+    REWARD_UNIT,
+    ROOT,
+    Tree,
+)
+from boardgames.search.runner import Clock
+from boardgames.search.values import score_of
+
+
+class _Node(NamedTuple):
+    """One position, with all that the trees know of it."""
+
+    visits: int
+    rewards: int
+    low: int
+    high: int
+    broods: list[tuple[Any, int, int]]
+    """For each tree that has its children: the pool, and where they start and end."""
+
+    @classmethod
+    def of(cls, places: Sequence[tuple[Any, int]]) -> "_Node":
+        rows = [(pool, *pool[at : at + NODE_WORDS]) for pool, at in places]
+        _, visits, rewards, lows, highs, _, _ = zip(*rows, strict=True)
+        broods = [(pool, it[CHILDREN], it[CHILDREN_END]) for pool, *it in rows if it[CHILDREN]]
+        return cls(sum(visits), sum(rewards), max(lows), min(highs), broods)
+
+    def children(self) -> list["_Node"]:
+        size = self.broods[0][2] - self.broods[0][1] if self.broods else 0
+        return [
+            _Node.of([(pool, start + offset) for pool, start, _ in self.broods])
+            for offset in range(0, size, NODE_WORDS)
+        ]
+
+
+class Reading:
+    def __init__(self, trees: Sequence[Tree], clock: Clock) -> None:
+        self._root = _Node.of([(it.pool, ROOT) for it in trees if it.used])
+        self._reach, self._spread = trees[0].reach, trees[0].spread
+        self._clock = clock
+
+    def result(self, state: Any, moves: list[Any]) -> SearchResult[Any]:
+        children = self._root.children()
+        ranked = sorted(range(len(moves)), key=lambda at: self._merit(children[at]), reverse=True)
+        lines = tuple(
+            self._line(state, moves[at], children[at])
+            for at in (ranked if self._spread else ranked[:1])
+        )
+        root = self._root
+        if state.player != CHANCE:  # the trees together may prove more than any one of them
+            low, high = max(it.low for it in children), max(it.high for it in children)
+            root = root._replace(low=low, high=high)
+        whole = self._verdict(root, ())
+        best = whole if state.player == CHANCE else lines[0]
+        proven = best.proven and whole.proven
+        return replace(
+            best,
+            proven=proven,
+            decided=whole.decided and (proven or whole.value != 0),
+            alternatives=lines if self._spread else (),
+        )
+
+    def _mean(self, node: _Node, doubt: float = 0.0) -> float:
+        """The mean reward less `doubt` standard errors, kept within what is proven."""
+        mean = node.rewards / REWARD_UNIT / max(node.visits, 1)
+        mean -= doubt / math.sqrt(node.visits) if node.visits else 3 * doubt
+        if reach := self._reach:
+            return float(min(max(mean, node.low / POINT / reach), node.high / POINT / reach))
+        mean = max(mean, 0) if node.low >= 0 else mean
+        return min(mean, 0) if node.high <= 0 else mean
+
+    def _merit(self, node: _Node) -> tuple[int, bool, float, int]:
+        """Proven wins rank first and proven losses last. A rarely tried move is distrusted."""
+        low, high = node.low, node.high
+        proof = 0 if self._reach else low if low > 0 else min(high, 0)
+        no_worse = proof < 0 and low == high  # of equal losses, the others may be larger still
+        return proof, no_worse, self._mean(node, doubt=0 if self._spread else 1), low
+
+    def _line(self, state: Any, move: Any, child: _Node) -> SearchResult[Any]:
+        """The result for one of the root's moves. Its line is cut short when time is up."""
+        moves, node = [move], child
+        while not self._clock.expired and (children := node.children()):
+            merits = list(map(self._merit, children))
+            index = merits.index(max(merits))
+            node, state = children[index], state.play(moves[-1])
+            if (node.visits == 0 and node.low < node.high) or state.player == CHANCE:
+                break
+            moves.append(list(state.moves())[index])
+        return self._verdict(child, tuple(moves))
+
+    def _verdict(self, node: _Node, line: tuple[Any, ...]) -> SearchResult[Any]:
+        if self._reach:
+            decided, proven = False, node.low >= node.high
+            value = round(self._mean(node) * self._reach, 9 if proven else 3)
+        else:
+            low, high = score_of(node.low), score_of(node.high)
+            decided, proven = low >= high or low > 0 or high < 0, low >= high
+            value = (low if low > 0 else high) if decided else round(self._mean(node), 3)
+        return SearchResult(
+            pv=line, value=value or 0, decided=decided, proven=proven, nodes=node.visits
+        )
