@@ -54,10 +54,12 @@ class Workers(Generic[_Task, _Result]):
         scheduler: str | None = None,
         inline: bool = False,
         pinned: bool = False,
+        backlog: bool = True,
     ) -> None:
         """`jobs` tasks run at once: by default one a core, or as many as the cluster takes.
 
-        With `inline`, they run one by one in this process. `pinned` is as for `LocalPool`.
+        With `inline`, they run one by one in this process. `pinned` is as for `LocalPool`, and
+        `backlog` as for `DaskPool`.
         """
         if jobs is not None and not 1 <= jobs <= MAX_JOBS:
             raise InputError(f"jobs must be from 1 to {MAX_JOBS}, not {jobs}")
@@ -67,7 +69,7 @@ class Workers(Generic[_Task, _Result]):
         self._urgent: deque[_Pending[_Task]] = deque()
         self._pool: Pool
         if scheduler is not None:
-            self._pool = DaskPool(scheduler, jobs)
+            self._pool = DaskPool(scheduler, jobs, backlog)
         elif inline:
             self._pool, self._installation = InlinePool(), _Installation(__version__, ())
         else:

@@ -5,7 +5,6 @@ import json
 import logging
 import math
 import os
-import sys
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -14,7 +13,7 @@ from typing import Any, NamedTuple, Self
 from boardgames.arena.clocks import GameClock
 from boardgames.arena.referee import GameId, Times
 from boardgames.core.errors import InputError
-from boardgames.core.files import read_bytes
+from boardgames.core.files import open_to_append, read_bytes
 from boardgames.play.record import GameRecord
 from boardgames.play.saves import MAX_MATCH_BYTES, is_torn
 
@@ -117,15 +116,9 @@ class MatchFile:
         self.path = path
         self._size = 0
         self._separator = b""
+        self._is_new = not os.path.lexists(path)
+        self._file = open_to_append(path, "match")
         try:
-            if path.exists() and not path.is_file():
-                raise InputError(f"cannot keep a match in {path}: it is not a regular file")
-            self._is_new = not path.exists()
-            self._file = path.open("ab", buffering=0)
-        except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror}") from None
-        try:
-            self._lock()
             self.games = self._read()
         except BaseException:
             self._file.close()
@@ -156,18 +149,6 @@ class MatchFile:
             raise InputError(f"cannot write {self.path}: {error.strerror}") from None
         self._size += len(line)
         self._separator = b""
-
-    def _lock(self) -> None:
-        if sys.platform == "win32":
-            return
-        import fcntl
-
-        try:
-            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"another match is writing to {self.path}") from None
-        except OSError:
-            _log.warning("cannot lock %s; run only one match on it at a time", self.path)
 
     def _read(self) -> list[MatchGame]:
         data = read_bytes(self.path, MAX_MATCH_BYTES)

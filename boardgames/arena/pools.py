@@ -183,7 +183,8 @@ class DaskPool:
     retries = 0
     """The scheduler has already tried other workers by the time it reports a death."""
 
-    def __init__(self, address: str, jobs: int | None) -> None:
+    def __init__(self, address: str, jobs: int | None, backlog: bool = True) -> None:
+        """A `backlog` of a second task for each thread hides the trip to the scheduler and back."""
         try:
             import distributed
         except ImportError:
@@ -211,6 +212,7 @@ class DaskPool:
         self._executor = self._client.get_executor(pure=False)
         self._killed_worker = distributed.KilledWorker
         self._address = address
+        self._tasks_a_thread = 2 if backlog else 1
         self._jobs = jobs
         self._threads: int | None = None
         self._next_census = 0.0
@@ -223,8 +225,7 @@ class DaskPool:
                 _log.warning("waiting for a worker to join the scheduler at %s", self._address)
             self._threads = threads
             self._next_census = time.monotonic() + _CENSUS_SECONDS
-        # A second task for each thread hides the trip to the scheduler and back.
-        return self._jobs or 2 * (self._threads or 1)
+        return self._jobs or self._tasks_a_thread * (self._threads or 1)
 
     def submit(self, function: Callable[..., Any], *arguments: object) -> Future[Any]:
         with self._connected():

@@ -37,6 +37,7 @@ _YIELDING_FLAGS = {"game_number": "--game"} | {
         "gauntlet",
         "report",
         "logs",
+        "journal",
     )
 }
 """By parameter. Plugins may have had options of these names first, and then keep them."""

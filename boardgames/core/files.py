@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import errno
 import json
+import logging
 import os
 import re
 import shutil
@@ -14,6 +15,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from boardgames.core.errors import InputError
+
+_log = logging.getLogger(__name__)
 
 STDIN = Path("-")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
@@ -101,6 +104,27 @@ def _replace(path: Path, data: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def open_to_append(path: Path, work: str) -> BinaryIO:
+    """Unbuffered, and held against any other run of this `work`, such as "match"."""
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"cannot keep a {work} in {path}: it is not a regular file")
+        file = path.open("ab", buffering=0)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            file.close()
+            raise InputError(f"another {work} is writing to {path}") from None
+        except OSError:
+            _log.warning("cannot lock %s; run only one %s on it at a time", path, work)
+    return file
 
 
 def check_writable(path: Path) -> None:

@@ -1,13 +1,20 @@
 """What the solver gives."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Generic
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, NamedTuple
 
 from boardgames.core.errors import RulesError
 from boardgames.core.searcher import SearchResult
 from boardgames.core.state import MAX_SCORE, MoveT
 
 MEAN_DECIMALS = 13
+
+
+class Test(NamedTuple):
+    """Of whether the mover scores at least `target`."""
+
+    target: int
+    share_done: float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +33,8 @@ class Solution(Generic[MoveT]):
     compiled: bool = False
     mean: float | None = None
     """The exact average, where the dice leave the score open."""
+    test: Test | None = field(default=None, compare=False, repr=False)
+    """In a report of progress, what the solver is working on."""
 
     @property
     def score(self) -> int | None:

@@ -1,16 +1,16 @@
 """Exact results, for any game."""
 
-import ctypes
 import logging
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from threading import Event
-from typing import Generic
+from typing import TYPE_CHECKING, Generic
 
 from boardgames.compiler.kernel import Kernel, specialise
 from boardgames.core.course import Course
-from boardgames.core.errors import RulesError
+from boardgames.core.errors import InputError, RulesError
 from boardgames.core.evaluator import Indifferent
 from boardgames.core.game import Game
 from boardgames.core.searcher import Limits, SearchOptions
@@ -23,7 +23,8 @@ from boardgames.search.graph_solver import (
     solve_forward,
 )
 from boardgames.search.iterative import IterativeDeepening
-from boardgames.search.proof import BUSY_SIZE, NO_MOVE, SHARED_PLIES, ProofWork, narrow
+from boardgames.search.proof import NO_MOVE, NO_TEST, Ply, ProofWork, narrow, new_proof_works
+from boardgames.search.proof_progress import steps_of, with_test
 from boardgames.search.runner import Clock
 from boardgames.search.sharing import own_scratch
 from boardgames.search.solution import Solution
@@ -33,6 +34,9 @@ from boardgames.search.traits import Adaptive, ChanceMetError, less_time
 from boardgames.search.values import checked_bounds
 from boardgames.search.vetting import Audit, vet
 from boardgames.search.work import UNLIMITED
+
+if TYPE_CHECKING:
+    from boardgames.search.facts import Correspondent, Post
 
 _log = logging.getLogger(__name__)
 
@@ -48,6 +52,8 @@ class Solver(Generic[StateT, MoveT], Adaptive):
 
     warns = True
     """Whether it has yet to say why a game is slow to solve."""
+    correspondent: "Correspondent | None" = None
+    """Such as a journal. It is of use only in a game with no dice and no repetitions."""
 
     def __init__(self, game: Game[StateT, MoveT], options: SearchOptions | None = None) -> None:
         self.game = game
@@ -70,13 +76,16 @@ class Solver(Generic[StateT, MoveT], Adaptive):
 
     @cached_property
     def _works(self) -> list[ProofWork]:
-        threads = self.options.threads if self._kernel.compiled else 1
-        busy = (ctypes.c_int64 * BUSY_SIZE)()
-        shared_plies = SHARED_PLIES if threads > 1 else 0
-        works = [ProofWork(busy=busy, shared_plies=shared_plies) for _ in range(threads)]
+        works = new_proof_works(self.options.threads if self._kernel.compiled else 1)
         for work in works:
             self.table.attach(work)
         return works
+
+    @cached_property
+    def _post(self) -> "Post":
+        from boardgames.search.facts import Post  # loads numpy
+
+        return Post(self._works)
 
     @property
     def compiled(self) -> bool:
@@ -90,6 +99,8 @@ class Solver(Generic[StateT, MoveT], Adaptive):
     def reset(self) -> None:
         """Forget what earlier solves proved."""
         self.table.clear()
+        for work in vars(self).get("_works", ()):
+            work.clear_near()
         if "_engine" in vars(self):
             self._engine.reset()
 
@@ -127,6 +138,24 @@ class Solver(Generic[StateT, MoveT], Adaptive):
 
         return self._adapting(attempt, limits or Limits())
 
+    def test(self, state: StateT, target: int, limits: Limits) -> tuple[Solution[MoveT], list[Ply]]:
+        """Whether the mover scores at least `target`, and if it is stopped, what is left to do."""
+
+        def attempt(limits: Limits) -> Solution[MoveT]:
+            self.require_plain_game()
+            self.prepare()
+            self._kernel.admit(state)
+            return self._narrow(state, limits, target - 1, target, find_move=False)
+
+        return self._adapting(attempt, limits), self._works[0].plies_left()
+
+    def require_plain_game(self) -> None:
+        if not self._traits.plain:
+            raise InputError(
+                f"{self.game.name} has {'dice' if self._traits.chance else 'repetitions'}, "
+                "so its solve can be neither kept in a journal nor split over workers"
+            )
+
     def _analyse(
         self,
         state: StateT,
@@ -135,6 +164,8 @@ class Solver(Generic[StateT, MoveT], Adaptive):
         on_progress: OnProgress,
         cancel: Event | None,
     ) -> Solution[MoveT]:
+        if self.correspondent is not None:
+            self.require_plain_game()
         found = solve_backward(
             self._kernel,
             self._traits,
@@ -166,26 +197,51 @@ class Solver(Generic[StateT, MoveT], Adaptive):
         cancel: Event | None,
     ) -> Solution[MoveT]:
         reach = 1 if weak else MAX_SCORE
-        with own_scratch(self, "_works") as solver:
-            works = solver._works
-            for work in works:
-                work.nodes, work.best_index, work.outgrown = 0, NO_MOVE, 0
-                work.low, work.high = checked_bounds(state)
-                work.node_limit = max(1, min(limits.nodes or UNLIMITED, UNLIMITED) // len(works))
+        with own_scratch(self, "_works", "_post") as solver:
+            return solver._narrow(state, limits, -reach, reach, find_move, on_progress, cancel)
 
-            def prove(clock: Clock) -> Solution[MoveT]:
-                clock.race(self._kernel, state, works, -reach, reach, find_move)
-                if state.player == CHANCE or any(work.outgrown for work in works):
-                    raise ChanceMetError(clock.elapsed)
-                return self._so_far(state, works, clock)
+    def _narrow(
+        self,
+        state: StateT,
+        limits: Limits,
+        floor: int,
+        ceiling: int,
+        find_move: bool,
+        on_progress: OnProgress = None,
+        cancel: Event | None = None,
+    ) -> Solution[MoveT]:
+        works, correspondent = self._works, self.correspondent
+        for work in works:
+            work.nodes, work.best_index, work.outgrown = 0, NO_MOVE, 0
+            work.target, work.frontier_used = NO_TEST, 0
+            work.low, work.high = checked_bounds(state)
+            work.node_limit = max(1, min(limits.nodes or UNLIMITED, UNLIMITED) // len(works))
+        if correspondent is not None:
+            self._post.deliver(correspondent)
 
-            def tick(clock: Clock) -> None:
-                if on_progress is not None:
-                    on_progress(self._so_far(state, works, clock))
+        def prove(clock: Clock) -> Solution[MoveT]:
+            if works[0].unread:  # before any thread starts on what may be known
+                with clock.with_grace(math.inf):
+                    clock.run(self._kernel, state, works[0], 0, 0, False)
+            clock.race(self._kernel, state, works, floor, ceiling, find_move)
+            if state.player == CHANCE or any(work.outgrown for work in works):
+                raise ChanceMetError(clock.elapsed)
+            return self._so_far(state, works, clock.elapsed)
 
+        def tick(clock: Clock) -> None:
+            if correspondent is not None:
+                self._post.collect(correspondent)
+            if on_progress is not None:
+                so_far = self._so_far(state, works, clock.elapsed)
+                on_progress(with_test(so_far, works[0].target, steps_of(works[0])))
+
+        try:
             return supervise(prove, limits, cancel, tick)
+        finally:
+            if correspondent is not None:
+                self._post.collect(correspondent)
 
-    def _so_far(self, state: StateT, works: list[ProofWork], clock: Clock) -> Solution[MoveT]:
+    def _so_far(self, state: StateT, works: list[ProofWork], seconds: float) -> Solution[MoveT]:
         low, index = max((work.low, work.best_index) for work in works)
         high = min(work.high for work in works)
         if low > high:
@@ -198,6 +254,6 @@ class Solver(Generic[StateT, MoveT], Adaptive):
             high=high,
             best_move=None if index == NO_MOVE else list(candidates(state))[index],
             nodes=sum(work.nodes for work in works),
-            seconds=clock.elapsed,
+            seconds=seconds,
             compiled=self.compiled,
         )

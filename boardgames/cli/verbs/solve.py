@@ -1,5 +1,6 @@
 """`bg solve`"""
 
+import contextlib
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -70,6 +71,10 @@ def solve(
     nodes: Nodes = None,
     threads: Threads = 1,
     table_mb: TableSize = SearchOptions.table_mb,
+    journal: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Keep what is proven in this file, and go on from it."),
+    ] = None,
     no_compile: NoCompile = False,
     json: Json = False,
 ) -> None:
@@ -81,6 +86,8 @@ def solve(
     limits = Limits(seconds=time, nodes=nodes, history=course.history)
     options = SearchOptions(compiled=not no_compile, threads=threads, table_mb=table_mb)
     if many.batch is not None:
+        if journal is not None:
+            raise InputError("a --journal is for one position, not for a --batch")
         start = course.states[0] if course.history else state
         text = game.format_position(start)
         settings = BatchSettings(
@@ -96,11 +103,8 @@ def solve(
             every_move=every_move,
         )
         raise typer.Exit(_solve_batch(settings, _read_lines(many.batch), many, json))
-    if many != BatchFlags():
-        raise InputError("--check, --fresh-table, --jobs and --scheduler need --batch")
-    solver = Solver(game, options)
-    if not json:
-        position.show(game, course)
+    if many.check or many.fresh_table:
+        raise InputError("--check and --fresh-table need --batch")
     status, progress = StatusLine(), ""
 
     def show(so_far: Solution[Any]) -> None:
@@ -110,7 +114,9 @@ def solve(
             status.show(progress)
 
     try:
-        with status:
+        with _solver(game, state, options, journal, many) as solver, status:
+            if not json:
+                position.show(game, course)
             if every_move:
                 found = report_every_move(solver, state, limits, weak, show)
             else:
@@ -128,6 +134,33 @@ def solve(
             print(f"\n{_move_table(game, state, found['moves'])}")
 
 
+@contextlib.contextmanager
+def _solver(
+    game: AnyGame, state: Any, options: SearchOptions, path: Path | None, many: BatchFlags
+) -> Iterator[Solver[Any, Any]]:
+    solver, split = Solver(game, options), many.jobs is not None or many.scheduler is not None
+    with contextlib.ExitStack() as held:
+        if path is not None or split:
+            from boardgames.search.rules_print import rules_print
+
+            rules = rules_print(game)
+            solver.require_plain_game()
+        if path is not None:
+            from boardgames.search.journal import Journal
+
+            solver.correspondent = held.enter_context(Journal(path, game, state, rules))
+        if split:
+            from boardgames.arena.executors import Workers
+            from boardgames.arena.split.parts import Part
+            from boardgames.arena.split.solver import SplitSolver
+
+            workers = held.enter_context(
+                Workers(Part.run, many.jobs, many.scheduler, backlog=False)
+            )
+            solver = SplitSolver(game, options, rules, workers, solver.correspondent)
+        yield solver
+
+
 def _score_in_words(found: Report) -> str:
     low, high = found["at_least"], found["at_most"]
     if low is None or high is None:
@@ -138,7 +171,9 @@ def _score_in_words(found: Report) -> str:
 
 def _progress(game: AnyGame, state: Any, solution: Solution[Any]) -> str:
     score = _score_in_words(report(game, state, solution, weak=False))
-    return f"{solution.seconds:.0f} s, {solution.nodes:,} nodes: the score is {score}"
+    text = f"{solution.seconds:.0f} s, {solution.nodes:,} nodes: the score is {score}"
+    test = solution.test
+    return text if test is None else f"{text}; testing {test.target}, {test.share_done:.0%} done"
 
 
 def _in_words(found: Report, side: str, course: Course[Any]) -> str:

@@ -1,0 +1,1 @@
+"""One solve, split over processes or machines that share no memory."""
