@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from boardgames import Evaluator, IterativeDeepening, Limits, load_game, load_model
+from boardgames_connect4.default_evaluators import Threats
 
 GAMES = Path(__file__).parents[1] / "tests" / "natural" / "games"
 SECONDS_A_MOVE = 0.02
@@ -60,7 +61,8 @@ def against_solver(positions: Path, seconds: float, folder: Path) -> None:
     lines = [line.split()[0] for line in positions.read_text().splitlines()[:POSITIONS]]
     scores = {it: judge.score_all_moves(Board([int(move) - 1 for move in it])) for it in lines}
     print(f"after {run['games']:,} games: {given_away(load_model(model, game), scores):.1%}")
-    print(f"the default evaluator: {given_away(None, scores):.1%}")
+    print(f"the shipped model: {given_away(None, scores):.1%}")
+    print(f"the formula: {given_away(Threats(), scores):.1%}")
 
 
 def main() -> None:

@@ -29,4 +29,5 @@ def add_plugin_commands(app: typer.Typer) -> None:
             continue
         taken |= names
         app.registered_commands += own.registered_commands
+        app.registered_groups = [it for it in app.registered_groups if it.name not in names]
         app.registered_groups += own.registered_groups

@@ -41,6 +41,8 @@ PROMISES = {
     "candidates": "they are legal, and a best move is among them",
     "priority": "it is an int within range",
     "is_forced": "it is a bool, and not always true",
+    "extra_features": "they are the same each time",
+    "equivalents": "they are states whose movers have the same prospects",
     "evaluator": "it gives a number, the same each time",
     "compiled": "the rules compile, and agree with plain Python",
 }
@@ -58,6 +60,8 @@ _CHECKS: dict[str, Callable[[Sample], None]] = {
     "candidates": knowledge.check_candidates,
     "priority": knowledge.check_priority,
     "is_forced": knowledge.check_is_forced,
+    "extra_features": knowledge.check_extra_features,
+    "equivalents": knowledge.check_equivalents,
 }
 
 

@@ -1,6 +1,7 @@
 """Contracts on a state's optional hooks and on evaluators: they may never change a result."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from numbers import Real
@@ -13,6 +14,8 @@ from boardgames.core.state import (
     MAX_SCORE,
     candidates,
     canonical_key,
+    equivalents,
+    extra_features,
     for_player,
     is_forced,
     key,
@@ -186,6 +189,34 @@ def check_is_forced(sample: Sample) -> None:
             answers.add(forced)
     with sample.start.checking("is_forced"):
         require(False in answers, "is_forced() is always true, so no search stops at its depth")
+
+
+def check_extra_features(sample: Sample) -> None:
+    for position in sample.unfinished:
+        with position.checking("extra_features"):
+            first, second = (digest(0, extra_features(position.state)) for _ in range(2))
+            require(first == second, "extra_features() differs the second time")
+
+
+def check_equivalents(sample: Sample) -> None:
+    for position in sample.choices:
+        state = position.state
+        with position.checking("equivalents"):
+            for other in equivalents(state):
+                require(
+                    type(other) is type(state) and other.outcome() is None,
+                    f"equivalents() gives {shown(other)}; it must give unfinished states",
+                )
+                require(
+                    _prospects(other) == _prospects(state),
+                    f"equivalents() gives {shown(other)}, whose mover has other moves or results",
+                )
+
+
+def _prospects(state: Any) -> Counter[int | None]:
+    """How many of the mover's moves end the game with each score, or do not end it."""
+    outcomes = (state.play(move).outcome() for move in state.moves())
+    return Counter(it and for_player(it, state.player) for it in outcomes)
 
 
 def check_evaluators(sample: Sample, evaluators: Iterable[Evaluator[Any]]) -> None:

@@ -53,6 +53,12 @@ class Knowing(Heap):
     def is_forced(self):
         return self.stones == 1
 
+    def extra_features(self):
+        return self.stones % 4
+
+    def equivalents(self):
+        return [self]
+
 
 class Sound(Game):
     name = "sound"
@@ -180,6 +186,8 @@ state_with("candidates-illegal", candidates=lambda s: [1, 2, 3])
 state_with("candidates-empty", candidates=lambda s: [s.stones % 4] if s.stones % 4 else [])
 state_with("priority-float", priority=lambda s, move: move / 2)
 state_with("priority-huge", priority=lambda s, move: 1 << 40)
+state_with("extra_features-random", extra_features=lambda s: next(COUNTER))
+state_with("equivalents-other", equivalents=lambda s: [s.play(1)])
 state_with("is_forced-always", is_forced=lambda s: True)
 state_with("is_forced-none", is_forced=lambda s: None)
 game_with("evaluator-nan", evaluator=judge(lambda self, state, player: float("nan")))

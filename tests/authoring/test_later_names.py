@@ -1,4 +1,6 @@
-"""Plugins that already had the names `game` and `export` keep them."""
+"""Plugins that already had the names `game`, `export`, `learn` and `web` keep them."""
+
+import pytest
 
 PLUGIN = """
 from dataclasses import dataclass
@@ -49,5 +51,9 @@ def test_an_option_named_game(bg, write):
     assert ran.json["nodes"] == 7
 
 
-def test_a_command_named_export(bg, write):
-    assert bg("--plugin", write("take.py", PLUGIN), "export").out == "the plugin's own\n"
+@pytest.mark.parametrize("name", ["export", "learn", "web"])
+def test_a_command(bg, write, name):
+    assert (
+        bg("--plugin", write("take.py", PLUGIN.replace("export", name)), name).out
+        == "the plugin's own\n"
+    )

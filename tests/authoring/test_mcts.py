@@ -5,7 +5,7 @@ from threading import Event
 
 import pytest
 
-from boardgames import Limits, SearchOptions, load_game
+from boardgames import Limits, SearchOptions, Solver, load_game
 from boardgames.search.mcts import MonteCarlo
 
 
@@ -164,3 +164,32 @@ def test_a_finished_game_has_its_score_and_no_move(example):
     game = example("tictactoe")
     result = searcher(game).search(game.after("1 4 2 5 3"), Limits(nodes=5))
     assert (result.best_move, result.value, result.proven) == (None, -1, True)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_the_next_search_starts_from_what_the_last_one_found(threads):
+    game = load_game("connect4")
+    mcts, state = searcher(game, compiled=True, threads=threads), game.start()
+    first = mcts.search(state, Limits(nodes=5001))
+    later = state.play(first.pv[0]).play(first.pv[1])
+    second = mcts.search(later, Limits(nodes=1))
+    assert (first.nodes, second.nodes) == (5001, 1)
+    assert second.best_move == first.pv[2]
+    assert len(second.pv) >= len(first.pv) - 2 > 1
+    mcts.reset()
+    assert len(mcts.search(later, Limits(nodes=1)).pv) < len(second.pv)
+
+
+def test_threads_repeat_a_seeded_search_and_prove_only_what_is_so():
+    game = load_game("connect4")
+    one, other = (searcher(game, compiled=True, threads=2, seed=5) for _ in range(2))
+    solver, proven = Solver(game, SearchOptions(table_mb=4)), 0
+    first, second = (it.search(game.start(), Limits(nodes=3000)) for it in (one, other))
+    assert (first.pv, first.value) == (second.pv, second.value)
+    for states in random_games(game, 10):
+        for state in states[8:]:
+            result = one.search(state, Limits(nodes=3000))
+            if result.proven:
+                proven += 1
+                assert result.value == solver.solve(state).score
+    assert proven > 20

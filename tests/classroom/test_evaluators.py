@@ -128,8 +128,8 @@ def test_material(bg, position, value):
 
 def test_games_lists_each_evaluator_with_a_line(bg):
     listed = {game["name"]: game["evaluators"] for game in bg("games", "--json").json}
-    assert listed["connect4"] == listed["maxconnect4"] == ["default", *NAMES]
-    assert listed["checkers"] == ["default", "material"]
+    assert listed["connect4"] == listed["maxconnect4"] == ["default", *NAMES, "formula"]
+    assert listed["checkers"] == ["default", "material", "formula"]
     described = {line.split()[0] for line in bg("games").out.splitlines() if len(line.split()) > 3}
     assert described >= {*NAMES, "material"}
 

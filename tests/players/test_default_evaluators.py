@@ -3,6 +3,7 @@ import random
 import pytest
 
 from boardgames import IterativeDeepening, Limits, SearchOptions, load_game
+from boardgames.registry.catalog import catalog
 from boardgames_connect4.default_evaluators import DECISIVE, Threats
 
 DISC_SIZES = [(6, 7, 4), (4, 4, 3), (5, 6, 4), (7, 7, 5), (20, 30, 8)]
@@ -13,6 +14,10 @@ DISC_GAMES = [
 ]
 CHECKERS = [load_game("checkers", size=size) for size in (6, 8, 10)]
 SINGLE_JUMPS = {size: load_game("checkers", size=size, multi_jump=False) for size in (6, 8, 10)}
+
+
+def formula(game):
+    return catalog().evaluator(game, "formula", {})
 
 
 def random_states(game, seed, plies=60):
@@ -27,7 +32,7 @@ def random_states(game, seed, plies=60):
 
 @pytest.mark.parametrize("game", DISC_GAMES, ids=repr)
 def test_disc_values_ignore_mirroring_and_colour(game):
-    evaluate = game.evaluator().evaluate
+    evaluate = formula(game).evaluate
     for state in random_states(game, 1):
         mirrored = "".join(row[::-1] for row in game.digit_rows(state)) + str(state.player + 1)
         twin = game.parse_position(mirrored.translate(str.maketrans("12", "21")))
@@ -46,7 +51,7 @@ def test_checkers_values_ignore_colour(game):
         width = game.board.squares.bit_length()
         return int(f"{men:0{width}b}"[::-1], 2)
 
-    evaluate = game.evaluator().evaluate
+    evaluate = formula(game).evaluate
     for state in random_states(game, 1):
         twin = state._replace(
             mine=turned(state.mine), theirs=turned(state.theirs), player=1 - state.player
@@ -63,7 +68,7 @@ def test_zugzwang_means_that_the_rules_let_every_stepping_man_be_taken(game):
                 any(reply.captured & move.target for reply in single_jumps(state.play(move)))
                 for move in state.moves()
             ]
-            assert game.evaluator().in_zugzwang(state, state.player) == all(taken)
+            assert formula(game).in_zugzwang(state, state.player) == all(taken)
             found += all(taken)
     assert found
 
@@ -97,7 +102,25 @@ def test_default_evaluators_compile_to_the_same_values(name):
 
 def test_connect4_follows_forced_blocks():
     game = load_game("connect4")
-    evaluate = game.evaluator().evaluate
+    evaluate = formula(game).evaluate
     assert evaluate(game.after("74747"), 0) == evaluate(game.after("747477"), 0) < DECISIVE
     assert evaluate(game.after("171717"), 0) == DECISIVE  # a win in one
     assert evaluate(game.after("33445"), 1) == -DECISIVE  # two threats at once
+
+
+@pytest.mark.parametrize("name", ["connect4", "maxconnect4"])
+def test_a_model_reads_a_game_that_yellow_began_like_one_of_reds(name):
+    game = load_game(name)
+    evaluate = game.evaluator().evaluate
+    for state in random_states(game, 1):
+        twin = game.parse_position(game.format_position(state).translate(str.maketrans("12", "21")))
+        assert evaluate(state, 0) == -evaluate(state, 1) == evaluate(twin, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "other_board"),
+    [("connect4", {"rows": 7}), ("maxconnect4", {"connect": 5}), ("checkers", {"size": 6})],
+)
+def test_only_the_usual_board_has_a_model(name, other_board):
+    usual, other = load_game(name), load_game(name, **other_board)
+    assert type(other.evaluator()) is type(formula(other)) is not type(usual.evaluator())

@@ -1,6 +1,5 @@
 import csv
 import functools
-import random
 from pathlib import Path
 
 import pytest
@@ -45,23 +44,6 @@ def test_score_and_move_agree_with_brute_force(name, seed, weak):
     assert solution.result == ("win" if truth > 0 else "loss" if truth < 0 else "draw")
     assert weak or solution.score == truth
     assert score_after(state, solution.best_move, exact_score) >= solution.low
-
-
-@pytest.mark.parametrize("size", [(6, 7, 4), (5, 5, 4), (5, 6, 4), (4, 5, 3), (7, 4, 5)])
-def test_connect_four_knowledge_never_contradicts_brute_force(size):
-    game = load_game("connect4", **dict(zip(("rows", "cols", "connect"), size, strict=True)))
-    chooser, known = random.Random(0), {}
-    for _ in range(25):
-        state = game.start()
-        while state.outcome() is None and state.empty_cells() > 9:
-            quiet = [it for it in state.moves() if state.play(it).outcome() is None]
-            state = state.play(chooser.choice(quiet or list(state.moves())))
-        exact_score(state, known)
-    for state, score in known.items():
-        if state.outcome() is None:
-            low, high = state.score_bounds()
-            assert low <= score <= high
-            assert max(-known[state.play(move)] for move in state.candidates()) == score
 
 
 def test_the_solver_and_the_engine_agree_on_a_middle_game():

@@ -220,7 +220,7 @@ def test_the_search_tree_is_that_of_the_command_line(server, visit, bg):
     count = int(cut.locator(".cuts").inner_text().split()[0])
     cut.click()
     expect(tree.locator(".node.pruned")).to_have_count(count)
-    expect(tree).to_contain_text(re.compile(r"Cutoff: -?\d+ ≤ α="))
+    expect(tree).to_contain_text(re.compile(r"Cutoff: -?[\d.]+ ≤ α="))
     expect(tree.locator(".piece")).to_have_count(1)
     table.press("Put it on the board")
     expect(table.page.locator(".board .piece")).to_have_count(1)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from boardgames import Evaluator, Game, hookimpl
-from boardgames_checkers.evaluators import Material
+from boardgames_checkers.evaluators import Material, Tempo
 from boardgames_checkers.games import Checkers, MiniCheckers
 
 
@@ -14,4 +14,4 @@ def boardgames_games() -> list[type[Game[Any, Any]]]:
 
 @hookimpl
 def boardgames_evaluators(game: type[Game[Any, Any]]) -> list[type[Evaluator[Any]]]:
-    return [Material] if issubclass(game, Checkers) else []
+    return [Material, Tempo] if issubclass(game, Checkers) else []

@@ -21,6 +21,8 @@ class Material(Evaluator[CheckersState]):
 class Tempo(Evaluator[CheckersState]):
     """Men, moves in reserve, the centre, and having a safe move."""
 
+    name = "formula"
+
     # Men only go forward, so whoever first runs out of safe moves must give men away. The weights
     # were fitted to the results of self-play on 8×8. 100 is about one unit of log-odds.
 

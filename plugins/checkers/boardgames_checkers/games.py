@@ -9,6 +9,7 @@ from boardgames import Bitboard, BoardView, Cell, Game, InputError, PlayedGame, 
 from boardgames_checkers import fen, notation
 from boardgames_checkers.board import Board
 from boardgames_checkers.evaluators import Tempo
+from boardgames_checkers.learned import Learned
 from boardgames_checkers.state import CheckersState, Move
 
 _log = logging.getLogger("boardgames.checkers")
@@ -42,8 +43,8 @@ class Checkers(Game[CheckersState, Move]):
     def start(self) -> CheckersState:
         return CheckersState(self, *self.board.homes, 0)
 
-    def evaluator(self) -> Tempo:
-        return Tempo()
+    def evaluator(self) -> Learned | Tempo:
+        return Learned(self) if self in (Checkers(), MiniCheckers()) else Tempo()
 
     def format_move(self, state: CheckersState, move: Move) -> str:
         return notation.format_move(state, move)

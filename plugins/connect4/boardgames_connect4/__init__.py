@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from boardgames import Evaluator, Game, hookimpl
+from boardgames_connect4.default_evaluators import Prospects, Threats
 from boardgames_connect4.games import Connect4, DiscGame, MaxConnect4
 from boardgames_connect4.named_evaluators import Expected, Fours, OpenFours, Runs, Windows
 
@@ -17,7 +18,12 @@ def boardgames_games() -> list[type[Game[Any, Any]]]:
 
 @hookimpl
 def boardgames_evaluators(game: type[Game[Any, Any]]) -> list[type[Evaluator[Any]]]:
-    return [Fours, OpenFours, Runs, Expected, Windows] if issubclass(game, DiscGame) else []
+    if not issubclass(game, DiscGame):
+        return []
+    own: list[type[Evaluator[Any]]] = [Threats] * (game is Connect4) + [Prospects] * (
+        game is MaxConnect4
+    )
+    return [Fours, OpenFours, Runs, Expected, Windows, *own]
 
 
 @hookimpl

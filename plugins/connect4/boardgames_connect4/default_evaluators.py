@@ -1,4 +1,4 @@
-"""The evaluators that the AI uses unless told otherwise.
+"""The evaluators that the AI uses on the boards that have no learned model.
 
 Both rest on zugzwang, as `windows` explains it. The weights were fitted to the results of
 self-play on 6×7. 100 is about one unit of log-odds.
@@ -21,6 +21,8 @@ def up_to_lowest(grid: Grid, cells: Bitboard) -> Bitboard:
 
 class Threats(Evaluator[Connect4State]):
     """Open windows and threats, weighed by who gets their rows in a zugzwang."""
+
+    name = "formula"
 
     def evaluate(self, state: Connect4State, player: int) -> float:
         grid = state.game.grid
@@ -85,6 +87,8 @@ class Threats(Evaluator[Connect4State]):
 
 class Prospects(Evaluator[MaxConnect4State]):
     """Points, and the windows that a zugzwang would turn into points."""
+
+    name = "formula"
 
     def evaluate(self, state: MaxConnect4State, player: int) -> float:
         grid = state.game.grid

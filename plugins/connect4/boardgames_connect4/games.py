@@ -21,6 +21,7 @@ from boardgames_connect4.board_file import player_to_move
 from boardgames_connect4.cells import discs_from_rows, player_by_count, rows_from_discs
 from boardgames_connect4.default_evaluators import Prospects, Threats
 from boardgames_connect4.grid import Grid, each_cell
+from boardgames_connect4.learned import Learned, LearnedWithLead
 from boardgames_connect4.states import Connect4State, DiscState, MaxConnect4State, discs_of
 
 _State = TypeVar("_State", bound=DiscState)
@@ -162,8 +163,8 @@ class Connect4(DiscGame[Connect4State]):
     def book(self) -> Path | None:
         return Path(__file__).with_name("book-6x7.json") if self == Connect4() else None
 
-    def evaluator(self) -> Threats:
-        return Threats()
+    def evaluator(self) -> Learned | Threats:
+        return Learned(self) if self == Connect4() else Threats()
 
     def plies_to_end(self, state: Connect4State, score: int) -> int:
         if score == 0:
@@ -180,8 +181,8 @@ class MaxConnect4(DiscGame[MaxConnect4State]):
     def position(self, discs: tuple[Bitboard, Bitboard], player: int) -> MaxConnect4State:
         return MaxConnect4State(self, discs[player], discs[0] | discs[1], player)
 
-    def evaluator(self) -> Prospects:
-        return Prospects()
+    def evaluator(self) -> Learned | Prospects:
+        return LearnedWithLead(self) if self == MaxConnect4() else Prospects()
 
     def tally(self, state: MaxConnect4State) -> tuple[int, int]:
         return self.grid.count_lines(discs_of(state, 0)), self.grid.count_lines(discs_of(state, 1))
