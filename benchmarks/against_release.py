@@ -18,7 +18,7 @@ from typing import Literal, NamedTuple
 
 Kind = Literal["cold", "warm", "search"]
 
-LIMITS: dict[Kind, float] = {"cold": 0.6, "warm": 1.0, "search": 1.1}
+COLD_LIMIT, WARM_LIMIT, SEARCH_LIMIT, SETS_LIMIT = 0.6, 1.0, 1.1, 0.7
 STARTED_GAMES = ("connect4", "checkers")
 # Most searches are sized to take version 0.1.0 from half a second to a second.
 DEPTHS = {
@@ -41,22 +41,32 @@ POSITIONS = {
     "checkers": "--position B:W6,20,28,29,30:B3,4,5,7,12,21,31,32",
     "minicheckers": "",
 }
+BOARD_LIMITS = {
+    "connect4 --rows 7 --cols 6": 0.7,
+    "maxconnect4 --rows 5 --cols 6": 0.33,
+    "checkers --size 6": 0.5,
+}
+# The solver is tuned on the lines from 501 on.
+SET_LINES = {"L3_R1": 500, "L2_R1": 500, "L1_R1": 500, "L2_R2": 500, "L1_R2": 200, "L1_R3": 20}
 
 
 class Job(NamedTuple):
     label: str
     kind: Kind
     command: str
+    limit: float = SEARCH_LIMIT
+    lines: str = ""
+    """The command's input."""
 
 
 class Run(NamedTuple):
     seconds: float
-    value: float
+    values: tuple[float, ...]
 
 
 JOBS = [
-    *(Job(f"cold {game}", "cold", f"analyze {game} --depth 1") for game in STARTED_GAMES),
-    *(Job(f"warm {game}", "warm", f"analyze {game} --depth 1") for game in STARTED_GAMES),
+    *(Job(f"cold {it}", "cold", f"analyze {it} --depth 1", COLD_LIMIT) for it in STARTED_GAMES),
+    *(Job(f"warm {it}", "warm", f"analyze {it} --depth 1", WARM_LIMIT) for it in STARTED_GAMES),
     *(
         Job(f"engine {game}", "search", f"analyze {game} --depth {depth}")
         for game, depth in DEPTHS.items()
@@ -66,7 +76,17 @@ JOBS = [
         for game, nodes in SIMULATIONS.items()
     ),
     *(Job(f"solver {game}", "search", f"solve {game} {it}") for game, it in POSITIONS.items()),
+    *(Job(f"board {it}", "search", f"solve {it}", limit) for it, limit in BOARD_LIMITS.items()),
 ]
+
+
+def set_jobs(folder: Path) -> list[Job]:
+    command = "solve connect4 --batch - --check --fresh-table"
+    return [
+        Job(f"set {name}", "search", command, SETS_LIMIT, "\n".join(lines[:count]))
+        for name, count in SET_LINES.items()
+        for lines in [(folder / f"Test_{name}").read_text().splitlines()]
+    ]
 
 
 def run(job: Job, python: str, cache: Path) -> Run:
@@ -76,15 +96,15 @@ def run(job: Job, python: str, cache: Path) -> Run:
     command = [python, "-P", "-m", "boardgames", *job.command.split(), "--json"]
     environment = os.environ | {"BOARDGAMES_CACHE_DIR": str(cache)}
     started = time.perf_counter()
-    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    done = subprocess.run(command, env=environment, input=job.lines, capture_output=True, text=True)
     wall = time.perf_counter() - started
     if done.returncode:
         sys.exit(f"{job.label}: {python} failed\n{done.stderr}")
-    result = json.loads(done.stdout)
-    if not result["compiled"]:
+    results = [json.loads(line) for line in done.stdout.splitlines()]
+    if not all(it["compiled"] for it in results):
         sys.exit(f"{job.label}: {python} did not compile\n{done.stderr}")
-    value = result["score"] if "score" in result else result["value"]
-    return Run(result["seconds"] if job.kind == "search" else wall, value)
+    values = tuple(it["score"] if "score" in it else it["value"] for it in results)
+    return Run(sum(it["seconds"] for it in results) if job.kind == "search" else wall, values)
 
 
 def compare(job: Job, other: str, caches: Path, rounds: int) -> bool:
@@ -98,10 +118,10 @@ def compare(job: Job, other: str, caches: Path, rounds: int) -> bool:
     ours, theirs = (
         statistics.median(it.seconds for it in runs) for runs in zip(*pairs, strict=True)
     )
-    ratio, limit = ours / theirs, LIMITS[job.kind]
+    ratio, limit = ours / theirs, job.limit
     faults = ["missed"] if ratio > limit else []
-    faults += sorted({f"value {a.value} against {b.value}" for a, b in pairs if a.value != b.value})
-    row = f"{job.label:<36}{ours:>8.3f} s{theirs:>8.3f} s{ratio:>7.2f}{limit:>7.1f}"
+    faults += sorted({f"{a.values} against {b.values}" for a, b in pairs if a.values != b.values})
+    row = f"{job.label:<36}{ours:>8.3f} s{theirs:>8.3f} s{ratio:>7.2f}{limit:>7.2f}"
     print(row, *faults, sep="  ", flush=True)
     return not faults
 
@@ -113,8 +133,10 @@ def main() -> int:
         "--only", default="", metavar="TEXT", help="the jobs with TEXT in their name"
     )
     parser.add_argument("--rounds", type=int, default=3, metavar="N")
+    parser.add_argument("--sets", type=Path, metavar="FOLDER", help="Pascal Pons's test sets")
     given = parser.parse_args()
-    jobs = [job for job in JOBS if given.only in job.label]
+    jobs = JOBS + (set_jobs(given.sets) if given.sets else [])
+    jobs = [job for job in jobs if given.only in job.label]
     if not jobs:
         parser.error(f"no job has {given.only!r} in its name")
     if given.rounds < 1:

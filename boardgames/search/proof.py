@@ -151,7 +151,7 @@ def narrow(state: State[Any], work: ProofWork, floor: int, ceiling: int, want_mo
 def next_target(low: int, high: int) -> int:
     """Halves the range, leaning away from zero, where a test is cheaper."""
     middle = (low + high) // 2
-    middle = min(middle, -(-low // 3)) if middle <= 0 else max(middle, high // 3)
+    middle = min(middle, -(-low // 2)) if middle <= 0 else max(middle, high // 2)
     return min(middle, high - 1) + 1
 
 
