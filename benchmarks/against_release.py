@@ -5,6 +5,7 @@ if either does not compile.
 """
 
 import argparse
+import functools
 import json
 import os
 import shutil
@@ -18,7 +19,13 @@ from typing import Literal, NamedTuple
 
 Kind = Literal["cold", "warm", "search"]
 
-COLD_LIMIT, WARM_LIMIT, SEARCH_LIMIT, SETS_LIMIT = 0.6, 1.0, 1.1, 0.7
+START_LIMITS: dict[Kind, float] = {"cold": 0.6, "warm": 1.0}
+SEARCH_LIMIT, SETS_LIMIT = 1.1, 0.7
+# Without -P, both would import the package in the working folder.
+PROGRAM = ("-P", "-m", "boardgames")
+FORMULA = "--evaluator formula"
+"""Version 0.1.0 has it as its default, and knows no such name."""
+MCTS = "--algorithm mcts --seed 1"
 STARTED_GAMES = ("connect4", "checkers")
 # Most searches are sized to take version 0.1.0 from half a second to a second.
 DEPTHS = {
@@ -55,6 +62,8 @@ class Job(NamedTuple):
     kind: Kind
     command: str
     limit: float = SEARCH_LIMIT
+    same_values: bool = True
+    """False where each version has its own default evaluator, or its own random games."""
     lines: str = ""
     """The command's input."""
 
@@ -65,14 +74,17 @@ class Run(NamedTuple):
 
 
 JOBS = [
-    *(Job(f"cold {it}", "cold", f"analyze {it} --depth 1", COLD_LIMIT) for it in STARTED_GAMES),
-    *(Job(f"warm {it}", "warm", f"analyze {it} --depth 1", WARM_LIMIT) for it in STARTED_GAMES),
     *(
-        Job(f"engine {game}", "search", f"analyze {game} --depth {depth}")
+        Job(f"{kind} {game}", kind, f"analyze {game} --depth 1", limit, same_values=False)
+        for kind, limit in START_LIMITS.items()
+        for game in STARTED_GAMES
+    ),
+    *(
+        Job(f"engine {game}", "search", f"analyze {game} --depth {depth} {FORMULA}")
         for game, depth in DEPTHS.items()
     ),
     *(
-        Job(f"mcts {game}", "search", f"analyze {game} --algorithm mcts --seed 1 --nodes {nodes}")
+        Job(f"mcts {game}", "search", f"analyze {game} {MCTS} --nodes {nodes}", same_values=False)
         for game, nodes in SIMULATIONS.items()
     ),
     *(Job(f"solver {game}", "search", f"solve {game} {it}") for game, it in POSITIONS.items()),
@@ -83,17 +95,22 @@ JOBS = [
 def set_jobs(folder: Path) -> list[Job]:
     command = "solve connect4 --batch - --check --fresh-table"
     return [
-        Job(f"set {name}", "search", command, SETS_LIMIT, "\n".join(lines[:count]))
+        Job(f"set {name}", "search", command, SETS_LIMIT, lines="\n".join(lines[:count]))
         for name, count in SET_LINES.items()
         for lines in [(folder / f"Test_{name}").read_text().splitlines()]
     ]
 
 
+@functools.cache
+def names_the_formula(python: str) -> bool:
+    return b'"formula"' in subprocess.check_output([python, *PROGRAM, "games", "--json"])
+
+
 def run(job: Job, python: str, cache: Path) -> Run:
     if job.kind == "cold" and cache.exists():
         shutil.rmtree(cache)
-    # Without -P, both would import the package in the working folder.
-    command = [python, "-P", "-m", "boardgames", *job.command.split(), "--json"]
+    words = job.command if names_the_formula(python) else job.command.removesuffix(FORMULA)
+    command = [python, *PROGRAM, *words.split(), "--json"]
     environment = os.environ | {"BOARDGAMES_CACHE_DIR": str(cache)}
     started = time.perf_counter()
     done = subprocess.run(command, env=environment, input=job.lines, capture_output=True, text=True)
@@ -120,7 +137,9 @@ def compare(job: Job, other: str, caches: Path, rounds: int) -> bool:
     )
     ratio, limit = ours / theirs, job.limit
     faults = ["missed"] if ratio > limit else []
-    faults += sorted({f"{a.values} against {b.values}" for a, b in pairs if a.values != b.values})
+    if job.same_values:
+        found = {(own.values, peer.values) for own, peer in pairs}
+        faults += sorted(f"{own} against {peer}" for own, peer in found if own != peer)
     row = f"{job.label:<36}{ours:>8.3f} s{theirs:>8.3f} s{ratio:>7.2f}{limit:>7.2f}"
     print(row, *faults, sep="  ", flush=True)
     return not faults

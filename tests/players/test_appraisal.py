@@ -80,7 +80,7 @@ def test_an_open_move_is_an_estimate_and_a_cancel_ends_the_work():
     win, block = appraisal.moves[:2]
     assert (win.words, win.advantage, win.exact) == ("wins in 1", 1, True)
     assert not (block.exact or block.certain or appraisal.exact) and abs(block.advantage) < 1
-    assert float(block.words) == block.found.value
+    assert float(block.words) == round(block.found.value, 2)
 
 
 def test_margins_and_finished_games():
