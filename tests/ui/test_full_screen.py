@@ -319,6 +319,9 @@ async def test_a_finished_game_offers_its_review(monkeypatch):
 @piloted
 async def test_the_ais_line_is_shown_only_if_no_person_plays_it(people):
     async with user_of(begin("connect4", people=people, first="ai")) as user:
+        if people == 0:  # the result would cover the panel at a moment of its own
+            await user.until(lambda: isinstance(user.app.screen, ResultBox))
+            await user.press("escape")
         await user.until(lambda: user.moves and "nodes" in user.sees)
         assert ("line " in user.sees) == (people == 0)
 

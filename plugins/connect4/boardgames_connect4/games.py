@@ -163,7 +163,7 @@ class Connect4(DiscGame[Connect4State]):
     def book(self) -> Path | None:
         return Path(__file__).with_name("book-6x7.json") if self == Connect4() else None
 
-    def evaluator(self) -> Learned | Threats:
+    def evaluator(self) -> Learned[Connect4State] | Threats:
         return Learned(self) if self == Connect4() else Threats()
 
     def plies_to_end(self, state: Connect4State, score: int) -> int:
@@ -181,7 +181,7 @@ class MaxConnect4(DiscGame[MaxConnect4State]):
     def position(self, discs: tuple[Bitboard, Bitboard], player: int) -> MaxConnect4State:
         return MaxConnect4State(self, discs[player], discs[0] | discs[1], player)
 
-    def evaluator(self) -> Learned | Prospects:
+    def evaluator(self) -> LearnedWithLead | Prospects:
         return LearnedWithLead(self) if self == MaxConnect4() else Prospects()
 
     def tally(self, state: MaxConnect4State) -> tuple[int, int]:
