@@ -1,13 +1,13 @@
 """How the cost of solving checkers grows toward the start, and what the start would cost.
 
-Games between two engines give level positions. Each game is solved from its end backward, until a
-position needs more than `--nodes`. A line through the logarithm of the nodes, against the steps
-that all men have left, is then followed to the start. `--size 6` has a known answer.
+Games between two engines give level positions. Each game is solved from its end backward, to see
+how far each budget of nodes reaches, in the steps that all men have left. A line through reach and
+the logarithm of the budget is then followed to the start. `--size 6` has a known answer.
 """
 
 import argparse
 import random
-from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -17,8 +17,8 @@ from boardgames import Game, IterativeDeepening, Limits, Solution, Solver, load_
 RANDOM_MOVES, NODES_A_MOVE, RESAMPLES = 2, 50_000, 1_000
 WHITE = 1
 """Starts on row 0."""
-FITTED_RANGE = 1_000
-"""Solves that are this many times cheaper than the limit say little about the start."""
+
+Solves = list[tuple[int, Solution[Any]]]
 
 
 def steps_left(state: Any) -> int:
@@ -38,44 +38,51 @@ def played(game: Game[Any, Any], dice: random.Random) -> list[Any]:
     return states[:-1]
 
 
-def solved_backward(
-    game: Game[Any, Any], states: list[Any], nodes: int
-) -> Iterator[tuple[int, Solution[Any]]]:
-    solver = Solver(game)
-    solver.prepare()
-    for state in states[::-2]:
+def solved_backward(solver: Solver[Any, Any], states: list[Any], nodes: int) -> Solves:
+    """Ends with the first position that needs more than `nodes`."""
+    solves = []
+    for state in reversed(states[::2]):
         solver.reset()
         found = solver.solve(state, Limits(nodes=nodes), find_move=False)
+        solves.append((steps_left(state), found))
         if found.score is None:
-            return
-        if found.nodes * FITTED_RANGE >= nodes:
-            yield steps_left(state), found
+            break
+    return solves
 
 
-def fit(games: list[list[tuple[int, Solution[Any]]]]) -> np.polynomial.Polynomial:
-    steps, nodes = zip(*((left, it.nodes) for solves in games for left, it in solves), strict=True)
-    return np.polynomial.Polynomial.fit(steps, np.log(nodes), 1)
+def reach(solves: Solves, budget: float) -> float:
+    for (within, _), (beyond, found) in pairwise(solves):
+        if found.score is None or found.nodes > budget:
+            return (within + beyond) / 2
+    return solves[-1][0]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=8)
-    parser.add_argument("--games", type=int, default=12)
-    parser.add_argument("--nodes", type=int, default=30_000_000)
+    parser.add_argument("--games", type=int, default=16)
+    parser.add_argument("--nodes", type=int, default=30_000_000, help="the largest budget")
     given, dice = parser.parse_args(), random.Random(1)
     game = load_game("checkers", size=given.size)
-    games = [
-        list(solved_backward(game, played(game, dice), given.nodes)) for _ in range(given.games)
-    ]
-    solves = [it for solves in games for it in solves]
-    speed = sum(it.nodes for _, it in solves) / sum(it.seconds for _, it in solves)
-    line, start = fit(games), steps_left(game.start())
-    resampled = [fit(dice.choices(games, k=len(games)))(start) for _ in range(RESAMPLES)]
-    low, high = np.exp(np.percentile(resampled, [5, 95]))
-    print(f"{len(solves)} solves, with up to {max(it for it, _ in solves)} steps left of {start}")
-    print(f"{np.exp(line(1) - line(0)):.3f} times the nodes a step, at {speed:,.0f} nodes a second")
-    for label, nodes in (("the start", np.exp(line(start))), ("5%", low), ("95%", high)):
+    solver, start = Solver(game), steps_left(game.start())
+    solver.prepare()
+    games = [solved_backward(solver, played(game, dice), given.nodes) for _ in range(given.games)]
+    budgets = given.nodes / 10 ** np.arange(3, -0.1, -0.5)
+    reaches = [[reach(solves, budget) for budget in budgets] for solves in games]
+
+    def nodes_at_start(sample: list[list[float]]) -> float:
+        line = np.polynomial.Polynomial.fit(np.mean(sample, axis=0), np.log(budgets), 1)
+        return float(np.exp(line(start)))
+
+    for budget, steps in zip(budgets, np.mean(reaches, axis=0), strict=True):
+        print(f"{budget:>12,.0f} nodes reach {steps:.1f} of {start} steps")
+    found = [it for solves in games for _, it in solves]
+    speed = sum(it.nodes for it in found) / sum(it.seconds for it in found)
+    resampled = [nodes_at_start(dice.choices(reaches, k=len(games))) for _ in range(RESAMPLES)]
+    estimates = nodes_at_start(reaches), *np.percentile(resampled, [5, 95])
+    for label, nodes in zip(("the start", "5%", "95%"), estimates, strict=True):
         print(f"{label:>9}: {nodes:.2g} nodes, {nodes / speed / 3600:.2g} core-hours")
+    print(f"at {speed:,.0f} nodes a second")
 
 
 if __name__ == "__main__":
