@@ -3,9 +3,10 @@
     python benchmarks/learning.py natural [GAME ...]
     python benchmarks/learning.py connect4 Test_L1_R3
 
-`natural` learns each game of tests/natural/games and plays the model against Monte Carlo tree
-search at equal time. `connect4` counts the wins and draws that a search of fixed size gives away in
-the first positions of one of Pascal Pons's test sets, judged by BitBully from the `peers` extra.
+`natural` learns each game of tests/natural/games, or the named ones from there and from
+tests/natural/more, and plays the model against Monte Carlo tree search at equal time. `connect4`
+counts the wins and draws that a search of fixed size gives away in the first positions of one of
+Pascal Pons's test sets, judged by BitBully from the `peers` extra.
 """
 
 import argparse
@@ -33,7 +34,7 @@ def bg(*arguments: object) -> Any:
 
 
 def against_mcts(name: str, seconds: float, games: int, folder: Path) -> None:
-    plugin, model = ("--plugin", GAMES / f"{name}.py"), folder / f"{name}.npz"
+    plugin, model = ("--plugin", next(GAMES.parent.glob(f"*/{name}.py"))), folder / f"{name}.npz"
     run = bg(*plugin, "learn", name, "--time", seconds, "--out", model)
     match = bg(*plugin, "match", name, model, "mcts", "--time", SECONDS_A_MOVE, "--games", games)
     score = (match["wins"] + match["draws"] / 2) / match["games"]

@@ -15,7 +15,7 @@ from boardgames.core.state import (
 from boardgames.learn.survey import MAX_PLIES
 from boardgames.model.model import Model
 from boardgames.model.readers import features
-from boardgames.search.principal_variation import search_node
+from boardgames.search.principal_variation import search_child, search_node
 from boardgames.search.traits import Traits
 from boardgames.search.values import ESTIMATE_UNIT, INFINITY, WIN
 from boardgames.search.work import Work, listed_moves
@@ -34,6 +34,8 @@ _DISCOUNT = 0.99
 class Playout(Work):
     budget: int
     """A search goes one ply deeper for as long as it has taken fewer nodes than this."""
+    breadth: int
+    """Unless 0, a search only glances at this many random moves, where there are more."""
     exploration: int
     """The chance of a random move."""
     codes: Words
@@ -68,7 +70,7 @@ def play_game(
         elif ply >= opening_plies:
             model.use(int(state.player == second_network))
             work.salt, work.shuffle = mix(wrap(seed + (state.player == second_network))), luck | 1
-            value, best = _search(state, model, traits, work)
+            value, best = _choose(state, moves, model, traits, work)
             followed.append(luck % UNIT >= work.exploration or index == best)
             index = best if followed[-1] else index
             values.append(-value if state.player == 1 else value)
@@ -84,15 +86,40 @@ def play_game(
     return wrap(score)
 
 
-def _search(state: State[Any], model: Model, traits: Traits, work: Playout) -> tuple[float, int]:
+def _choose(
+    state: State[Any], moves: list[Any], model: Model, traits: Traits, work: Playout
+) -> tuple[float, int]:
     """The mover's value from -1 to 1, and the index of the best move."""
-    work.root_player, before, value = state.player, work.nodes, 0
+    work.root_player = state.player
+    if 0 < work.breadth < len(moves):
+        value, best = _glance(state, moves, model, traits, work)
+    else:
+        value, best = _search(state, model, traits, work)
+    share = value / (work.point if traits.chance else ESTIMATE_UNIT) / model.certain
+    return min(max(share, -1.0), 1.0), best
+
+
+def _search(state: State[Any], model: Model, traits: Traits, work: Playout) -> tuple[int, int]:
+    before, value = work.nodes, 0
     for depth in range(1, _MAX_DEPTH + 1):
         value = search_node(state, model, traits, work, depth, 0, -INFINITY, INFINITY)
         if work.stop or abs(value) > WIN or work.doubts == 0 or work.nodes - before >= work.budget:
             break
-    share = value / (work.point if traits.chance else ESTIMATE_UNIT) / model.certain
-    return min(max(share, -1.0), 1.0), 0 if work.stop else work.lines[1]
+    return value, 0 if work.stop else work.lines[1]
+
+
+def _glance(
+    state: State[Any], moves: list[Any], model: Model, traits: Traits, work: Playout
+) -> tuple[int, int]:
+    """Like a search of one ply, among a few of the moves."""
+    player, best, best_index = state.player, -INFINITY, 0
+    for number in range(work.breadth):
+        index = (mix(wrap(work.shuffle + number)) & 0xFFFFFFFF) % len(moves)
+        child = state.play(moves[index])
+        value = search_child(child, player, model, traits, work, 1, 0, -INFINITY, INFINITY)
+        if value > best:
+            best, best_index = value, index
+    return best, best_index
 
 
 def _note(state: State[Any], model: Model, work: Playout) -> None:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from boardgames.compiler.kernel import specialise
 from boardgames.compiler.primitives import Words
 from boardgames.core.searcher import Limits
+from boardgames.learn.breadth import ALL
 from boardgames.learn.playout import NOTE_WORDS, UNIT, Playout, play_game
 from boardgames.model.model import Model, Network, Senses
 from boardgames.registry.catalog import catalog
@@ -28,8 +29,6 @@ from boardgames.search.work import HISTORY_SIZE, UNLIMITED, new_work_of
 _CODES_ROOM = 4 << 20
 _NOTES_ROOM = NOTE_WORDS << 16
 _NOBODY = -2
-_FEW = 10
-"""Games to find the features in, where they are interpreted."""
 _kept = threading.local()
 
 
@@ -67,9 +66,11 @@ class Batch:
     networks: tuple[Network, ...]
     seed: str
     games: int
+    games_if_interpreted: int | None = None
     budget: int
     opening_plies: tuple[int, int]
     exploration: float = 0
+    breadth: int = ALL
     seconds: float | None = None
     """After this, no more games are begun."""
     most_seconds: float | None = None
@@ -110,6 +111,7 @@ class _Board:
         self._table.attach(work)
         ctypes.memset(work.history, 0, HISTORY_SIZE * 8)
         work.budget, work.exploration = batch.budget, round(batch.exploration * UNIT)
+        work.breadth = batch.breadth
         work.nodes = work.codes_used = work.notes_used = 0
         work.codes_room, work.notes_room = _CODES_ROOM, 0 if duel else _NOTES_ROOM
         results = supervise(
@@ -127,7 +129,8 @@ class _Board:
 
     def _games(self, batch: Batch, clock: Clock) -> list[float]:
         work, duel, results = self._work, len(batch.networks) == 2, []
-        for number in range(batch.games if self._kernel.compiled or len(self._known) else _FEW):
+        fewer = None if self._kernel.compiled else batch.games_if_interpreted
+        for number in range(fewer or batch.games):
             dice = random.Random(f"{batch.seed} {number // 2 if duel else number}")
             seat = number % 2 if duel else _NOBODY
             before, work.outgrown = (work.codes_used, work.notes_used), 0

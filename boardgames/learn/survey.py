@@ -31,6 +31,8 @@ class Survey(NamedTuple):
     reader: Reader
     plies: int
     """Of a usual random game."""
+    moves: float
+    """Of a usual position."""
     chance: bool
     largest_score: int
 
@@ -38,7 +40,7 @@ class Survey(NamedTuple):
 def survey(game: AnyGame) -> Survey:
     """The same every time, so that all models of a game share their compiled code."""
     dice, states, scores = random.Random(0), list[Any](), [1]
-    games = 0
+    games = moves = 0
     while games < _GAMES and len(states) < _PLIES:
         state, games = game.start(), games + 1
         for _ in range(MAX_PLIES):
@@ -46,7 +48,8 @@ def survey(game: AnyGame) -> Survey:
                 scores.append(abs(outcome))
                 break
             states.append(state)
-            state = state.play(dice.choice(listed_moves(state)))
+            moves += len(legal := listed_moves(state))
+            state = state.play(dice.choice(legal))
     if not states:
         raise InputError(f"{game.name} is over at its start, so there is nothing to learn")
     sample = dice.sample(states, min(len(states), _POSITIONS))
@@ -57,9 +60,8 @@ def survey(game: AnyGame) -> Survey:
         raise InputError(
             f"no field of a state of {game.name} changes, so there is nothing to learn"
         )
-    return Survey(
-        reader, len(states) // games, any(it.player == CHANCE for it in states), max(scores)
-    )
+    chance = any(it.player == CHANCE for it in states)
+    return Survey(reader, len(states) // games, moves / len(states), chance, max(scores))
 
 
 def _reader(values: list[Any], depth: int) -> Reader | None:

@@ -40,6 +40,9 @@ class Memory:
         self._ring = Positions(
             np.zeros((room, width), np.uint8), np.zeros(room, np.uint8), np.zeros(room, np.float32)
         )
+        self.clear()
+
+    def clear(self) -> None:
         self._seen = 0
         self._latest = 0
 

@@ -10,7 +10,7 @@ import random
 import time
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ from boardgames.arena.executors import Lost, Workers
 from boardgames.core.errors import InputError, RulesError
 from boardgames.core.game import AnyGame
 from boardgames.core.options import option_values
+from boardgames.learn.breadth import ALL, breadth
 from boardgames.learn.progress import Files, Progress, Stage
 from boardgames.learn.self_play import Batch, Harvest, Setting
 from boardgames.learn.survey import MAX_PLIES, survey
@@ -37,13 +38,14 @@ MAX_SECONDS = 10**7
 _CERTAIN = 100
 _BUDGET = 25
 _EXPLORATION = 0.08
-_NODES_A_USE, _LEAST_USES, _MOST_USES = 5, 3, 16
+_NODES_A_USE, _LEAST_USES, _MOST_USES = 5, 1, 16
 """A position is learned from more often the more it cost, which keeps all processes busy."""
 _RATE = 0.003
 _OPENING_SHARE = 0.5
 """Of a usual game, the most that is played at random before the searches begin."""
 _FIRST_PLIES = 12_000
 """Of the games that show which features there are."""
+_FIRST_GAMES_INTERPRETED = 10
 _NODES_A_BATCH = 600_000
 _PLIES_A_BATCH = 8000
 _INTERPRETED_SHARE = 0.02
@@ -106,6 +108,8 @@ class Training:
         vet(game)
         self._survey = found = supervise(lambda _: survey(game))
         self._earlier = files.latest or files.best
+        curve = self.progress.curve
+        self._from_nothing = curve[0].against_best is None if curve else files.best is None
         unknown = Senses(found.reader, (), found.largest_score if found.chance else _CERTAIN)
         senses = unknown if self._earlier is None else self._earlier.senses
         self._setting = Setting(game.name, option_values(game), senses, found.chance, compiled)
@@ -137,13 +141,14 @@ class Training:
         self._untrained = first_network(len(senses.codes), 0)
         games = max(2, _FIRST_PLIES // plies)
         first = self._batch((self._untrained,), games, _FIRST_TIME)
+        first = replace(first, games_if_interpreted=_FIRST_GAMES_INTERPRETED)
         ((_, result),) = self._workers.as_finished([first])
         harvest = _checked(result)
         if not harvest.games:
             raise InputError("the time is too short for a single game")
         share = _INTERPRETED_SHARE if harvest.interpreted else 1
-        most = min(_NODES_A_BATCH * harvest.games / max(1, harvest.nodes), _PLIES_A_BATCH / plies)
-        self._games_a_batch = max(1, int(min(share * most, (self.goal.games or math.inf) / 50)))
+        self._most_games = min(share * _PLIES_A_BATCH / plies, (self.goal.games or math.inf) / 50)
+        self._most_careful_games = share * _NODES_A_BATCH * harvest.games / max(1, harvest.nodes)
         if self._earlier is None:
             codes, counts = np.unique(harvest.codes, return_counts=True)
             commonest = codes[np.argsort(-counts, kind="stable")[:MAX_FEATURES]]
@@ -157,8 +162,11 @@ class Training:
         self._stage = min(int(stages * self.goal.share_done(self.progress)), stages - 1)
         self._trained = False
         self._closing = False
+        self._hasty = False
 
-    def _batch(self, networks: tuple[Network, ...], games: int, time_share: float) -> Batch:
+    def _batch(
+        self, networks: tuple[Network, ...], games: int, time_share: float, moves: int = ALL
+    ) -> Batch:
         self.progress.tasks += 1
         longest = min(max(2, round(self._survey.plies * _OPENING_SHARE)), MAX_PLIES // 10)
         duel, seconds = len(networks) == 2, self.goal.seconds
@@ -169,7 +177,8 @@ class Training:
             games=games,
             budget=_BUDGET,
             opening_plies=(2, max(4, longest // 3)) if duel else (0, longest),
-            exploration=0 if duel else _EXPLORATION,
+            exploration=_EXPLORATION if moves == ALL and not duel else 0,
+            breadth=moves,
             seconds=seconds and seconds * time_share,
             most_seconds=seconds and max(seconds - self.progress.seconds, _LEAST_SECONDS),
         )
@@ -186,11 +195,14 @@ class Training:
             self._stage, self._closing = stage, done == 1
             self._order_duels()
         while len(self._pending) < lag and (done < 1 or not (self._trained or self._pending)):
-            games = min(self._games_a_batch, (self.goal.games or MAX_GAMES) - self._ordered)
+            along = max(done, self._ordered / (self.goal.games or math.inf))
+            moves = breadth(self._survey.moves, self.progress, along) if self._from_nothing else ALL
+            most = min(self._most_games, self._most_careful_games if moves == ALL else math.inf)
+            games = min(max(1, int(most)), (self.goal.games or MAX_GAMES) - self._ordered)
             if games <= 0 and self._pending:
                 break
             self._ordered += max(1, games)
-            self._order(self._batch((self._trainer.network,), max(1, games), _BATCH_TIME))
+            self._order(self._batch((self._trainer.network,), max(1, games), _BATCH_TIME, moves))
 
     def _order_duels(self) -> None:
         duel = _Duel(self._trainer.network, self.progress.games, self._error)
@@ -212,6 +224,9 @@ class Training:
         if duel is not None:
             return self._judge(duel, harvests)
         self._ordered -= first.games - harvests[0].games
+        if self._hasty and first.breadth == ALL:
+            self._memory.clear()  # hasty games are so many that they would drown the careful ones
+        self._hasty = first.breadth != ALL
         self._fit(harvests[0])
         return None
 

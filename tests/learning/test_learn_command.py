@@ -1,4 +1,5 @@
 import json
+import shlex
 import subprocess
 import sys
 import time
@@ -70,6 +71,14 @@ def test_a_killed_run_with_dice_goes_on_where_it_was(tmp_path):
     out, errors = start(*command, "--games", 1600).communicate(timeout=200)
     assert "resuming" in errors and "interpreted" not in errors
     assert json.loads(out)["games"] == 1600 and not (tmp_path / "m.training").exists()
+
+
+def test_it_names_the_match_that_shows_how_strong_the_model_is(bg, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    said = bg("learn", *SMALL, "--games", 2, "--jobs", 1, "--out", "my model").out
+    _, words = said.splitlines()[1].split(" match ")
+    match = bg("match", *shlex.split(words), "--games", 2, "--jobs", 1, "--json").json
+    assert match["forfeits"] == {"my model": 0, "default": 0}
 
 
 def test_a_file_that_is_no_model_of_this_game_is_not_replaced(bg, tmp_path):

@@ -95,8 +95,18 @@ def learn(
         figures = {"seed": progress.seed, "games": progress.games, "seconds": progress.seconds}
         print_json({"model": str(out), **figures, "curve": [it._asdict() for it in progress.curve]})
     else:
-        command = shlex.join(["play", game.name, *option_words(game), "--model", str(out)])
-        print(printable(f"The model is in {out}. To play it: {program_name()} {command}"))
+        print(*map(printable, _next_steps(game, out)), sep="\n")
+
+
+def _next_steps(game: AnyGame, out: Path) -> list[str]:
+    def command(verb: str, *words: str) -> str:
+        return f"{program_name()} {shlex.join([verb, game.name, *option_words(game), *words])}"
+
+    return [
+        f"The model is in {out}. It has only played itself, so the usual AI may be stronger.",
+        f"To find out: {command('match', str(out), 'default', '--time', '0.02')}",
+        f"To play it:  {command('play', '--model', str(out))}",
+    ]
 
 
 def _row(stage: "Stage") -> str:

@@ -1,0 +1,75 @@
+from typing import NamedTuple
+
+import pytest
+
+from boardgames import Game
+from boardgames.arena.executors import Workers
+from boardgames.learn.breadth import ALL, breadth
+from boardgames.learn.progress import Files, Progress, Stage
+from boardgames.learn.training import Goal, Training
+from boardgames.registry.catalog import GameEntry, catalog
+
+
+class Picks(NamedTuple):
+    """Each side names two numbers. The greater sum wins."""
+
+    numbers: tuple[int, ...] = ()
+    player: int = 0
+
+    def moves(self):
+        return range(20)
+
+    def play(self, move):
+        return Picks((*self.numbers, move), 1 - self.player)
+
+    def outcome(self):
+        return sum(self.numbers[::2]) - sum(self.numbers[1::2]) if len(self.numbers) == 4 else None
+
+
+class Picking(Game):
+    name = "picking"
+
+    def start(self):
+        return Picks()
+
+
+def after(*scores, games=0):
+    return Progress(1, games=games, curve=[Stage(0, 0, 0, 1, it, 100, True) for it in scores])
+
+
+def test_it_widens_and_the_run_ends_with_whole_searches():
+    widths = [breadth(50, after(None, 0.7), tenths / 10) for tenths in range(11)]
+    assert widths == [2, 3, 3, 4, 6, 7, 10, 12, ALL, ALL, ALL]
+
+
+@pytest.mark.parametrize(
+    ("moves", "progress"),
+    [(7, after()), (50, after(None, 0.5, 0.9)), (50, after(None, 0.9, games=10**6))],
+    ids=["few moves", "a duel without a gain", "a long run"],
+)
+def test_where_haste_does_not_pay(moves, progress):
+    assert breadth(moves, progress, 0.3) == ALL
+
+
+def test_only_a_new_model_starts_in_haste(tmp_path, monkeypatch):
+    game = Picking()
+    monkeypatch.setitem(catalog().games, game.name, GameEntry(Picking, "tests"))
+
+    def nodes_a_position(games):
+        costs = []
+
+        def play(batch):
+            harvest = batch.run()
+            assert harvest.games <= 20  # also the first batch, as this game is interpreted
+            if batch.setting.senses.codes and len(harvest.positions.sides):
+                costs.append(harvest.nodes / len(harvest.positions.sides))
+            return harvest
+
+        run = Training(game, Goal(None, games), Files(game, tmp_path / "m"), 1, False, 0)
+        with Workers(play, inline=True) as workers:
+            list(run.run(workers))
+        return costs
+
+    new = nodes_a_position(10)
+    assert new[0] <= 2 and new[-1] > 20
+    assert min(nodes_a_position(2)) > 20
