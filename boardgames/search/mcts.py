@@ -178,7 +178,7 @@ class MonteCarlo(Searcher[StateT, MoveT], Adaptive):
                 tree.goal = min(tree.inherited + (target + number) // len(trees), UNLIMITED)
             run(SIMULATE, trees)
             with clock.with_grace(GRACE_SECONDS / 2):
-                result = self._counted(Reading(trees, clock).result(state, moves), clock)
+                result = self._read(trees, state, moves, clock)
             clock.relay(on_progress, result)
             answers = result.alternatives or (result,)
             if result.nodes < target or target == budget or all(it.proven for it in answers):
@@ -217,11 +217,12 @@ class MonteCarlo(Searcher[StateT, MoveT], Adaptive):
             tree.used, tree.inherited = (tree.used, tree.pool[ROOT + VISITS]) if kept else (0, 0)
         return reached if kept else state
 
-    def _counted(self, result: SearchResult[MoveT], clock: Clock) -> SearchResult[MoveT]:
+    def _read(
+        self, trees: list[Tree], state: StateT, moves: list[MoveT], clock: Clock
+    ) -> SearchResult[MoveT]:
         nodes = self.nodes_visited
-        shared: dict[str, Any] = {"depth": _depth_of(nodes), "compiled": self._kernel.compiled}
-        lines = tuple(replace(it, **shared) for it in result.alternatives)
-        return replace(result, nodes=nodes, seconds=clock.elapsed, alternatives=lines, **shared)
+        result = Reading(trees, clock, _depth_of(nodes), self._kernel.compiled).result(state, moves)
+        return replace(result, nodes=nodes, seconds=clock.elapsed)
 
 
 def _budget(limits: Limits) -> int:

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
+from itertools import chain, takewhile
 from typing import Any, NamedTuple
 
 from boardgames.core.searcher import SearchResult
@@ -10,14 +12,20 @@ from boardgames.core.state import CHANCE
 from boardgames.search.mcts_tree import (
     CHILDREN,
     CHILDREN_END,
+    HIGH,
+    LOW,
     NODE_WORDS,
     POINT,
     REWARD_UNIT,
+    REWARDS,
     ROOT,
+    VISITS,
     Tree,
 )
 from boardgames.search.runner import Clock
 from boardgames.search.values import score_of
+
+_MOVES_HOWEVER_LATE = 256
 
 
 class _Node(NamedTuple):
@@ -27,36 +35,51 @@ class _Node(NamedTuple):
     rewards: int
     low: int
     high: int
-    broods: list[tuple[Any, int, int]]
+    broods: Sequence[tuple[Any, int, int]]
     """For each tree that has its children: the pool, and where they start and end."""
 
     @classmethod
-    def of(cls, places: Sequence[tuple[Any, int]]) -> "_Node":
-        rows = [(pool, *pool[at : at + NODE_WORDS]) for pool, at in places]
-        _, visits, rewards, lows, highs, _, _ = zip(*rows, strict=True)
-        broods = [(pool, it[CHILDREN], it[CHILDREN_END]) for pool, *it in rows if it[CHILDREN]]
-        return cls(sum(visits), sum(rewards), max(lows), min(highs), broods)
+    def read(cls, pool: Any, start: int, end: int) -> list["_Node"]:
+        words, fields = pool[start:end], (VISITS, REWARDS, LOW, HIGH, CHILDREN, CHILDREN_END)
+        rows = zip(*(words[field::NODE_WORDS] for field in fields), strict=True)
+        return [
+            cls(visits, rewards, low, high, [(pool, first, last)] if first else ())
+            for visits, rewards, low, high, first, last in rows
+        ]
+
+    def joined(self, other: "_Node") -> "_Node":
+        return _Node(
+            self.visits + other.visits,
+            self.rewards + other.rewards,
+            max(self.low, other.low),
+            min(self.high, other.high),
+            [*self.broods, *other.broods],
+        )
 
     def children(self) -> list["_Node"]:
-        size = self.broods[0][2] - self.broods[0][1] if self.broods else 0
-        return [
-            _Node.of([(pool, start + offset) for pool, start, _ in self.broods])
-            for offset in range(0, size, NODE_WORDS)
-        ]
+        return _side_by_side(self.broods)
+
+
+def _side_by_side(stretches: Sequence[tuple[Any, int, int]]) -> list[_Node]:
+    """The same positions in each tree, joined."""
+    trees = (_Node.read(*it) for it in stretches)
+    return [reduce(_Node.joined, nodes) for nodes in zip(*trees, strict=True)]
 
 
 class Reading:
-    def __init__(self, trees: Sequence[Tree], clock: Clock) -> None:
-        self._root = _Node.of([(it.pool, ROOT) for it in trees if it.used])
+    def __init__(self, trees: Sequence[Tree], clock: Clock, depth: int, compiled: bool) -> None:
+        (self._root,) = _side_by_side([(it.pool, ROOT, ROOT + NODE_WORDS) for it in trees])
+        self._depth, self._compiled = depth, compiled
         self._reach, self._spread = trees[0].reach, trees[0].spread
         self._clock = clock
 
     def result(self, state: Any, moves: list[Any]) -> SearchResult[Any]:
         children = self._root.children()
         ranked = sorted(range(len(moves)), key=lambda at: self._merit(children[at]), reverse=True)
+        sure = _MOVES_HOWEVER_LATE if self._spread else 1
+        others = takewhile(lambda _: self._spread and not self._clock.expired, ranked[sure:])
         lines = tuple(
-            self._line(state, moves[at], children[at])
-            for at in (ranked if self._spread else ranked[:1])
+            self._line(state, moves[at], children[at]) for at in chain(ranked[:sure], others)
         )
         root = self._root
         if state.player != CHANCE:  # the trees together may prove more than any one of them
@@ -109,5 +132,11 @@ class Reading:
             decided, proven = low >= high or low > 0 or high < 0, low >= high
             value = (low if low > 0 else high) if decided else round(self._mean(node), 3)
         return SearchResult(
-            pv=line, value=value or 0, decided=decided, proven=proven, nodes=node.visits
+            pv=line,
+            value=value or 0,
+            decided=decided,
+            proven=proven,
+            depth=self._depth,
+            nodes=node.visits,
+            compiled=self._compiled,
         )

@@ -7,6 +7,7 @@ import pytest
 from boardgames import Limits, SearchOptions, Solver, load_game
 from boardgames.play.players import Player, PlayerSpec
 from boardgames.registry.catalog import catalog
+from boardgames.search.mcts_results import Reading
 
 LIMIT = 0.05
 LATEST = LIMIT + 0.2
@@ -54,6 +55,27 @@ def test_scoring_every_move_ends_in_time(game, algorithm):
     searcher.prepare()
     result = in_time(lambda: searcher.score_moves(game.start(), Limits(seconds=LIMIT)))
     assert result.best_move in list(game.start().moves()) and not result.decided
+
+
+def test_monte_carlo_lists_its_best_moves_when_late_and_all_when_not(monkeypatch):
+    catalog().load_file("wide.py")
+    game = load_game("wide", width=400)
+    searcher = catalog().searcher("mcts")(game, options=SMALL)
+    whole = searcher.score_moves(game.start(), Limits(nodes=30)).alternatives
+    assert sorted(it.best_move for it in whole) == list(range(400))
+
+    read = Reading.result
+
+    def late(reading, *arguments):
+        reading._clock.halt()
+        return read(reading, *arguments)
+
+    monkeypatch.setattr(Reading, "result", late)
+    searcher.reset()
+    cut = searcher.score_moves(game.start(), Limits(nodes=30)).alternatives
+    assert [(it.best_move, it.value) for it in cut] == [
+        (it.best_move, it.value) for it in whole[:256]
+    ]
 
 
 def test_the_solver_ends_in_time(game):
