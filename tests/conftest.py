@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import os
@@ -16,6 +17,14 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+# Else each of the many processes that tests start spins up a thread a core as it imports numpy.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def pytest_collection_finish():
+    """As the program does at its start. Looking for garbage would take a tenth of the run."""
+    gc.set_threshold(50_000)
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -118,13 +118,14 @@ def test_moderate_wins_by_the_shortest_way():
 
 @pytest.mark.parametrize("level", ["easy", "moderate", "random"])
 def test_games_differ_by_seed_and_a_reset_repeats_one(level):
-    ai = player(level=level)
+    settings = {"level": level, "evaluator": None if level == "random" else "formula"}
+    ai = player(**settings)
     games = []
     for seed in (0, 1, 2, 3, 4, 0):
         ai.reset(seed)
         games.append(replies_to_a_script(ai))
     assert len(set(games)) > 2
-    assert games[0] == games[-1] == replies_to_a_script(player(0, level=level))
+    assert games[0] == games[-1] == replies_to_a_script(player(0, **settings))
 
 
 def test_without_a_seed_a_level_varies():
