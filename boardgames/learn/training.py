@@ -157,7 +157,8 @@ class Training:
             self._untrained = first_network(len(senses.codes), abs(self.progress.seed))
         self._trainer = Trainer(self._earlier.network if self._earlier else self._untrained)
         self._memory = Memory(len(senses.codes))
-        self._ordered = self._judged = self.progress.games
+        self._ordered = self.progress.games
+        self._judged = self.progress.curve[-1].games if self.progress.curve else 0
         stages = self.goal.stages
         self._stage = min(int(stages * self.goal.share_done(self.progress)), stages - 1)
         self._trained = False
