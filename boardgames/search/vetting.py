@@ -19,6 +19,8 @@ from boardgames.search.supervisor import supervise
 from boardgames.search.work import MAX_PLY
 
 _SAMPLE_SECONDS = 0.012
+_FEWEST_POSITIONS, _LONGEST_SAMPLE_SECONDS = 6, 0.1
+"""Of the first sample, which one pause of a busy machine would otherwise cut to a position."""
 _SHARE_OF_SEARCH = 0.01
 _HUNT_SECONDS = 1.0
 _MOVES_TRIED = 4
@@ -62,7 +64,9 @@ def _record_of(game: AnyGame, limits: Limits | None) -> _Vetted:
     except TypeError:
         record = _vetted.get(key := id(game))
     if record is None:
-        chance = supervise(lambda _: _sample(game.start(), _SAMPLE_SECONDS), limits)
+        chance = supervise(
+            lambda _: _sample(game.start(), _SAMPLE_SECONDS, _FEWEST_POSITIONS), limits
+        )
         if len(_vetted) >= _REMEMBERED_GAMES:
             _vetted.clear()
         record = _vetted[key] = _Vetted(game, chance)
@@ -101,15 +105,18 @@ def claims_proof(result: SearchResult[Any]) -> bool:
     return any(it.decided or it.proven for it in (result, *result.alternatives))
 
 
-def _sample(root: Any, seconds: float) -> bool:
+def _sample(root: Any, seconds: float, fewest: int = 0) -> bool:
     """Returns whether chance moved."""
-    chance = False
-    deadline = time.perf_counter() + seconds
+    chance, examined = False, 0
+    started = time.perf_counter()
     dice = random.Random(0)
 
+    def late() -> bool:
+        allowed = _LONGEST_SAMPLE_SECONDS if examined < fewest else seconds
+        return time.perf_counter() - started > allowed
+
     def some(moves: list[Any]) -> list[Any]:
-        late = time.perf_counter() > deadline
-        return dice.sample(moves, min(len(moves), 1 if late else _MOVES_TRIED))
+        return dice.sample(moves, min(len(moves), 1 if late() else _MOVES_TRIED))
 
     for _ in range(max(1, int(seconds * _GAMES_PER_SECOND))):
         state = root
@@ -123,7 +130,8 @@ def _sample(root: Any, seconds: float) -> bool:
                 raise
             except Exception:  # for the search to report, if it ever comes here
                 steps = []
-            if time.perf_counter() > deadline:
+            examined += 1
+            if late():
                 return chance
             if not steps:
                 break

@@ -1,5 +1,7 @@
 import random
 import threading
+from itertools import chain, repeat
+from types import SimpleNamespace
 
 import pytest
 
@@ -15,6 +17,7 @@ from boardgames import (
     load_game,
 )
 from boardgames.registry.catalog import catalog
+from boardgames.search import vetting
 
 PLAIN = ("--no-compile", "--table-mb", 1)
 SMALL = SearchOptions(compiled=False, table_mb=1)
@@ -113,3 +116,14 @@ def test_the_library_refuses_too_and_again(kind):
 def test_monte_carlo_reports_bounds_that_cross(bg):
     ran = bg("--plugin", "faulty.py", "analyze", "bounds-reversed", "--algorithm", "mcts", *PLAIN)
     assert_refused(ran, "score_bounds()")
+
+
+@pytest.mark.parametrize(("pause", "positions"), [(0.05, 6), (1, 1)])
+def test_a_short_pause_does_not_end_the_first_test_of_the_rules(monkeypatch, pause, positions):
+    seen, examine = [], vetting.examine
+    clock = SimpleNamespace(perf_counter=chain([0], repeat(pause)).__next__)
+    monkeypatch.setattr(vetting, "time", clock)
+    monkeypatch.setattr(vetting, "_vetted", {})
+    monkeypatch.setattr(vetting, "examine", lambda it, some: seen.append(it) or examine(it, some))
+    vetting.vet(load_game("connect4"))
+    assert len(seen) == positions
