@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from boardgames.cli.app import run
+from boardgames.cli.process import OBJECTS_BETWEEN_COLLECTIONS
 
 settings.register_profile(
     "quick",
@@ -17,13 +18,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
-# Else each of the many processes that tests start spins up a thread a core as it imports numpy.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def pytest_collection_finish():
     """As the program does at its start. Looking for garbage would take a tenth of the run."""
-    gc.set_threshold(50_000)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     gc.freeze()
 
 

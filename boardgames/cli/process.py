@@ -10,7 +10,7 @@ import sys
 INTERRUPTED = 130
 # Imports make some 100,000 objects that live to the end. At Python's default, looking for garbage
 # among them takes a tenth of a start.
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main() -> None:
@@ -21,7 +21,7 @@ def main() -> None:
                 setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115, PTH123
         # Registered first, so that it runs after every library's own clean-up.
         atexit.register(lambda: _skip_shutdown_if_unsafe(status))
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         from boardgames.cli.app import run  # slow enough for a Ctrl-C to land in it
 
         gc.freeze()  # spares the shutdown too; plugins load later, and are finalised as usual

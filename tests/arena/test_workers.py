@@ -17,7 +17,7 @@ from boardgames.arena.executors import Lost, Workers
 from students import SOUND
 
 PLUGIN = Path(__file__).parent / "fixtures" / "unreliable.py"
-ROUND_ROBIN = ("stalls", "random", "formula", "--nodes", 30, "--games", 6)
+ROUND_ROBIN = ("stalls", "easy", "formula", "--nodes", 30, "--games", 6)
 
 
 def start(*arguments, cwd=None):

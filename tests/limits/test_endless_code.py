@@ -25,12 +25,13 @@ def assert_blames(errors, file, method):
 @pytest.mark.parametrize(
     "line", ["solve spin --time 0.5", "solve spin --time 0.5 --no-compile", "check spin"]
 )
-def test_the_spin_case_ends_with_one_line(bg, impatient, line):
+def test_the_spin_case_ends_with_one_line(bg, impatient, monkeypatch, line):
+    # Time enough to meet the loop before compiling, since machine code tells no position.
+    monkeypatch.setattr("boardgames.search.vetting._SAMPLE_SECONDS", 5)
     ran = bg("--plugin", "spin.py", *line.split())
     assert (ran.status, ran.out, ran.err.count("\n") - ran.err.count("Compiling")) == (1, "", 1)
     assert_blames(ran.err, "spin.py", "play")
-    # Machine code tells no position, and a busy machine may not meet the loop before compiling.
-    assert '"n":5' in ran.err or line == "solve spin --time 0.5"
+    assert '"n":5' in ran.err
 
 
 @pytest.mark.parametrize(
