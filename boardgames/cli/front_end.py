@@ -1,7 +1,6 @@
 """Choosing a front end and leaving it, for the verbs that show a game."""
 
 import contextlib
-import shlex
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from boardgames.cli.output import program_name
+from boardgames.cli.output import program_name, shell_command
 from boardgames.cli.status_line import StatusLine
 from boardgames.core.errors import InputError, printable
 from boardgames.core.searcher import Limits, SearchOptions
@@ -145,15 +144,11 @@ def _say_farewell(session: Session | None) -> None:
 def _farewell(session: Session | None) -> str:
     file = None if session is None else session.save_file
     if session is None or file is None or file.path is None:
-        return f"No new game to save. To continue an earlier one: {_command('resume')}"
+        return f"No new game to save. To continue an earlier one: {shell_command('resume')}"
     if not file.up_to_date:
         moves = " ".join(ply.name for ply in session.plies)
         return f"The game could not be saved. Its moves were: {moves}"
     with contextlib.suppress(Exception):  # the rules' fault may be why the game was left
         if session.over:
-            return f"Game saved. To see its mistakes: {_command('review', file.path)}"
-    return f"Game saved. To continue: {_command('resume', file.path)}"
-
-
-def _command(*words: object) -> str:
-    return f"{program_name()} {shlex.join(map(str, words))}"
+            return f"Game saved. To see its mistakes: {shell_command('review', file.path)}"
+    return f"Game saved. To continue: {shell_command('resume', file.path)}"

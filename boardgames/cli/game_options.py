@@ -1,12 +1,11 @@
 """A game's options as flags, of which a board file may settle some."""
 
 import dataclasses
-import shlex
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from boardgames.cli.output import program_name
+from boardgames.cli.output import shell_command
 from boardgames.core.errors import InputError
 from boardgames.core.files import source_name
 from boardgames.core.game import AnyGame
@@ -72,4 +71,4 @@ def command_to_see(game: AnyGame, moves: Iterable[str]) -> str:
     """The command that shows the position after these moves, and lets people play on."""
     words = ["play", game.name, *option_words(game)]
     words += ["--opponent", "human", "--moves", " ".join(moves)]
-    return f"{program_name()} {shlex.join(words)}"
+    return shell_command(*words)

@@ -21,6 +21,10 @@ def program_name() -> str:
     return " ".join(words)
 
 
+def shell_command(*words: object) -> str:
+    return f"{program_name()} {shlex.join(map(str, words))}"
+
+
 def print_json(value: object) -> None:
     print(json.dumps(value, allow_nan=False), flush=True)
 

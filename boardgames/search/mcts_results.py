@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import chain, takewhile
 from typing import Any, NamedTuple
 
 from boardgames.core.searcher import SearchResult
@@ -76,11 +75,11 @@ class Reading:
     def result(self, state: Any, moves: list[Any]) -> SearchResult[Any]:
         children = self._root.children()
         ranked = sorted(range(len(moves)), key=lambda at: self._merit(children[at]), reverse=True)
-        sure = _MOVES_HOWEVER_LATE if self._spread else 1
-        others = takewhile(lambda _: self._spread and not self._clock.expired, ranked[sure:])
-        lines = tuple(
-            self._line(state, moves[at], children[at]) for at in chain(ranked[:sure], others)
-        )
+        lines = []
+        for at in ranked if self._spread else ranked[:1]:
+            lines.append(self._line(state, moves[at], children[at]))
+            if len(lines) >= _MOVES_HOWEVER_LATE and self._clock.expired:
+                break
         root = self._root
         if state.player != CHANCE:  # the trees together may prove more than any one of them
             low, high = max(it.low for it in children), max(it.high for it in children)
@@ -92,7 +91,7 @@ class Reading:
             best,
             proven=proven,
             decided=whole.decided and (proven or whole.value != 0),
-            alternatives=lines if self._spread else (),
+            alternatives=tuple(lines) if self._spread else (),
         )
 
     def _mean(self, node: _Node, doubt: float = 0.0) -> float:

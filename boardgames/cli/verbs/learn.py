@@ -1,7 +1,6 @@
 """`bg learn`"""
 
 import logging
-import shlex
 import sys
 import time
 from operator import methodcaller
@@ -13,7 +12,7 @@ import typer
 from boardgames.cli.flags import Jobs, Json, NoCompile, Scheduler, Seed
 from boardgames.cli.game_options import option_words
 from boardgames.cli.game_verb import add_game_verb
-from boardgames.cli.output import print_json, program_name
+from boardgames.cli.output import print_json, shell_command
 from boardgames.cli.status_line import StatusLine
 from boardgames.core.errors import printable
 from boardgames.core.game import AnyGame
@@ -99,13 +98,11 @@ def learn(
 
 
 def _next_steps(game: AnyGame, out: Path) -> list[str]:
-    def command(verb: str, *words: str) -> str:
-        return f"{program_name()} {shlex.join([verb, game.name, *option_words(game), *words])}"
-
+    named = game.name, *option_words(game)
     return [
         f"The model is in {out}. It has only played itself, so the usual AI may be stronger.",
-        f"To find out: {command('match', str(out), 'default', '--time', '0.02')}",
-        f"To play it:  {command('play', '--model', str(out))}",
+        f"To find out: {shell_command('match', *named, out, 'default', '--time', '0.02')}",
+        f"To play it:  {shell_command('play', *named, '--model', out)}",
     ]
 
 
