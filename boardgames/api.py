@@ -15,6 +15,7 @@ from boardgames.core.evaluator import Evaluator
 from boardgames.core.files import check_writable, write_atomically
 from boardgames.core.game import Game, PlayedGame
 from boardgames.core.options import option
+from boardgames.core.outputs import FileKind, Output, check_outputs
 from boardgames.core.searcher import Limits, Searcher, SearchOptions, SearchResult
 from boardgames.core.state import CHANCE, Bitboard, State
 from boardgames.core.view import BoardView, Cell, Square
@@ -57,6 +58,7 @@ __all__ = [
     "BoardView",
     "Cell",
     "Evaluator",
+    "FileKind",
     "Game",
     "IllegalMoveError",
     "IncompleteMoveError",
@@ -67,6 +69,7 @@ __all__ = [
     "MatchResult",
     "Minimax",
     "MonteCarlo",
+    "Output",
     "Perfect",
     "PlayedGame",
     "RulesError",
@@ -77,6 +80,7 @@ __all__ = [
     "Solver",
     "Square",
     "State",
+    "check_outputs",
     "check_writable",
     "draw",
     "hookimpl",

@@ -10,7 +10,7 @@ import re
 import shutil
 import sys
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -25,6 +25,15 @@ _LINE_END = re.compile(r"\r++\n?")
 
 def read_bytes(path: Path, max_bytes: int) -> bytes:
     return _read(lambda: path.open("rb"), str(path), max_bytes)
+
+
+def read_start(path: Path, count: int) -> bytes:
+    """The first `count` bytes of a file of any size."""
+    try:
+        with path.open("rb") as file:
+            return file.read(count)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
 def read_stdin(max_bytes: int) -> str:
@@ -114,6 +123,40 @@ def open_to_append(path: Path, work: str) -> BinaryIO:
         file = path.open("ab", buffering=0)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
+    _lock(file, path, work)
+    return file
+
+
+@contextlib.contextmanager
+def sole_writer(path: Path, work: str) -> Iterator[None]:
+    """Holds a file that is written by replacing it against any other run, such as "learn".
+
+    A lock on the file itself would be lost when it is replaced, so a hidden file beside it serves.
+    """
+    if path.exists() and not path.is_file():  # a device or pipe keeps nothing to protect
+        yield
+        return
+    target = path.resolve()
+    marker = target.with_name(f".{target.name[:200]}.lock")
+    try:
+        file = marker.open("ab")
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    _lock(file, path, work)
+    with file:
+        if os.fstat(file.fileno()).st_nlink == 0:  # its holder removed it after it was opened here
+            raise InputError(f"another {work} was writing to {path}; try again")
+        try:
+            yield
+        finally:
+            if sys.platform == "win32":
+                file.close()  # Windows removes no open file
+            with contextlib.suppress(OSError):
+                marker.unlink()
+
+
+def _lock(file: BinaryIO, path: Path, work: str) -> None:
+    """Closes the file if another process has the lock."""
     if sys.platform != "win32":
         import fcntl
 
@@ -124,7 +167,6 @@ def open_to_append(path: Path, work: str) -> BinaryIO:
             raise InputError(f"another {work} is writing to {path}") from None
         except OSError:
             _log.warning("cannot lock %s; run only one %s on it at a time", path, work)
-    return file
 
 
 def check_writable(path: Path) -> None:

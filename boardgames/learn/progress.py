@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from boardgames.core.errors import InputError
-from boardgames.core.files import check_writable
 from boardgames.core.game import AnyGame
 from boardgames.model.files import Stored, read_model, write_model
 from boardgames.model.model import Network, Senses
@@ -45,7 +44,6 @@ class Files:
         """Raises an `InputError` rather than replace a file that is no model of this game."""
         self._game = game
         self._out = out
-        check_writable(out)
         self._checkpoint = out.with_name(f"{out.name}.training")
         self._saved_at = time.monotonic()
         try:
@@ -53,6 +51,8 @@ class Files:
             self.latest = read_model(self._checkpoint, game) if self._checkpoint.exists() else None
         except InputError as error:
             raise InputError(f"{error}. It is left as it is; choose another --out") from None
+        if self.best and "tasks" in self.best.notes:
+            raise InputError(f"{out} is the checkpoint of another run; choose another --out")
         if self.best and self.latest and self.best.senses.codes != self.latest.senses.codes:
             raise InputError(f"{self._checkpoint} does not belong to {out}; move one of them away")
 

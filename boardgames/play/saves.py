@@ -16,6 +16,7 @@ import platformdirs
 
 from boardgames.core.errors import InputError, naming
 from boardgames.core.files import chosen_game, decode_text, read_bytes, write_atomically
+from boardgames.core.outputs import FileKind
 from boardgames.play.record import FORMAT, GameRecord
 
 MAX_SAVE_BYTES = 1024 * 1024
@@ -108,6 +109,17 @@ def _json_values(text: str) -> Iterator[Any]:
         yield value
 
 
+def _is_one_save(data: bytes) -> bool:
+    """A match file is none, even with a single game."""
+    match list(_json_values(decode_text(data, "the file"))):
+        case [{"format": written} as game]:
+            return bool(written == FORMAT) and "match" not in game
+    return False
+
+
+_SAVED_GAME = FileKind("a saved game", _is_one_save)
+
+
 class SaveFile:
     """Where one game is kept. It never replaces what something else has written there."""
 
@@ -125,23 +137,17 @@ class SaveFile:
         with contextlib.suppress(InputError, OSError):
             if path.is_file():
                 holds = read_bytes(path, MAX_SAVE_BYTES)
-                games = list(_json_values(decode_text(holds, str(path))))
-                if len(games) == 1 and isinstance(games[0], dict) and "match" not in games[0]:
+                if _is_one_save(holds):
                     return cls(path, holds)
         return cls()
 
     @classmethod
     def replacing(cls, path: Path) -> "SaveFile":
         """For a new game. An earlier game in the file is first copied to the data folder."""
+        _SAVED_GAME.check(path)
         holds = _contents(path)
-        if holds:
-            try:
-                earlier = read_record(path)
-            except InputError:
-                raise InputError(
-                    f"{path} exists and is not a saved game; choose another file"
-                ) from None
-            copy = _new_path(earlier.game)
+        if holds and not holds.isspace():
+            copy = _new_path(read_record(path).game)
             _write(copy, holds)
             _log.info("The game that was in %s is kept as %s.", path, copy)
         return cls(path, holds)

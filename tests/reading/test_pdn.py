@@ -132,7 +132,7 @@ def test_a_saved_game_exports(bg, tmp_path):
     assert {'[Result "1-0"]', '[GameType "21"]'} < set(lines)
     assert lines[-1] == "1. 11-15 22-18 2. 15x22 1-0"
     assert bg("export", save).out == out.read_text()
-    assert "would replace the saved game" in bg("export", save, "--out", save).err
+    assert "given for two things" in bg("export", save, "--out", save).err
 
 
 def test_a_match_exports_whole(bg, tmp_path):

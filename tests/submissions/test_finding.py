@@ -103,7 +103,7 @@ def test_a_parcel_follows_imports_and_named_files_and_changes_with_them_alone(ha
         (("class", "easy", "--memory-mb", 1), "the memory cap must be"),
         (("class", "easy", "--csv", "no/such.csv"), "its folder does not exist"),
         (("class", "easy", "--csv", "x", "--out", "./x"), "given for two things"),
-        (("class", "easy", "--report", "class/a.py"), "must not replace"),
+        (("class", "easy", "--report", "class/a.py"), "is not a match report"),
     ],
 )
 def test_bad_usage_names_its_cause_before_anything_runs(bg, hand_in, arguments, cause):

@@ -13,12 +13,12 @@ from boardgames.cli.flags import Json, PositionFlags, SearchFlags
 from boardgames.cli.game_verb import add_game_verb
 from boardgames.cli.output import print_json
 from boardgames.core.errors import InputError
-from boardgames.core.files import check_writable
 from boardgames.core.game import AnyGame
+from boardgames.core.outputs import Output, check_outputs
 from boardgames.core.searcher import SearchResult
 from boardgames.search.function_searcher import FunctionSearcher
 from boardgames.search.trace import MAX_TREE_NODES
-from boardgames.ui.charts.tree_file import tree_format
+from boardgames.ui.charts.tree_file import TREE, tree_format
 from boardgames.ui.charts.tree_text import as_ascii, as_text
 from boardgames.ui.terminal import Looks
 
@@ -59,7 +59,7 @@ def analyze(
     game, course = position.resolve(game)
     state = course.state
     if tree is not None:
-        _check_tree_file(tree, json)
+        _check_tree_file(tree, json, [position.file, search.agent, search.model])
         if (search.level, search.depth, search.time, search.nodes) == (None,) * 4:
             search = replace(search, depth=str(TREE_DEPTH))
     player = search.analyst(game)
@@ -91,10 +91,10 @@ def analyze(
         analysis.show(result)
 
 
-def _check_tree_file(path: Path, json: bool) -> None:
+def _check_tree_file(path: Path, json: bool, inputs: list[Path | None]) -> None:
     if path != STDOUT:
         tree_format(path)
-        check_writable(path)
+        check_outputs(Output(path, TREE), others=inputs)
     elif json:
         raise InputError("--json prints JSON alone, so give --tree a file name instead of -")
 

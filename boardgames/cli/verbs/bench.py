@@ -15,18 +15,20 @@ from boardgames.cli.flags import Json, PositionFlags, SearchFlags
 from boardgames.cli.game_verb import add_game_verb
 from boardgames.cli.output import print_json
 from boardgames.core.errors import InputError
-from boardgames.core.files import check_writable, write_atomically
+from boardgames.core.files import write_atomically
 from boardgames.core.game import AnyGame, describe_game
+from boardgames.core.outputs import FileKind, Output, check_outputs
 from boardgames.core.searcher import Limits, SearchResult
 from boardgames.play.players import Player
 from boardgames.search.depth_searcher import DepthSearcher
 from boardgames.search.depth_timing import Timing, time_depths
-from boardgames.ui.charts.depth_plot import draw_plot, plot_format
+from boardgames.ui.charts.depth_plot import PLOT, draw_plot, plot_format
 
 _log = logging.getLogger(__name__)
 
 ALGORITHMS = "minimax,alphabeta,iterative"
 _ROW = "{:<12}{:>5}{:>17}{:>11}{:>9}"
+_TIMINGS = FileKind.of_text("a table of the bench command", ",".join(Timing._fields) + "\n")
 
 
 def bench(
@@ -53,11 +55,10 @@ def bench(
     if course.outcome() is not None:
         raise InputError("the game is over, so there is nothing to search")
     players = _players(game, search, until)
-    if csv is not None:
-        check_writable(csv)
     if plot is not None:
         plot_format(plot)
-        check_writable(plot)
+    inputs = position.file, search.agent, search.model
+    check_outputs(Output(csv, _TIMINGS), Output(plot, PLOT), others=inputs)
     timings: list[Timing] = []
     table = sys.stderr if json else sys.stdout
 

@@ -2,7 +2,7 @@
 
 import time
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -10,8 +10,9 @@ from boardgames.cli.flags import NoCompile, TableSize, Threads
 from boardgames.cli.game_verb import add_game_verb
 from boardgames.cli.status_line import StatusLine
 from boardgames.core.errors import InputError, printable
-from boardgames.core.files import check_writable
+from boardgames.core.files import sole_writer
 from boardgames.core.game import AnyGame
+from boardgames.core.outputs import Output, check_outputs
 from boardgames.core.searcher import MAX_DEPTH, SearchOptions
 from boardgames.search.book import Book
 from boardgames.search.solver import Solver
@@ -33,7 +34,12 @@ def book(
     solver = Solver(
         game, SearchOptions(compiled=not no_compile, threads=threads, table_mb=table_mb)
     )
-    check_writable(out)
+    check_outputs(Output(out, None))
+    with sole_writer(out, "book command"):
+        _extend(game, solver, out, plies)
+
+
+def _extend(game: AnyGame, solver: Solver[Any, Any], out: Path, plies: int) -> None:
     built = Book.load(game, out) if out.is_file() and out.stat().st_size else Book(game)
     saved, saved_at = len(built), time.monotonic()
     try:

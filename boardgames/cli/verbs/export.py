@@ -6,9 +6,11 @@ from typing import Annotated
 import typer
 
 from boardgames.cli.front_end import GameNumber, SavedGame
-from boardgames.core.errors import InputError, naming
+from boardgames.core.errors import naming
 from boardgames.core.files import write_atomically
 from boardgames.core.game import PlayedGame
+from boardgames.core.outputs import Output, check_outputs
+from boardgames.play.export_kind import export_kind
 from boardgames.play.record import GameRecord, winning_seat
 from boardgames.play.saves import read_record, read_records
 
@@ -21,14 +23,13 @@ def export(
     ] = None,
 ) -> None:
     """Write saved games in their game's own format, such as PDN."""
-    if out is not None and out.exists() and file.exists() and out.samefile(file):
-        raise InputError(f"--out would replace the saved game {file}; choose another file")
     records = read_records(file) if number is None else [read_record(file, number)]
     with naming(file):
         text = "\n".join(map(_written, records))
     if out is None:
         print(text, end="")
     else:
+        check_outputs(Output(out, export_kind(records[0].replay().game, text)), others=[file])
         write_atomically(out, text.encode())
 
 

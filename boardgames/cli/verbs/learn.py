@@ -15,7 +15,9 @@ from boardgames.cli.game_verb import add_game_verb
 from boardgames.cli.output import print_json, shell_command
 from boardgames.cli.status_line import StatusLine
 from boardgames.core.errors import printable
+from boardgames.core.files import sole_writer
 from boardgames.core.game import AnyGame
+from boardgames.core.outputs import Output, check_outputs
 
 if TYPE_CHECKING:
     from boardgames.learn.progress import Stage
@@ -63,10 +65,11 @@ def learn(
 
     goal = Goal(_SECONDS if seconds is None and games is None else seconds, games)
     out = out or Path(f"{game.name}.npz")
-    files = Files(game, out)
+    check_outputs(Output(out, None))
     workers: Workers[Any, Any] = Workers(methodcaller("run"), jobs, scheduler)
     # The workers have the other cores, and one thread adds in the same order every time.
-    with workers, threadpool_limits(1), StatusLine() as status:
+    with sole_writer(out, "learn command"), workers, threadpool_limits(1), StatusLine() as status:
+        files = Files(game, out)
         training = Training(game, goal, files, seed, not no_compile, started)
         progress = training.progress
         if files.latest is not None:

@@ -22,15 +22,14 @@ from boardgames.cli.flags import (
     parse_depth,
 )
 from boardgames.cli.game_verb import add_game_verb
+from boardgames.cli.match_files import MatchFiles
 from boardgames.cli.output import print_json
 from boardgames.core.errors import InputError
-from boardgames.core.files import check_writable, write_atomically
 from boardgames.core.game import AnyGame
 from boardgames.play.players import PlayerSpec
 
 if TYPE_CHECKING:
     from boardgames.arena.ratings import Sprt
-    from boardgames.arena.results import Results
 
 _log = logging.getLogger(__name__)
 
@@ -111,50 +110,6 @@ class MatchFlags:
         return Sprt(**bounds) if self.sprt else None
 
 
-@dataclass(frozen=True)
-class MatchFiles:
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Keep the games here, and resume from it.")
-    ] = None
-    csv: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the standings for a gradebook.")
-    ] = None
-    report: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE.html", help="Write a page with the crosstable and the games."),
-    ] = None
-    logs: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FOLDER",
-            help="Keep each submission's prints and forfeits here.",
-            show_default="beside --out, or in the data folder",
-        ),
-    ] = None
-
-    def check(self, players: Path | None) -> None:
-        """Before the night's run, and not after it."""
-        paths = [it for it in (players, self.out, self.csv, self.report) if it is not None]
-        places = [os.path.realpath(it) for it in paths]
-        for path, place in zip(paths, places, strict=True):
-            if places.count(place) > 1:
-                raise InputError(f"{path} is given for two things; each needs a file of its own")
-        for path in filter(None, [self.csv, self.report]):
-            if path.suffix.lower() == ".py":
-                raise InputError(f"{path} is a Python file, which a report must not replace")
-            check_writable(path)
-
-    def write(self, results: "Results") -> None:
-        from boardgames.arena.reports.data import as_csv
-
-        if self.csv is not None:
-            write_atomically(self.csv, as_csv(results))
-        if self.report is not None:
-            from boardgames.arena.reports.page import as_page
-
-            write_atomically(self.report, as_page(results).encode(errors="replace"))
-
-
 def match(
     game: AnyGame,
     names: Annotated[
@@ -180,7 +135,7 @@ def match(
     from boardgames.arena.tournament import Plan, Tournament
     from boardgames.cli.match_progress import progress_bar
 
-    files.check(flags.players)
+    files.check([flags.players, *(Path(name) for name in names if os.path.lexists(name))])
     plan = Plan(
         players=names,
         defined={} if flags.players is None else read_players(flags.players),

@@ -1,15 +1,35 @@
 """Time and nodes against depth, for each algorithm."""
 
 import io
+import struct
 from collections.abc import Sequence
 from pathlib import Path
 
 from boardgames.core.errors import InputError
+from boardgames.core.outputs import FileKind
 from boardgames.search.depth_timing import Timing
 
 _FORMATS = ("png", "svg", "pdf")
 _MARKERS = "os^Dv"
 _SLOPE_DEPTHS = 4
+_INCHES = (10, 4.4)
+_DOTS_PER_INCH = 110
+_POINTS_PER_INCH = 72
+
+
+def _is_plot(data: bytes) -> bool:
+    """A picture's words cannot be read back, so it is known by its maker and its size."""
+    width, height = (f"{side * _POINTS_PER_INCH:g}" for side in _INCHES)
+    sizes = (
+        b"IHDR" + struct.pack(">II", *(round(side * _DOTS_PER_INCH) for side in _INCHES)),
+        f'width="{width}pt" height="{height}pt"'.encode(),
+        f"/MediaBox [ 0 0 {width} {height} ]".encode(),
+    )
+    is_picture = data.startswith((b"\x89PNG", b"<?xml", b"%PDF"))
+    return is_picture and b"Matplotlib" in data and any(size in data for size in sizes)
+
+
+PLOT = FileKind("a plot of the bench command", _is_plot)
 
 
 def plot_format(path: Path) -> str:
@@ -33,7 +53,7 @@ def draw_plot(timings: Sequence[Timing], title: str, file_format: str) -> bytes:
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
 
-    figure = Figure(figsize=(10, 4.4), dpi=110, layout="constrained")
+    figure = Figure(figsize=_INCHES, dpi=_DOTS_PER_INCH, layout="constrained")
     figure.suptitle(title, parse_math=False)
     time_axes, node_axes = figure.subplots(1, 2)
     for at, algorithm in enumerate(dict.fromkeys(timing.algorithm for timing in timings)):
@@ -50,5 +70,5 @@ def draw_plot(timings: Sequence[Timing], title: str, file_format: str) -> bytes:
         axes.grid(alpha=0.3)
         axes.legend(loc="lower right")
     image = io.BytesIO()
-    figure.savefig(image, format=file_format)
+    figure.savefig(image, format=file_format, dpi=_DOTS_PER_INCH)
     return image.getvalue()

@@ -1,14 +1,21 @@
-"""Chooses a tree's format from the name of its file."""
+"""A tree's file: the format that its name chooses, and how to recognise one."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from boardgames.core.errors import InputError
+from boardgames.core.outputs import FileKind
 from boardgames.ui.charts.tree_labels import Tree
 from boardgames.ui.charts.tree_svg import as_svg
 from boardgames.ui.charts.tree_text import as_dot, as_text
 
 _FORMATS = {".svg": as_svg, ".dot": as_dot, ".gv": as_dot, ".txt": as_text}
+
+TREE = FileKind.of_text(
+    "a search tree",
+    # The summary follows the title, which is the first line of the text format.
+    r"((?s:<svg .*?)|digraph search \{\n.*|.* at depth .*\n)Nodes visited: [\d,]+\. Branches",
+)
 
 
 def tree_format(path: Path) -> Callable[[Tree], str]:

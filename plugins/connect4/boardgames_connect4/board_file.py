@@ -3,10 +3,13 @@
 import logging
 from collections.abc import Sequence
 
-from boardgames import Bitboard, InputError
+from boardgames import Bitboard, FileKind, InputError
 from boardgames_connect4.cells import player_by_count
 
 _log = logging.getLogger("boardgames.connect4")
+
+# Only the plain form: a board among other text can be read, but that text must not be lost.
+BOARD_FILE = FileKind.of_text("a board file", r"\s*(?:(?:[012][ \t,]*+){4,}+\s*+){4,}+[12]?\s*\Z")
 
 
 class EmptyFileError(InputError):

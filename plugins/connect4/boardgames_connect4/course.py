@@ -2,14 +2,15 @@
 
 import enum
 import logging
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from boardgames import InputError, check_writable, write_atomically
-from boardgames_connect4.board_file import EmptyFileError, format_board
+from boardgames import InputError, Output, check_outputs, write_atomically
+from boardgames_connect4.board_file import BOARD_FILE, EmptyFileError, format_board
 from boardgames_connect4.course_player import Algorithm, CoursePlayer
 from boardgames_connect4.games import MaxConnect4
 from boardgames_connect4.states import MaxConnect4State
@@ -50,7 +51,7 @@ def one_move(
     """Read a board file, make one move and write the new board."""
     game, state = _read(source)
     computer = CoursePlayer(game, algorithm, depth, compiled=not no_compile)
-    check_writable(target)
+    _check_targets(source, target)
     _show(game, state)
     if state.outcome() is None:
         state = _computer_moves(game, state, computer, target)
@@ -72,8 +73,7 @@ def interactive(
     computer = CoursePlayer(game, algorithm, depth, compiled=not no_compile)
     human = state.player if first is Next.HUMAN else 1 - state.player
     if state.outcome() is None:
-        check_writable(COMPUTER_FILE)
-        check_writable(HUMAN_FILE)
+        _check_targets(source, COMPUTER_FILE, HUMAN_FILE)
     print(f"You are player {human + 1}, and the computer is player {2 - human}.")
     _show(game, state)
     while state.outcome() is None:
@@ -88,6 +88,13 @@ def interactive(
         _save(game, state, HUMAN_FILE)
         _show(game, state)
     _announce_end(state)
+
+
+def _check_targets(source: Path, *targets: Path) -> None:
+    """The source may be a target too, in whatever form it holds its board."""
+    for target in targets:
+        is_source = os.path.realpath(target) == os.path.realpath(source)
+        check_outputs(Output(target, None if is_source else BOARD_FILE))
 
 
 def _read(path: Path) -> tuple[MaxConnect4, MaxConnect4State]:
