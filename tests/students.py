@@ -96,8 +96,8 @@ FORFEITING = {
         r"ran out of time: evaluate\(\) has not returned.*\(evloop.py:[23], in evaluate\)",
     ),
     "column": (
-        choosing("if seconds:", "    return 99", "return 1"),
-        r"illegal move 99; the legal moves are \d+.* \(written 7\).*\(column.py:4, in choose_move",
+        choosing("if seconds:", "    return 3", "return 1"),
+        r"illegal move 3; the legal moves are \d+.* \(written 7\).*\(column.py:4, in choose_move",
     ),
     "bare": (searching("return 5"), r"returned 5, not a SearchResult.*\(bare.py:5, in search\)"),
     "nokw": (searching("pass", "state, limits"), r"cannot be called.*\(nokw.py:4, in search\)"),

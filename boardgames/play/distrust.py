@@ -120,8 +120,12 @@ class Distrusted:
         return tuple(moves)
 
     def _legal(self, state: Any) -> str:
-        advice = "; return one of state.moves(), or how it is written as a string"
-        return list_moves(self._searcher.game, state) + advice * self._is_function
+        game = self._searcher.game
+        advice = "; return one of state.moves()"
+        if self._is_function:
+            example = game.format_move(state, next(iter(state.moves())))
+            advice += f", or how it is written as a string, such as {example!r}"
+        return list_moves(game, state) + advice * (state.outcome() is None)
 
     @property
     def _is_function(self) -> bool:

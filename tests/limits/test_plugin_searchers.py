@@ -21,7 +21,7 @@ class Agent(Searcher):
 def boardgames_searchers():
     return [Agent]
 """
-LEGAL = "the legal moves are 0 (written 1), 7 (written 2)"
+LEGAL = "the legal moves are 128 (written 1), 135 (written 2)"
 
 
 def run(bg, body, line="analyze connect4", source=AGENT, **keywords):
@@ -33,17 +33,20 @@ def run(bg, body, line="analyze connect4", source=AGENT, **keywords):
     ("body", "cause"),
     [
         ("return SearchResult(pv=(3,), value=0)", f"the illegal move 3; {LEGAL}"),
-        ("return SearchResult(pv=(0, 0), value=0)", "the illegal move 0 as move 2 of its line"),
+        (
+            "return SearchResult(pv=(128, 128), value=0)",
+            "the illegal move 128 as move 2 of its line",
+        ),
         ("return SearchResult(pv=(), value=0)", f"returned no move; {LEGAL}"),
         ("return SearchResult(pv=0, value=0)", "the pv 0, which is not a tuple"),
         (
-            "return SearchResult(pv=(0,), value=None)",
+            "return SearchResult(pv=(128,), value=None)",
             "the value None, which is not a finite number",
         ),
-        ("return SearchResult(pv=(0,), value=float('inf'))", "inf, which is not a finite number"),
+        ("return SearchResult(pv=(128,), value=float('inf'))", "inf, which is not a finite number"),
         ("return 7", "returned 7, not a SearchResult"),
         ("on_progress(SearchResult(pv=(3,), value=0))", "the illegal move 3"),
-        ("return SearchResult(pv=(0,), value=0, alternatives=(3,))", "returned 3, not a"),
+        ("return SearchResult(pv=(128,), value=0, alternatives=(3,))", "returned 3, not a"),
         ("sys.exit(0)", "tried to exit"),
     ],
 )
@@ -65,7 +68,7 @@ def test_play_blames_the_searcher_and_keeps_the_game(bg):
 
 
 def test_play_needs_only_the_first_move_to_be_legal(bg):
-    ran = run(bg, "return SearchResult(pv=(0, 0), value=None)", "play connect4", stdin="7\n")
+    ran = run(bg, "return SearchResult(pv=(128, 128), value=None)", "play connect4", stdin="7\n")
     assert ran.status == 0 and "error" not in ran.err
 
 
@@ -75,5 +78,5 @@ def test_a_searcher_far_past_its_time_is_ended(bg, impatient):
 
 
 def test_a_searcher_with_no_time_limit_may_take_long(bg, impatient):
-    body = "time.sleep(0.45); return SearchResult(pv=(21,), value=0)"
+    body = "time.sleep(0.45); return SearchResult(pv=(149,), value=0)"
     assert run(bg, body, "analyze connect4 --depth 3 --json").json["best_move"] == "4"

@@ -6,6 +6,7 @@ self-play on 6×7. 100 is about one unit of log-odds.
 
 from boardgames import Bitboard, Evaluator
 from boardgames_connect4.grid import Grid
+from boardgames_connect4.moves import move_to
 from boardgames_connect4.states import Connect4State, MaxConnect4State
 from boardgames_connect4.windows import mover_rows, opener_rows, started_windows
 
@@ -34,7 +35,7 @@ class Threats(Evaluator[Connect4State]):
                 return DECISIVE if player == state.player else -DECISIVE
             if not blocks:
                 return self.quiet(state) * (1 if player == state.player else -1)
-            state = state.play(blocks.bit_length() - 1)
+            state = state.play(move_to(blocks))
         if state.lost:
             return -DECISIVE if player == state.player else DECISIVE
         return 0

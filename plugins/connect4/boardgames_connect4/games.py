@@ -22,6 +22,7 @@ from boardgames_connect4.cells import discs_from_rows, player_by_count, rows_fro
 from boardgames_connect4.default_evaluators import Prospects, Threats
 from boardgames_connect4.grid import Grid, each_cell
 from boardgames_connect4.learned import Learned, LearnedWithLead
+from boardgames_connect4.moves import cell_of, move_to
 from boardgames_connect4.states import Connect4State, DiscState, MaxConnect4State, discs_of
 
 _State = TypeVar("_State", bound=DiscState)
@@ -62,7 +63,7 @@ class DiscGame(Game[_State, int]):
         return self.position((0, 0), 0)
 
     def format_move(self, state: _State, move: int) -> str:
-        return str(move // self.grid.height + 1)
+        return str(cell_of(move) // self.grid.height + 1)
 
     def parse_move(self, state: _State, text: str) -> int:
         text = text.strip()
@@ -74,7 +75,7 @@ class DiscGame(Game[_State, int]):
         landing = self.grid.landing(state.filled) & self.grid.column(col - 1)
         if not landing:
             raise IllegalMoveError(f"column {col} is full")
-        return landing.bit_length() - 1
+        return move_to(landing)
 
     def split_moves(self, text: str) -> list[str]:
         words = super().split_moves(text)
@@ -140,7 +141,7 @@ class DiscGame(Game[_State, int]):
         )
 
     def move_path(self, state: _State, move: int) -> tuple[Square, ...]:
-        return (self._square(move),)
+        return (self._square(cell_of(move)),)
 
     def _square(self, cell: int) -> Square:
         col, row = divmod(cell, self.grid.height)

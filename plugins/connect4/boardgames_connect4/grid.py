@@ -1,7 +1,7 @@
 """The board's geometry, as bit masks.
 
 Cell `column * (rows + 1) + row` is one bit, with row 0 at the bottom. The spare bit above each
-column stops lines from wrapping. A move is the number of the cell that the disc lands in.
+column stops lines from wrapping.
 """
 
 from collections.abc import Iterator

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple, Protocol, Self, cast
 import boardgames
 from boardgames import Bitboard
 from boardgames_connect4.follow_up import most_against_follow_up
-from boardgames_connect4.grid import Grid, each_cell
+from boardgames_connect4.grid import Grid
 from boardgames_connect4.margins import live_key, margin_bounds, useful_cells
+from boardgames_connect4.moves import cell_of, moves_to
 from boardgames_connect4.windows import mover_rows, promising
 
 
@@ -47,10 +48,10 @@ class Connect4State(NamedTuple):
         return boardgames.draw(cast(Any, self.game), self).svg
 
     def moves(self) -> Iterator[int]:
-        return each_cell(self.game.grid.landing(self.filled))
+        return moves_to(self.game.grid.landing(self.filled))
 
     def play(self, move: int) -> "Connect4State":
-        disc = 1 << move
+        disc = 1 << cell_of(move)
         return Connect4State(
             self.game,
             self.mine ^ self.filled,
@@ -80,13 +81,13 @@ class Connect4State(NamedTuple):
     def priority(self, move: int) -> int:
         """Wins, then blocks, then moves that make threats without throwing one away."""
         grid = self.game.grid
-        disc = 1 << move
+        disc = 1 << cell_of(move)
         urgency = 2 * (self.my_threats & disc != 0) + (self.their_threats & disc != 0)
         threats = grid.completions(self.mine | disc) & ~self.filled & ~(self.their_threats << 1)
         my_rows = grid.top_rows if self.empty_cells() % 2 else ~grid.top_rows
         merit = 3 * threats.bit_count() + 2 * (threats & my_rows).bit_count()
         merit -= 8 * (self.my_threats >> 1 & disc != 0)
-        return (urgency * 4096 + merit) * 32 + grid.centrality[move]
+        return (urgency * 4096 + merit) * 32 + grid.centrality[cell_of(move)]
 
     def safe_cells(self) -> Bitboard:
         """The moves after which the opponent cannot win at once."""
@@ -98,7 +99,7 @@ class Connect4State(NamedTuple):
 
     def candidates(self) -> Iterator[int]:
         landing = self.game.grid.landing(self.filled)
-        return each_cell(landing & self.my_threats or self.safe_cells() or landing)
+        return moves_to(landing & self.my_threats or self.safe_cells() or landing)
 
     def score_bounds(self) -> tuple[int, int]:
         empty = self.empty_cells()
@@ -157,11 +158,13 @@ class MaxConnect4State(NamedTuple):
         return boardgames.draw(cast(Any, self.game), self).svg
 
     def moves(self) -> Iterator[int]:
-        return each_cell(self.game.grid.landing(self.filled))
+        return moves_to(self.game.grid.landing(self.filled))
 
     def play(self, move: int) -> Self:
         return self._replace(
-            mine=self.mine ^ self.filled, filled=self.filled | 1 << move, player=1 - self.player
+            mine=self.mine ^ self.filled,
+            filled=self.filled | 1 << cell_of(move),
+            player=1 - self.player,
         )
 
     def outcome(self) -> int | None:
@@ -178,14 +181,14 @@ class MaxConnect4State(NamedTuple):
         return live_key(self.game.grid, self.mine, self.filled)
 
     def candidates(self) -> Iterator[int]:
-        return each_cell(useful_cells(self.game.grid, self.mine, self.filled))
+        return moves_to(useful_cells(self.game.grid, self.mine, self.filled))
 
     def priority(self, move: int) -> int:
         grid = self.game.grid
-        disc = 1 << move
+        disc = 1 << cell_of(move)
         mine, theirs = grid.completions(self.mine), grid.completions(self.mine ^ self.filled)
         gain = (mine & disc != 0) + (theirs & disc != 0) - ((mine | theirs) >> 1 & disc != 0)
-        return gain * 64 + grid.centrality[move]
+        return gain * 64 + grid.centrality[cell_of(move)]
 
     def score_bounds(self) -> tuple[int, int]:
         return margin_bounds(self.game.grid, self.mine, self.filled)
