@@ -10,8 +10,9 @@ from boardgames.arena.clocks import GameClock
 from boardgames.arena.entrants import Entrant
 from boardgames.arena.executors import Lost, Workers
 from boardgames.arena.match_file import MatchGame, Timing
+from boardgames.arena.openings import Openings
 from boardgames.arena.player_logs import PlayerLogs
-from boardgames.arena.ratings import Sprt
+from boardgames.arena.ratings import MIN_SPRT_OPENINGS, Sprt
 from boardgames.arena.referee import Fixture, GameId, Played
 from boardgames.arena.schedule import Pairing
 from boardgames.arena.standings import Standing
@@ -66,6 +67,8 @@ class Match:
         self.kept: list[MatchGame] | None = None
         """If this is a list, it gets every game that counts."""
         self._series = {(it.a, it.b): it.series for it in pairings}
+        self._openings = Openings(game, seed, opening_plies)
+        self._told_of_few_openings = False
         self._timed = any(it.isolated or clock or it.seconds_a_move(None) for it in entrants)
 
     def resume(self, games: Sequence[MatchGame]) -> None:
@@ -100,6 +103,7 @@ class Match:
                 game = self._written(fixture, played)
                 self._tell_of(played, fixture.id, logs)
                 self._count(game)
+                self._tell_of_few_openings(self.standings[game.id.a, game.id.b])
                 yield game
                 if not self.due:
                     return
@@ -119,10 +123,13 @@ class Match:
             options=option_values(self.game),
             seats=(a, b) if game.seat_of_a == 0 else (b, a),
             seed=self.seed,
-            opening=game.opening + MAX_GAMES * self._series[game.a, game.b],
+            opening=self._opening_number(game),
             opening_plies=self.opening_plies,
             clock=self.clock,
         )
+
+    def _opening_number(self, game: GameId) -> int:
+        return game.opening + MAX_GAMES * self._series[game.a, game.b]
 
     def _after_loss(self, fixture: Fixture) -> Fixture:
         """A dead process cannot say whose turn it was, so go through the game a move at a time."""
@@ -147,8 +154,9 @@ class Match:
         standing = self.standings[game.id.a, game.id.b]
         if not standing.needs(game.id.number):
             return
+        opening = self._openings.identify(self._opening_number(game.id), game.record.moves)
         self.due -= standing.due
-        standing.add(game.id, game.winner, game.record.moves)
+        standing.add(game.id, game.winner, opening)
         self.due += standing.due
         if self.kept is not None:
             self.kept.append(game)
@@ -181,6 +189,16 @@ class Match:
             if seat.name in played.prints:
                 heading = f"game {game.number} against {record.players[1 - at].name}"
                 logs.write(seat.name, heading, played.prints[seat.name], verdict)
+
+    def _tell_of_few_openings(self, standing: Standing) -> None:
+        """Early, since such a test would go on for thousands of games."""
+        hopeless = standing.openings < MIN_SPRT_OPENINGS <= standing.repeats
+        if standing.sprt is not None and hopeless and not self._told_of_few_openings:
+            self._told_of_few_openings = True
+            _log.warning(
+                "the openings repeat, and --sprt needs %d different ones; raise --opening-plies",
+                MIN_SPRT_OPENINGS,
+            )
 
     def _stale_players(self, game: MatchGame) -> list[str]:
         """The game's submissions that have changed since, or left."""

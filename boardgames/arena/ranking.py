@@ -1,13 +1,14 @@
 """One Elo rating for each of many players: the Bradley-Terry model, with 95% intervals."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from boardgames.arena.ratings import Z95, Rating
+from boardgames.arena.ratings import Z95, Rating, typical_games
 from boardgames.arena.standings import Standing
 
 _Array = NDArray[Any]
@@ -38,24 +39,55 @@ def rank(names: Sequence[str], standings: Iterable[Standing]) -> dict[str, Ratin
     centring = np.eye(len(names)) - weights / weights.sum()
     influence = centring @ np.linalg.inv(_joined(information, prior))
 
-    # The model takes games as independent, which those of one opening are not. The spread that
-    # is seen allows for that, but is too small in a short match. So the wider of the two counts.
-    modelled, seen = np.zeros((2, len(names), len(names)))
+    def variances(covariance: _Array) -> _Array:
+        """Of the ratings, from the covariance of the players' points."""
+        return np.asarray(((influence @ covariance) * influence).sum(axis=1))
+
+    # The model takes games as independent, which those of one opening are not. The spread that is
+    # seen between openings allows for that, but is too small if they are few. So it gets one
+    # imaginary opening whose games all end alike, and the wider of the two intervals counts.
+    pairs_an_opening = np.ones_like(games)
     for it in played:
         a, b = place[it.a], place[it.b]
-        misses = (n * (got - of * expected[a, b]) ** 2 for (got, of), n in it.samples.items())
-        seen[a, b] = seen[b, a] = sum(misses) / it.distinct_share
-        modelled[a, b] = modelled[b, a] = information[a, b] / it.distinct_share
-    variances = [
-        ((influence @ _joined(it, prior)) * influence).sum(axis=1) for it in (modelled, seen)
-    ]
-    reaches = Z95 * _ELO * np.sqrt(np.maximum(*variances))
+        pairs_an_opening[a, b] = pairs_an_opening[b, a] = max(1, typical_games(it.samples) / 2)
+    modelled = variances(_joined(information * pairs_an_opening, prior))
+    spread, squared_games = _between_openings(played, place, expected)
+    own_games = np.maximum(1, games.sum(axis=1))
+    typical = squared_games / own_games
+    imaginary = variances(_joined(information, 0 * prior)) * typical**2 / own_games
+    seen = variances(spread + np.diag(prior)) + imaginary
+    reaches = Z95 * _ELO * np.sqrt(np.maximum(modelled, seen))
     # Rounded, so that equal results give equal ratings.
     elos = np.round(_ELO * centring @ strengths, 4) + 0.0
     return {
         name: Rating(elo, round(elo - reach, 4), round(elo + reach, 4))
         for name, elo, reach in zip(names, elos.tolist(), reaches.tolist(), strict=True)
     }
+
+
+def _between_openings(
+    standings: Iterable[Standing], place: Mapping[str, int], expected: _Array
+) -> tuple[_Array, _Array]:
+    """The covariance of the players' points, and each one's sum of squared games an opening.
+
+    An opening is one sample also where several pairings play it.
+    """
+    misses: dict[Hashable, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    games: Counter[tuple[Hashable, int]] = Counter()
+    for standing in standings:
+        a, b = place[standing.a], place[standing.b]
+        for opening, sample in standing.by_opening.items():
+            miss = sample.points - sample.games * expected[a, b]
+            misses[opening][a] += miss
+            misses[opening][b] -= miss
+            games.update({(opening, a): sample.games, (opening, b): sample.games})
+    covariance, squared_games = np.zeros_like(expected), np.zeros(len(place))
+    for by_player in misses.values():
+        players, values = list(by_player), list(by_player.values())
+        covariance[np.ix_(players, players)] += np.outer(values, values)
+    for (_, player), count in games.items():
+        squared_games[player] += count**2
+    return covariance, squared_games
 
 
 def _likeliest(games: _Array, points: _Array) -> _Array:

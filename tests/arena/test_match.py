@@ -1,13 +1,15 @@
+import itertools
 import json
 import shutil
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
-from boardgames import InputError, load_game
+from boardgames import CHANCE, Game, InputError, load_game
 from boardgames.arena.entrants import enter, read_players
 from boardgames.arena.match_file import MatchFile
-from boardgames.arena.openings import random_opening
+from boardgames.arena.openings import Openings, random_opening
 from boardgames.play.players import PlayerSpec
 from boardgames.play.record import GameRecord
 
@@ -123,6 +125,53 @@ def test_sprt_stops_once_the_answer_is_known(bg):
     assert report["sprt"]["verdict"] == "H1"
     assert report["sprt"]["llr"] >= 2.944
     assert report["games"] < 60
+
+
+@pytest.mark.parametrize(("plies", "openings"), [(0, 1), (1, 4)])
+def test_games_that_diverge_from_few_openings_give_no_verdict(bg, tmp_path, plies, openings):
+    command = (*QUICK, "--rows", 4, "--cols", 4, "--connect", 3, "--opening-plies", plies)
+    command += ("--games", 60, "--sprt", "--elo1", 100, "--seed", 1, "--out", tmp_path / "out")
+    ran = bg(*command)
+    assert "no verdict on easy vs random, since it has only" in ran.out
+    assert "--sprt needs 10 different ones" in ran.err
+    assert len({tuple(it["moves"]) for it in lines_of(tmp_path / "out")}) > 20
+    report = bg(*command, "--json").json
+    assert (report["games"], report["openings"], report["sprt"]["verdict"]) == (60, openings, None)
+    assert report["elo_low"] < 0 < report["elo"]
+
+
+def test_openings_that_transpose_are_one():
+    openings = Openings(load_game("connect4", rows=4, cols=4), 1, 3)
+    # Four columns give 64 lines of three plies. Where all three differ, two lines meet.
+    assert len({openings.identify(number, ()) for number in range(600)}) == 64 - 24 // 2
+
+
+@pytest.mark.parametrize(("tosses", "openings"), [(1, 2), (3, 8)])
+def test_other_rolls_make_another_opening_and_other_moves_do_not(tosses, openings):
+    class Position(NamedTuple):
+        plies: int = 0
+
+        @property
+        def player(self):
+            return CHANCE if self.plies % 2 else 0
+
+        def moves(self):
+            return [0, 1]
+
+        def play(self, move):
+            return Position(self.plies + 1)
+
+        def outcome(self):
+            return 1 if self.plies == 2 * tosses else None
+
+    class Tosses(Game):
+        name = "tosses"
+
+        def start(self):
+            return Position()
+
+    found, games = Openings(Tosses(), 1, 0), itertools.product("01", repeat=2 * tosses)
+    assert len({found.identify(number, moves) for number, moves in enumerate(games)}) == openings
 
 
 @pytest.mark.parametrize(

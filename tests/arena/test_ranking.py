@@ -13,11 +13,13 @@ from boardgames.arena.standings import Standing
 from boardgames.play.players import PlayerSpec
 
 
-def standing_of(a, b, wins, sprt=None, varied=True):
+def standing_of(a, b, wins, sprt=None, openings=None):
+    """Each pair has an opening of its own, or else all pairings take turns with so many."""
     standing = Standing(a, b, len(wins), sprt)
     for number, won in enumerate(wins, 1):
         game = GameId(a, b, number)
-        standing.add(game, game.seat_of_a ^ (not won), (str(number) if varied else "",))
+        opening = game.opening % openings if openings else (a, b, game.opening)
+        standing.add(game, game.seat_of_a ^ (not won), opening)
     return standing
 
 
@@ -47,11 +49,40 @@ def test_intervals_hold_the_true_ratings_and_order_follows_points(players, games
 
 
 def test_games_that_repeat_score_but_are_no_evidence():
-    once, repeated = (standing_of("a", "b", [True] * it, Sprt(), varied=False) for it in (2, 400))
+    once, repeated = (standing_of("a", "b", [True] * it, Sprt(), openings=1) for it in (2, 400))
     assert (repeated.wins, repeated.repeats, repeated.verdict) == (400, 199, None)
     assert repeated.rating.low < 0 and rank("ab", [repeated])["a"].low < 0
     assert once.rating.low < 0
     assert standing_of("a", "b", [True] * 400, Sprt()).verdict == "H1"
+
+
+@pytest.mark.parametrize("openings", [1, 2, 7, 30])
+def test_equal_players_whom_each_opening_favours_differently_are_seldom_told_apart(openings):
+    dice, wrong_intervals, wrong_verdicts = random.Random(1), 0, 0
+    for _ in range(100):
+        shares = [dice.betavariate(0.5, 0.5) for _ in range(openings)]
+        wins = [dice.random() < shares[at // 2 % openings] for at in range(120)]
+        _, low, high = standing_of("a", "b", wins, openings=openings).rating
+        wrong_intervals += not low <= 0 <= high
+        verdict = standing_of("a", "b", wins, Sprt(0, 300), openings).verdict
+        assert verdict is None or openings == 30
+        wrong_verdicts += verdict == "H1"
+    assert wrong_intervals <= 8 and wrong_verdicts <= 8
+
+
+@pytest.mark.parametrize("openings", [1, 3, 7])
+def test_an_opening_that_all_pairings_share_is_one_sample_of_a_ranking(openings):
+    dice, names, held = random.Random(1), "abcdefgh", []
+    for _ in range(40):
+        # The players are equal, but each is better in some openings than in others.
+        form = {it: [dice.gauss(0, 200) for _ in range(openings)] for it in names}
+        standings = []
+        for a, b in itertools.combinations(names, 2):
+            leads = [form[a][at // 2 % openings] - form[b][at // 2 % openings] for at in range(42)]
+            wins = [dice.random() < score_of(lead) for lead in leads]
+            standings.append(standing_of(a, b, wins, openings=openings))
+        held += [it.low <= 0 <= it.high for it in rank(names, standings).values()]
+    assert sum(held) / len(held) >= 0.92
 
 
 def test_a_class_meets_everyone_once_from_other_openings_each_time():

@@ -93,5 +93,5 @@ def test_a_test_stops_at_the_same_game_whatever_the_order_of_arrival():
     for arrivals in (games, games[::-1], games[:5] + games):
         standing = Standing("a", "b", 100, Sprt(0, 100))
         for game in arrivals:
-            standing.add(game, game.seat_of_a if game.number <= 30 else None, (str(game.number),))
+            standing.add(game, game.seat_of_a if game.number <= 30 else None, game.opening)
         assert (standing.verdict, standing.wins, standing.games) == ("H1", 24, 24)

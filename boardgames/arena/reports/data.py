@@ -36,6 +36,7 @@ def _pairing_json(standing: Standing) -> dict[str, Any]:
         "wins": standing.wins,
         "draws": standing.draws,
         "losses": standing.losses,
+        "openings": standing.openings,
         "repeats": standing.repeats,
         "elo": rating.elo,
         "elo_low": rating.low,

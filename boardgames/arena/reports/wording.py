@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 
 from boardgames.arena.match import Match
+from boardgames.arena.ratings import MIN_SPRT_OPENINGS
 from boardgames.arena.results import Placing, Results
 from boardgames.arena.standings import Standing
 from boardgames.core.game import describe_game
+
+_RARE_REPEATS = 0.1
 
 
 def title(match: Match) -> str:
@@ -47,10 +50,15 @@ def points_against(match: Match) -> dict[tuple[str, str], float]:
 def notes(results: Results) -> Iterator[str]:
     standings = [it for it in results.match.standings.values() if it.games]
     yield from filter(None, map(_sprt_note, standings))
-    if repeats := sum(it.repeats for it in standings):
+    openings = len({opening for it in standings for opening in it.by_opening})
+    games = sum(it.games for it in standings)
+    # By chance, a few openings come twice in most matches, which is not worth a note.
+    if any(it.repeats > _RARE_REPEATS * it.pairs for it in standings) or (
+        openings == 1 and games > 2
+    ):
         yield (
-            f"Pairs of games that went move for move as an earlier pair: {repeats:,}. They score, "
-            "but do not narrow an interval; more --opening-plies vary the games."
+            f"The {games:,} games have {_openings(openings)}. All games score, but an opening is "
+            "one sample however often it is played; more --opening-plies give more of them."
         )
     for it in results.standings:
         if it.forfeits:
@@ -67,6 +75,16 @@ def notes(results: Results) -> Iterator[str]:
         yield f"Left out, as it does not load: {name}: {problem}"
 
 
+def _openings(count: int) -> str:
+    return "only one opening" if count == 1 else f"only {count:,} different openings"
+
+
+def _why_no_verdict(standing: Standing) -> str:
+    if standing.openings < MIN_SPRT_OPENINGS:
+        return f"since it has {_openings(standing.openings)} and needs {MIN_SPRT_OPENINGS}"
+    return f"since {standing.openings:,} openings have not decided it"
+
+
 def _sprt_note(standing: Standing) -> str | None:
     sprt = standing.sprt
     if sprt is None:
@@ -74,7 +92,7 @@ def _sprt_note(standing: Standing) -> str | None:
     finding = {
         "H1": f"{standing.a} leads {standing.b} by more than {sprt.elo0:g} Elo",
         "H0": f"{standing.a} does not lead {standing.b} by {sprt.elo1:g} Elo",
-        None: f"no verdict on {standing.a} vs {standing.b}",
+        None: f"no verdict on {standing.a} vs {standing.b}, {_why_no_verdict(standing)}",
     }[standing.verdict]
     figures = f"{standing.games} games, LLR {standing.llr:+.2f}, bounds {sprt.bound:.2f}"
     return f"SPRT: {finding} ({figures})"
