@@ -26,12 +26,14 @@ class Context(ctypes.Structure):
     """What one running call shares with Python. The arena is in use up to `top`."""
 
     _fields_ = (
+        # Microsoft's setjmp needs 16-byte alignment, which ctypes does not promise. So the buffer
+        # comes first, and `_Workspace` puts the context at the start of a page.
+        ("jump_buffer", ctypes.c_int64 * 128),
         *((name, ctypes.c_int64) for name in ("top", "end", "lasting_top", "lasting_end")),
         *((name, ctypes.c_int64) for name in ("stack_limit", "aborted", "cause", "result")),
         ("oldest_changed", ctypes.c_int64),
         *((name, ctypes.c_void_p) for name in ("state", "work")),
         ("integers", ctypes.c_int64 * _MAX_INTEGERS),
-        ("jump_buffer", ctypes.c_int64 * 128),
         ("slots", ctypes.c_int64 * (2 * LASTING_SLOTS)),
     )
 
@@ -100,9 +102,9 @@ class _Workspace:
     """The memory of one call at a time. Pages cost nothing until they are touched."""
 
     def __init__(self) -> None:
-        self._memory = _private_memory(ARENA_BYTES + LASTING_BYTES)
+        self._memory = _private_memory(ARENA_BYTES + LASTING_BYTES + ctypes.sizeof(Context))
         self._start = ctypes.addressof(ctypes.c_char.from_buffer(self._memory))
-        self.context = Context()
+        self.context = Context.from_buffer(self._memory, ARENA_BYTES + LASTING_BYTES)
         self.forget()
 
     def forget(self) -> None:

@@ -1,0 +1,13 @@
+"""What machine code relies on in the memory that Python gives it."""
+
+import ctypes
+import mmap
+
+from boardgames.compiler.native import Context, _Workspace
+
+
+def test_the_jump_buffer_is_aligned_as_windows_needs():
+    """Microsoft's setjmp needs 16 bytes. The start of a page shows that it is not by luck."""
+    for space in [_Workspace() for _ in range(4)]:
+        address = ctypes.addressof(space.ready()) + Context.jump_buffer.offset
+        assert address % mmap.PAGESIZE == 0
