@@ -1,6 +1,6 @@
 """Flags that several verbs share."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -109,7 +109,7 @@ class SearchFlags:
         typer.Option(
             metavar="NAME",
             help="minimax, alphabeta, iterative or mcts.",
-            show_default=DEFAULT_ALGORITHM,
+            show_default=f"{DEFAULT_ALGORITHM}, or mcts in a game with no evaluator",
         ),
     ] = None
     evaluator: Annotated[
@@ -151,10 +151,7 @@ class SearchFlags:
 
     def analyst(self, game: AnyGame) -> Player:
         """The player for verbs that study a position, where no level is implied."""
-        spec = self.spec()
-        if spec.level is None and spec.algorithm is None and spec.agent is None:
-            spec = replace(spec, algorithm=DEFAULT_ALGORITHM)
-        return Player(game, spec, self.seed)
+        return Player(game, self.spec(), self.seed, analyst=True)
 
 
 def load_submission(path: Path) -> str:

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from boardgames.compiler.primitives import digest
 from boardgames.core.course import Course
 from boardgames.core.errors import InputError
+from boardgames.core.evaluator import Indifferent
 from boardgames.core.frames import is_framework
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import (
@@ -53,10 +54,13 @@ class Player:
     Without a seed a level plays differently each time, and an exact search always the same.
     """
 
-    def __init__(self, game: AnyGame, spec: PlayerSpec, seed: int | None = None) -> None:
+    def __init__(
+        self, game: AnyGame, spec: PlayerSpec, seed: int | None = None, *, analyst: bool = False
+    ) -> None:
+        """An `analyst` has the same search as an opponent, but a level only if one is named."""
         self.game = game
         self.spec = spec
-        self.level = spec.effective_level
+        self.level = None if analyst and spec.level is None else spec.effective_level
         self._seed = self._settle(seed)
         self._winning = False
         self.opening_moves = _OPENING_MOVES
@@ -90,6 +94,12 @@ class Player:
     def has_own_search(self) -> bool:
         """Whether a plugin or a submission searches, and not the framework."""
         return not is_framework(type(self.searcher).__module__)
+
+    @property
+    def lacks_estimates(self) -> bool:
+        """Whether it searches by depth with no evaluator, and so values open positions at 0."""
+        searcher = self.searcher
+        return isinstance(searcher, DepthSearcher) and isinstance(searcher.evaluator, Indifferent)
 
     @cached_property
     def typical_lead(self) -> float:

@@ -16,6 +16,8 @@ from boardgames.core.errors import InputError
 from boardgames.core.game import AnyGame
 from boardgames.core.outputs import Output, check_outputs
 from boardgames.core.searcher import SearchResult
+from boardgames.play.players import DEFAULT_ALGORITHM
+from boardgames.play.sampling import search_and_sample
 from boardgames.search.function_searcher import FunctionSearcher
 from boardgames.search.trace import MAX_TREE_NODES
 from boardgames.ui.charts.tree_file import TREE, tree_format
@@ -62,6 +64,8 @@ def analyze(
         _check_tree_file(tree, json, [position.file, search.agent, search.model])
         if (search.level, search.depth, search.time, search.nodes) == (None,) * 4:
             search = replace(search, depth=str(TREE_DEPTH))
+        if (search.level, search.algorithm, search.agent) == (None,) * 3:
+            search = replace(search, algorithm=DEFAULT_ALGORITHM)  # mcts has no tree to draw
     player = search.analyst(game)
     searcher, limits = player.searcher, player.limits(state, course.history)
     if every_move and limits.depth == 0:
@@ -75,13 +79,23 @@ def analyze(
     if verbose:
         for line in analysis.state_dump(searcher, limits):
             _log.info("%s", line)
-    if tree is None:
-        with contextlib.redirect_stdout(sys.stderr):  # an author's prints must not spoil JSON
-            result = player.search(state, limits, on_progress, every_move=every_move, strict=True)
-    else:
+    samples = player.lacks_estimates and not (search.algorithm or tree or limits.depth == 0)
+    if tree is not None:
         drawn = search_tree(searcher, state, limits, every_move=every_move, on_progress=on_progress)
         _write_tree(drawn, tree)
         result = drawn.result
+    else:
+        with contextlib.redirect_stdout(sys.stderr):  # an author's prints must not spoil JSON
+            if samples:
+                result = search_and_sample(searcher, state, limits, on_progress, every_move)
+            else:
+                result = player.search(
+                    state, limits, on_progress, every_move=every_move, strict=True
+                )
+    if player.lacks_estimates and not (samples or result.decided or result.proven):
+        _log.warning(
+            "%s has no evaluator, so this search takes every unfinished position for 0", game.name
+        )
     if every_move and result.pv and len(result.alternatives) < (count := len(list(state.moves()))):
         _log.warning("only %d of the %d moves were scored", len(result.alternatives), count)
     if json:
