@@ -1,6 +1,5 @@
 """Reading text as people save it, and writing without ever leaving half a file."""
 
-import codecs
 import contextlib
 import errno
 import json
@@ -19,6 +18,7 @@ from boardgames.core.errors import InputError
 _log = logging.getLogger(__name__)
 
 STDIN = Path("-")
+UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _LINE_END = re.compile(r"\r++\n?")
 
@@ -76,14 +76,12 @@ def read_text(path: Path, max_bytes: int) -> str:
 
 
 def decode_text(data: bytes, source: str) -> str:
-    """Text from UTF-8, UTF-16 or Windows-1252, with LF line ends. Refuses binary data."""
-    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return ""  # the decoder logs a failure for empty text
-    # Not a statistical detector: those misread boards, which are all symbols and no words.
-    from bs4.dammit import UnicodeDammit  # slow to import, and most commands read no file
+    """Text from UTF-8 or UTF-16, with LF line ends. Refuses binary data.
 
-    decoded = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"])
-    text = (decoded.unicode_markup or "").removesuffix("\x1a")  # DOS editors end files with Ctrl-Z
+    A byte that does not fit the encoding becomes `UNREADABLE`, and spoils nothing else.
+    """
+    text = data.decode(json.detect_encoding(data), "replace")
+    text = text.removesuffix("\x1a")  # DOS editors end files with Ctrl-Z
     if _CONTROL.search(text):
         raise InputError(f"{source} is a binary file, not text")
     return _LINE_END.sub(lambda end: "\n" if end[0][-1] == "\n" else "\n" * len(end[0]), text)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from boardgames.core.course import Course
 from boardgames.core.errors import InputError, naming, quoted
+from boardgames.core.files import UNREADABLE
 from boardgames.core.frames import short_path
 from boardgames.core.game import AnyGame, format_line
 from boardgames.core.options import option_values
@@ -156,13 +157,18 @@ class GameRecord:
         for number, move in enumerate(moves, 1):
             if type(move) not in (str, int):
                 raise InputError(f"move {number} must be text")
+        options, start = optional(data, "options", dict) or {}, optional(data, "start", str)
+        # A key that is spoiled would be ignored, and the game would start from another position.
+        texts = (*data, *options.values(), start, *moves)
+        if spoiled := next((it for it in texts if type(it) is str and UNREADABLE in it), None):
+            raise InputError(f"{quoted(spoiled)} has a character that is not UTF-8")
         ending = optional(data, "ending", dict)
         clocks = optional(data, "clocks", dict)
         plugin_files = optional(data, "plugin_files", list) or ()
         return cls(
             game=required(data, "game", str),
-            options=optional(data, "options", dict) or {},
-            start=optional(data, "start", str),
+            options=options,
+            start=start,
             players=(_seat(players[0]), _seat(players[1])),
             moves=tuple(map(str, moves)),
             ending=None if ending is None else _ending(ending),

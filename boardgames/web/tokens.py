@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from boardgames.core.errors import InputError, naming
-from boardgames.core.files import read_bytes, write_atomically
+from boardgames.core.files import decode_text, read_bytes, write_atomically
 from boardgames.play.json_fields import required
 from boardgames.play.saves import data_folder
 
@@ -49,7 +49,7 @@ def read_private(path: Path, kind: str) -> dict[str, Any] | None:
     written = read_bytes(path, _MAX_FILE_BYTES)
     with naming(path):
         try:
-            data = json.loads(written)
+            data = json.loads(decode_text(written, str(path)))
         except (ValueError, RecursionError):
             data = None
         if not isinstance(data, dict) or data.get("format") != kind:

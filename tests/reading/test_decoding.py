@@ -21,11 +21,15 @@ TEXTS = [
 ]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_text_survives_its_encoding(encoding):
     for text in TEXTS:
-        if text.encode(encoding, "replace").decode(encoding) == text:
-            assert decode_text(text.encode(encoding), "file") == text
+        assert decode_text(text.encode(encoding), "file") == text
+
+
+def test_a_stray_byte_spoils_only_its_own_character():
+    data = "Zoë 🔴 ".encode() + b"\xe9" + " Łukasz".encode()
+    assert decode_text(data, "file") == "Zoë 🔴 \ufffd Łukasz"
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])

@@ -25,7 +25,8 @@ _TOKEN = re.compile(
             rf"(?P<tag>{_TAG})",
             rf"(?P<fen>{_FEN})",
             r"(?P<note>(?<=[\w!?])\*|[!?]++|\$[0-9]++|\.{2,}+|[…;,`\">])",
-            r"(?P<result>(?:1/2-1/2|½-½|[12]-0|0-[012]|1-1)(?![\w/-])|\*)",
+            # In a Windows-1252 file, each ½ is a character that cannot be decoded.
+            r"(?P<result>(?:1/2-1/2|½-½|\ufffd-\ufffd|[12]-0|0-[012]|1-1)(?![\w/-])|\*)",
             r"(?P<number>[0-9]{1,6})\.++",
             rf"(?P<move>{_MOVE})",
             r"(?P<open>\()",
