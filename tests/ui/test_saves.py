@@ -12,6 +12,9 @@ from boardgames.play.players import PlayerSpec
 from boardgames.play.saves import read_record, saved_games, saves_folder
 from boardgames.play.session import Session
 from boardgames.play.setup import Setup
+from boardgames.web.rooms import shelf
+from boardgames.web.rooms.seating import Invitation, Seating
+from boardgames.web.tokens import new_token
 
 FIXTURE = Path(__file__).parent / "fixtures" / "save-v1.json"
 SAVED = json.loads(FIXTURE.read_text())
@@ -234,3 +237,23 @@ def test_a_game_that_was_lost_from_its_start_turns_at_the_losers_first_move(bg, 
     text = bg("review", save, "--depth", 4, "--no-compile").out
     assert "Yellow was lost from the start" in text and "Better was" not in text
     assert bg("review", save, "--depth", 4, "--no-compile", "--json").json["turned_at"] == 1
+
+
+def test_resume_passes_over_a_game_with_a_friend(bg):
+    bg("play", "connect4", *TWO, stdin="1\n")
+    (own,) = saved_games()
+    os.utime(own, (0, 0))
+    shelf.put(read_record(own), Seating(Invitation(1, new_token(), new_token())))
+    (shared,) = set(saved_games()) - {own}
+    assert bg("resume", stdin="2\n").status == 0
+    assert (read_record(own).moves, read_record(shared).moves) == (("1", "2"), ("1",))
+    own.unlink()
+    ran = bg("resume", stdin="2\n")
+    assert (ran.status, "with a friend" in ran.err) == (2, True)
+    assert read_record(shared).moves == ("1",)
+
+
+@pytest.mark.parametrize("key", [b"start", b"options", b"ending"])
+def test_a_spoiled_key_is_not_taken_for_a_missing_one(bg, tmp_path, key):
+    (tmp_path / "save").write_bytes(FIXTURE.read_bytes().replace(key, key + b"\xe9"))
+    assert "not UTF-8" in bg("replay", tmp_path / "save").err

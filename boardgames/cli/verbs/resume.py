@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -16,9 +17,11 @@ from boardgames.cli.front_end import (
     Verbose,
     saved_games_or_refusal,
 )
+from boardgames.cli.output import shell_command
 from boardgames.core.errors import InputError, printable
 from boardgames.play.saves import saved_games
 from boardgames.play.session import Session
+from boardgames.web.rooms.shelf import is_with_friend
 
 _log = logging.getLogger(__name__)
 
@@ -26,7 +29,10 @@ _log = logging.getLogger(__name__)
 def resume(
     file: Annotated[
         Path | None,
-        typer.Argument(metavar="[FILE]", help="By default, the latest unfinished game."),
+        typer.Argument(
+            metavar="[FILE]",
+            help="By default, the latest unfinished game of your own.",
+        ),
     ] = None,
     list_games: Annotated[
         bool, typer.Option("--list", help="List the saved games, the latest first.")
@@ -52,14 +58,25 @@ def resume(
 
 def _latest() -> Path:
     """The latest unfinished game. Trouble with the very latest save is never passed over."""
-    paths = saved_games_or_refusal()
-    if Session.load(paths[0]).over:
-        for path in paths[1:]:
+    paths = _own_games()
+    latest = next(paths, None)
+    if latest is None:
+        raise InputError(
+            "every saved game is with a friend in the browser; "
+            f"continue one with {shell_command('web')}, or name its file"
+        )
+    if Session.load(latest).over:
+        for path in paths:
             with contextlib.suppress(InputError):
                 if not Session.load(path).over:
                     _log.info("The latest game is over, so an earlier one continues: %s", path)
                     return path
-    return paths[0]
+    return latest
+
+
+def _own_games() -> Iterator[Path]:
+    """The latest first. In a game with a friend, the terminal would move for the friend too."""
+    return (path for path in saved_games_or_refusal() if not is_with_friend(path))
 
 
 def _describe(path: Path) -> str:

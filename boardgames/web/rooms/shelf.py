@@ -28,6 +28,11 @@ def path_of(game_id: str) -> Path:
     raise InputError(_NO_SUCH_GAME)
 
 
+def is_with_friend(path: Path) -> bool:
+    """Whether one seat of this saved game belongs to a guest who was invited by a link."""
+    return Seating.read(id_of(path)).invitation is not None
+
+
 def listed(skip: int, count: int) -> list[dict[str, object]]:
     """The latest first."""
     paths = saved_games()[max(skip, 0) :][:count]
