@@ -147,6 +147,14 @@ def test_blank_edges_of_an_unusual_size_are_cells_with_a_warning(bg):
     assert bg(*command, "--rows", 7, "--cols", 8, stdin=text).err == ""
 
 
+@pytest.mark.parametrize(("row", "cols"), [(" |" * 7, 6), ("," * 7, 8), ("| " * 5 + "|", 5)])
+def test_an_empty_board_of_blanks_gets_no_other_width_unless_told(bg, row, cols):
+    command = ("analyze", "connect4", "--file", "-", "--depth", 0, "--json")
+    text = f"{row}\n" * 6 + "1\n"
+    assert f"confirm it with --rows 6 --cols {cols}" in bg(*command, stdin=text).err
+    assert bg(*command, "--cols", cols, stdin=text).json["position"] == "0" * 6 * cols + "1"
+
+
 @pytest.mark.parametrize("looks", [[], ["--ascii"]])
 @pytest.mark.parametrize(
     ("name", "options", "moves"),

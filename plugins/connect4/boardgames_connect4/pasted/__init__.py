@@ -55,6 +55,12 @@ def read_pasted(text: str, rows: int, cols: int) -> Pasted:
     _check_size(page, labels, stated)
     _check_gravity(page.rows, digits)
     top = page.rows[0]
+    if style.empty == BLANK and style.width != cols and not "".join(digits).strip("0"):
+        # With no disc in it, nothing shows whether an outer bar or comma bounds a cell.
+        raise top.refusal(
+            "an empty board of blank cells does not show its width; write . for each cell, "
+            f"or confirm it with --rows {len(digits)} --cols {style.width}"
+        )
     unsure = style.empty == BLANK or page.role[top] is Role.DOUBTFUL
     if unsure and (style.width != cols or (len(digits) != rows and not top.labelled)):
         _log.warning(
