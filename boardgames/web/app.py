@@ -5,7 +5,7 @@ from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
@@ -22,6 +22,9 @@ def build_app(door: Door) -> ASGIApp:
     mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text
 
     async def entrance(request: Request) -> Response:
+        ticket = request.query_params.get("ticket", "")
+        if request.client is not None and door.ticket.redeem(ticket, request.client.port):
+            return RedirectResponse(f"/?token={door.token}")
         known = door.is_host(request.query_params.get("token", ""))
         return HTMLResponse(shell, 200 if known else 403)
 

@@ -13,6 +13,7 @@ from boardgames.web.errors import wording_for
 from boardgames.web.requests import Request, answer
 from boardgames.web.rooms.lobby import Lobby
 from boardgames.web.rooms.room import Room
+from boardgames.web.ticket import Ticket
 from boardgames.web.tokens import matches
 from boardgames.web.visitor import Json, Visitor
 from boardgames.web.workers.searches import Lane
@@ -23,6 +24,7 @@ _FAREWELL_SECONDS = 1
 class Door:
     def __init__(self, token: str, lobby: Lobby) -> None:
         self.token = token
+        self.ticket = Ticket()
         self.lobby = lobby
         self._inside: set[Visitor] = set()
 

@@ -23,6 +23,8 @@ MAX_SQUARES = 2500
 MAX_LEGAL_MOVES = 20_000
 MAX_CLOCK_MINUTES = 180
 MAX_INCREMENT_SECONDS = 180
+CLOCK_STORE_SECONDS = 5
+"""The most time that a player gets back against a friend if the server is killed."""
 ANALYSIS_SECONDS = 60
 
 TOO_FAST = f"a page may send up to {MESSAGES_A_SECOND} messages a second"

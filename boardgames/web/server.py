@@ -21,15 +21,15 @@ _PING_SECONDS = 10
 _SHUTDOWN_SECONDS = 2
 
 
-def serve(host: str, port: int, on_ready: Callable[[Address, str], None]) -> None:
-    """`on_ready` is given the path and token of the host's link, once that answers."""
+def serve(host: str, port: int, on_ready: Callable[[Door], None]) -> None:
+    """`on_ready` is called once the server answers."""
     with listen(host, port) as listener:
         door = Door(host_token(), Lobby(Address.of(host, listener)))
         asyncio.run(_Server(door, on_ready).serve([listener]))
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, door: Door, on_ready: Callable[[Address, str], None]) -> None:
+    def __init__(self, door: Door, on_ready: Callable[[Door], None]) -> None:
         config = uvicorn.Config(
             build_app(door),
             lifespan="off",
@@ -53,7 +53,7 @@ class _Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         gc.freeze()  # a collection that goes through all that is imported holds up every game
-        self._on_ready(self._door.lobby.address, f"/?token={self._door.token}")
+        self._on_ready(self._door)
         self._door.lobby.rules.grow()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

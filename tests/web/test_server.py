@@ -365,6 +365,17 @@ def test_links_seats_and_clocks_outlive_a_kill_and_workers_do_not(own_server):
     assert stored(host.game).clocks.left_ms[1] < left[1]
 
 
+def test_a_running_clock_is_stored_between_moves_so_that_a_kill_gives_no_time_back(own_server):
+    host, guest = own_server(limits={"CLOCK_STORE_SECONDS": 0.05}).friends(clock=TEN_MINUTES)
+    host.move("4")
+    guest.move("4")
+    for _ in range(2):
+        left = stored(host.game).clocks.left_ms
+        until(lambda left=left: stored(host.game).clocks.left_ms[0] < left[0])
+    host.move("5")
+    assert guest.moves() == ["4", "4", "5"]
+
+
 def test_version_1_of_the_servers_files_is_read(own_server, tmp_path):
     shutil.copytree(FIXTURES / "data-v1", tmp_path / "data")
     server = own_server()
@@ -500,6 +511,10 @@ def test_whatever_is_pasted_is_read(server, bg):
     with pytest.raises(Refused, match="within 1,000,000"):
         read(json.dumps(json.loads(path.read_text()) | {"options": {"size": 10**7}}))
     assert read(bg("export", path).out, "checkers")["moves"] == ["c3-d4", "f6-e5"]
+    annotated = '[Event "x"] 1. 11-15 {best 9-13} 23-18 (1... 22-18) 2. 10-14 {resigns} 0-1'
+    assert read(annotated, "checkers")["moves"] == ["c3-d4", "d6-e5", "e3-f4"]
+    set_up = read('[FEN "W:W22,30:B1,9"]\n1... 22-18 {!} 2. 9-13 *', "checkers")
+    assert (set_up["start"], len(set_up["moves"])) == ("W:W22,30:B1,9", 2)
 
 
 def test_the_manual_states_every_limit():

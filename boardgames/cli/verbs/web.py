@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from boardgames.web.address import Address
+    from boardgames.web.door import Door
 
 _log = logging.getLogger(__name__)
 
@@ -23,15 +23,16 @@ def web(
     """Play, analyse and invite a friend in the browser."""
     from boardgames.web.server import serve  # loads Starlette and uvicorn
 
-    def announce(address: "Address", path: str) -> None:
-        link = address.own_origin + path
-        print(link, flush=True)
+    def announce(door: "Door") -> None:
+        address = door.lobby.address
+        print(f"{address.own_origin}/?token={door.token}", flush=True)
         _log.info(
             "Keep this link to yourself; the page makes invitations. Ctrl-C stops the server."
         )
         for origin in address.shared_origins()[:1]:
             _log.info("Other machines reach it at %s, without encryption.", origin)
         if not no_open:
+            link = f"{address.own_origin}/?ticket={door.ticket.issue()}"
             threading.Thread(target=_open, args=(link,), daemon=True).start()
 
     serve(host, port, announce)

@@ -2,12 +2,17 @@
 
 import contextlib
 import json
+import logging
+import re
 from collections.abc import Callable
 from typing import Any
 
 from boardgames.core.errors import InputError
 from boardgames.core.game import AnyGame
 from boardgames.core.move_lists import read_moves
+from boardgames.core.options import option_values
+from boardgames.core.quiet import without_warnings
+from boardgames.core.unreadable import check_unreadable
 from boardgames.play.record import FORMAT, GameRecord
 from boardgames.play.session import Session
 from boardgames.registry.catalog import catalog
@@ -15,7 +20,10 @@ from boardgames.web.jobs.menu import line
 from boardgames.web.jobs.scene import Json
 from boardgames.web.limits import check_options
 
-_LONGEST_HEADING = 40
+_log = logging.getLogger(__name__)
+
+_WORD = re.compile(r"[^\s,;{(]+")
+_MOST_WORDS = 1000
 
 
 def read(like: GameRecord, text: str) -> Json:
@@ -58,12 +66,39 @@ def _move_list(game: AnyGame, text: str) -> tuple[AnyGame, Any, list[Any]]:
 def _board(game: AnyGame, text: str) -> tuple[AnyGame, Any, list[Any]]:
     if (count := len(game.split_games(text))) > 1:
         raise InputError(f"the text holds {count} games; paste one")
+    check_unreadable(game, [text], 0)
     game, state = game.parse_board(text)
-    # A game's file gives only its last position. Below its heading may be the moves to get there.
-    rows = text.splitlines()
-    for first in range(1, min(len(rows), _LONGEST_HEADING)):
-        with contextlib.suppress(InputError):
-            moves, course = read_moves(game, game.start(), "\n".join(rows[first:]))
-            if course.state == state:
-                return game, game.start(), moves
-    return game, state, []
+    return game, *_line_to(game, state, text)
+
+
+def _line_to(game: AnyGame, last: Any, text: str) -> tuple[Any, list[Any]]:
+    """The first position and the moves of a text that leads to `last`.
+
+    A game's reader gives only the last position. So it is given ever shorter parts of the text,
+    for as long as each new position lies one move before the last.
+    """
+    cuts = [word.end() for word in _WORD.finditer(text)]
+    if len(cuts) > _MOST_WORDS:
+        _log.warning("a text of over %d words gives only its last position", _MOST_WORDS)
+        return last, []
+    first, moves = last, list[Any]()
+    with without_warnings():
+        for cut in reversed(cuts):
+            try:
+                found, earlier = game.parse_board(text[:cut])
+            except InputError:  # such as in the middle of a comment
+                continue
+            if option_values(found) != option_values(game):
+                return first, moves
+            if earlier != first:
+                if not (step := _move_between(earlier, first)):
+                    return first, moves
+                first, moves = earlier, step + moves
+    step = _move_between(game.start(), first)
+    return (game.start() if step else first), step + moves
+
+
+def _move_between(before: Any, after: Any) -> list[Any]:
+    """One move, or none if there is none."""
+    legal = before.moves() if before.outcome() is None else ()
+    return [move for move in legal if before.play(move) == after][:1]

@@ -5,15 +5,20 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from boardgames.play.record import MAX_CLOCK_MS, Clocks
+from boardgames.web.limits import CLOCK_STORE_SECONDS
 
 _MOVES_TO_PLAN_FOR = 20
 
 
 class Clock:
-    def __init__(self, clocks: Clocks, on_flag: Callable[[], object]) -> None:
+    def __init__(
+        self, clocks: Clocks, on_flag: Callable[[], object], store: Callable[[], object]
+    ) -> None:
+        """`store` is called every `CLOCK_STORE_SECONDS` while a player's time runs."""
         self.running: int | None = None
         self._clocks = clocks
         self._on_flag = on_flag
+        self._store = store
         self._loop = asyncio.get_running_loop()
         self._since = 0.0
         self._alarm: asyncio.TimerHandle | None = None
@@ -47,5 +52,15 @@ class Clock:
         if self._alarm is not None:
             self._alarm.cancel()
         if player is not None:
-            seconds = (self._clocks.left_ms[player] + 1) / 1000
+            self._set_alarm(player)
+
+    def _set_alarm(self, player: int) -> None:
+        seconds = (self.reading().left_ms[player] + 1) / 1000
+        if seconds > CLOCK_STORE_SECONDS:
+            self._alarm = self._loop.call_later(CLOCK_STORE_SECONDS, self._store_and_go_on, player)
+        else:
             self._alarm = self._loop.call_later(seconds, self._on_flag)
+
+    def _store_and_go_on(self, player: int) -> None:
+        self._store()
+        self._set_alarm(player)

@@ -67,7 +67,7 @@ class Room:
                 in_background(self.note_the_time())
 
     async def note_the_time(self) -> None:
-        """Stores the clocks, which are otherwise stored only with a move."""
+        """Stores the clocks, between the moves that they are stored with."""
         async with self._lock:
             if self._clock is not None and self._clock.reading() != self.record.clocks:
                 with contextlib.suppress(InputError):
@@ -218,7 +218,14 @@ class Room:
             self._clock.run(None)
         self._clock = None
         if (clocks := self.record.clocks) is not None:
-            self._clock = Clock(clocks, lambda: in_background(self._check_the_flag()))
+            self._clock = Clock(
+                clocks, lambda: in_background(self._check_the_flag()), self._store_shared_time
+            )
+
+    def _store_shared_time(self) -> None:
+        """Other games are left alone, since the terminal may be continuing them."""
+        if self._invitation is not None:
+            in_background(self.note_the_time())
 
     async def _check_the_flag(self) -> None:
         with contextlib.suppress(InputError):  # the next request tries again, and tells
