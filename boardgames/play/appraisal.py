@@ -12,6 +12,7 @@ from typing import Any
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import Limits, SearchOptions, SearchResult
 from boardgames.play.advantage import advantage, typical_lead
+from boardgames.play.sampling import without_untried
 from boardgames.play.value_words import move_value
 from boardgames.search.book import Book
 from boardgames.search.move_proofs import MoveProofs
@@ -176,7 +177,7 @@ class Appraiser:
     ) -> float:
         """Returns how long the engine searched."""
         result = self.engine.score_moves(state, limits, cancel=cancel)
-        for index, found in proofs.learn_from(result).items():
+        for index, found in proofs.learn_from(without_untried(self.engine, result)).items():
             if index not in estimates or found.depth >= estimates[index].depth:
                 estimates[index] = found
         return result.seconds

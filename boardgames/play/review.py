@@ -10,6 +10,7 @@ from boardgames.core.searcher import Limits, SearchResult
 from boardgames.core.state import CHANCE
 from boardgames.play.advantage import advantage
 from boardgames.play.appraisal import Appraiser, MoveValue
+from boardgames.play.sampling import is_untried
 from boardgames.play.session import REVIEW_SECONDS, Ply, Session
 from boardgames.search.line_proofs import LineProofs
 from boardgames.search.solution import Solution
@@ -134,6 +135,8 @@ class _Judge:
         # Against an estimate, a proven loss would blame whichever move the solver reached last.
         # So the grade is the engine's alone, and what is proven can only clear the move.
         grade = self._grade(played.found, best.found) and self._grade(found, first)
+        if is_untried(engine, found) or is_untried(engine, first):
+            grade = None
         return Judgement(index + 1, ply, played, best, grade, exact=False)
 
     def _proven_best(self, index: int, ply: Ply) -> MoveValue | None:

@@ -75,3 +75,9 @@ def test_a_named_algorithm_runs_as_it_is_and_says_what_it_lacks(analyze):
 
 def test_a_tree_is_still_drawn(analyze):
     assert "Nodes visited" in analyze("--tree", "-", "--nodes", 50).out
+
+
+def test_a_move_that_got_no_random_game_gets_no_value(analyze):
+    ran = analyze("--nodes", 1, "--all", "--json")
+    assert [it["value"] != 0 for it in ran.json["moves"]] == [True, True]
+    assert "only 2 of the 3 moves were scored" in ran.err

@@ -17,7 +17,7 @@ from boardgames.core.game import AnyGame
 from boardgames.core.outputs import Output, check_outputs
 from boardgames.core.searcher import SearchResult
 from boardgames.play.players import DEFAULT_ALGORITHM
-from boardgames.play.sampling import search_and_sample
+from boardgames.play.sampling import search_and_sample, without_untried
 from boardgames.search.function_searcher import FunctionSearcher
 from boardgames.search.trace import MAX_TREE_NODES
 from boardgames.ui.charts.tree_file import TREE, tree_format
@@ -92,6 +92,7 @@ def analyze(
                 result = player.search(
                     state, limits, on_progress, every_move=every_move, strict=True
                 )
+                result = without_untried(searcher, result)
     if player.lacks_estimates and not (samples or result.decided or result.proven):
         _log.warning(
             "%s has no evaluator, so this search takes every unfinished position for 0", game.name
