@@ -54,6 +54,7 @@ class Viewer(Evaluator):
     "punctual/agent.py": choosing(
         "helper.wait(seconds if state.filled.bit_count() < 6 else 0)",
         "os.system('sleep 600 &')",
+        "__import__('subprocess').Popen(['sleep', '600'], start_new_session=True)",
         "return next(iter(state.moves()))",
         above="\nfrom . import helper",
     ),

@@ -95,8 +95,12 @@ def enter(
     *,
     enforce_time: bool = False,
     memory_mb: int = MEMORY_MB,
+    outputs: Sequence[Path] = (),
 ) -> list[Entrant]:
-    """The named players. The limits of `shared` cap theirs, and its other settings fill gaps."""
+    """The named players. The limits of `shared` cap theirs, and its other settings fill gaps.
+
+    `outputs` are the files that the match writes, which may lie among a submission's.
+    """
     if not MIN_MEMORY_MB <= memory_mb <= MAX_MEMORY_MB:
         raise InputError(
             f"the memory cap must be from {MIN_MEMORY_MB} to {MAX_MEMORY_MB:,} MB, not {memory_mb}"
@@ -113,7 +117,7 @@ def enter(
             if entrant.spec.depth == 0:
                 raise InputError("a player needs a depth of at least 1")
             if submission is not None:
-                entrant = _submitted(entrant, submission)._replace(memory_mb=memory_mb)
+                entrant = _submitted(entrant, submission, outputs)._replace(memory_mb=memory_mb)
             # Made in any case, since a wrong setting is bad input and not a forfeit.
             elif Player(game, entrant.spec).has_own_search and enforce_time:
                 entrant = entrant._replace(memory_mb=memory_mb)
@@ -130,12 +134,13 @@ def _unused(name: str, taken: Collection[str]) -> str:
     return next(it for it in itertools.chain([name], numbered) if it not in taken)
 
 
-def _submitted(entrant: Entrant, submission: Submission) -> Entrant:
+def _submitted(entrant: Entrant, submission: Submission, outputs: Sequence[Path]) -> Entrant:
     if entrant.spec.algorithm is not None:
         catalog().searcher(entrant.spec.algorithm)
     try:
         if submission.problem is None:
-            return entrant._replace(parcel=Parcel.of(submission.file, submission.own_folder))
+            parcel = Parcel.of(submission.file, submission.own_folder, outputs=outputs)
+            return entrant._replace(parcel=parcel)
     except InputError as error:
         return entrant._replace(problem=str(error))
     return entrant._replace(problem=submission.problem)

@@ -49,6 +49,8 @@ class Plan:
     seed: int | None = None
     out: Path | None = None
     logs: Path | None = None
+    reports: Sequence[Path] = ()
+    """The files that will be written from the results."""
     keep_games: bool = False
     jobs: int | None = None
     scheduler: str | None = None
@@ -115,7 +117,8 @@ class Tournament:
     def _enter(self, names: Sequence[str]) -> list[Entrant]:
         plan = self._plan
         terms: dict[str, Any] = {"enforce_time": plan.enforce_time, "memory_mb": plan.memory_mb}
-        return enter(self._game, names, plan.defined, plan.shared, **terms)
+        outputs = [it for it in (plan.out, *plan.reports) if it is not None]
+        return enter(self._game, names, plan.defined, plan.shared, outputs=outputs, **terms)
 
     def _log_folder(self) -> Path:
         if (out := self._plan.out) is not None:

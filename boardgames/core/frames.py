@@ -4,6 +4,9 @@ import sys
 from pathlib import Path
 from types import FrameType
 
+COPIED_TREES: dict[Path, Path] = {}
+"""The temporary folders in which submissions run, each with the folder that it stands for."""
+
 
 def module_of(frame: FrameType) -> str:
     return str(frame.f_globals.get("__name__"))
@@ -36,9 +39,18 @@ def placed(text: str, place: str | None) -> str:
     return f"{text} ({place})" if place else text
 
 
+def original_path(path: Path) -> Path:
+    """What a path in a submission's working copy stands for. Any other path is its own original."""
+    for copy, original in COPIED_TREES.items():
+        if path.is_relative_to(copy):
+            return original / path.relative_to(copy)
+    return path
+
+
 def short_path(filename: str | Path) -> Path:
     """The path from the working folder, if it lies in there."""
+    path = original_path(Path(filename))
     try:
-        return Path(filename).relative_to(Path.cwd())
+        return path.relative_to(original_path(Path.cwd()))
     except (ValueError, OSError):
-        return Path(filename)
+        return path

@@ -15,6 +15,7 @@ from boardgames.play.levels import DIFFICULT, PERFECT, Level
 from boardgames.play.players import Player, PlayerSpec
 from boardgames.play.record import RESIGNATION, Clocks, Ending, GameRecord, Seat, winning_seat
 from boardgames.play.saves import SaveFile, read_record
+from boardgames.registry.working_copies import in_users_folder
 from boardgames.search.perfect import Perfect
 
 REVIEW_SECONDS = 0.3
@@ -243,7 +244,8 @@ class Session:
 
     def save(self) -> None:
         if self.save_file is not None:
-            self.save_file.write(self.record())
+            with in_users_folder():
+                self.save_file.write(self.record())
 
     def _append(self, ply: Ply) -> None:
         self.plies.append(ply)

@@ -1,6 +1,5 @@
 """Running a submission's file, and making an evaluator or a searcher of what it defines."""
 
-import contextlib
 import inspect
 import sys
 from collections.abc import Callable
@@ -13,6 +12,7 @@ from boardgames.core.searcher import Searcher
 from boardgames.registry.plugin import Plugin, import_plugin
 from boardgames.registry.sources import with_imports
 from boardgames.registry.validation import RefusalError
+from boardgames.registry.working_copies import WorkingCopy
 from boardgames.search.function_searcher import FunctionSearcher
 
 AGENT_FILE = "agent.py"
@@ -23,32 +23,35 @@ FUNCTIONS = {"choose_move": ("game", "state", "seconds"), "evaluate": ("state", 
 class Agent(NamedTuple):
     """Has an evaluator for our engine, or else a searcher of its own."""
 
-    plugin: Plugin
+    copy: WorkingCopy
     evaluator: Evaluator[Any] | None = None
     searcher: type[Searcher[Any, Any]] | None = None
 
 
+def is_agent_file(path: Path) -> bool:
+    return path.name.lower() == AGENT_FILE
+
+
 def submission_name(file: Path) -> str:
-    return file.parent.name or file.stem if file.name.lower() == AGENT_FILE else file.stem
+    return file.parent.name or file.stem if is_agent_file(file) else file.stem
 
 
-def load_agent(plugin: Plugin, by_order: bool) -> Agent:
+def load_agent(plugin: Plugin, copy: WorkingCopy, by_order: bool) -> Agent:
     """Raises what the file raises, or a `RefusalError`."""
-    assert plugin.folder is not None
-    with contextlib.chdir(plugin.folder):
+    with copy.entered():
         names = vars(import_plugin(plugin))
     own = {"__module__": plugin.package, "name": "submission"}
     marks = (ByOrder,) if by_order else ()
     if function := _function(names, "choose_move"):
         members = own | {"function": staticmethod(function)}
-        return Agent(plugin, searcher=type("Submission", (FunctionSearcher,), members))
+        return Agent(copy, searcher=type("Submission", (FunctionSearcher,), members))
     if function := _function(names, "evaluate"):
         members = own | {"evaluate": staticmethod(function)}
-        return Agent(plugin, evaluator=type("Submission", (Evaluator, *marks), members)())
+        return Agent(copy, evaluator=type("Submission", (Evaluator, *marks), members)())
     if searcher := _only_class(plugin, names, Searcher):
-        return Agent(plugin, searcher=searcher)
+        return Agent(copy, searcher=searcher)
     if evaluator := _only_class(plugin, names, Evaluator):
-        return Agent(plugin, evaluator=type(evaluator.__name__, (evaluator, *marks), own)())
+        return Agent(copy, evaluator=type(evaluator.__name__, (evaluator, *marks), own)())
     raise RefusalError(
         f"{plugin.name} defines neither {' nor '.join(map(_wanted, FUNCTIONS))}"
         + _near_miss(plugin, names)

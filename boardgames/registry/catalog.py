@@ -1,10 +1,11 @@
 """The games, evaluators and searchers of all installed plugins, by name."""
 
+import atexit
 import functools
 import logging
 import shlex
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,7 +18,7 @@ from boardgames.core.game import AnyGame, Game
 from boardgames.core.options import with_options
 from boardgames.core.searcher import Searcher
 from boardgames.registry import builtin, hooks
-from boardgames.registry.agents import Agent, load_agent, shadowed_neighbours
+from boardgames.registry.agents import Agent, is_agent_file, load_agent, shadowed_neighbours
 from boardgames.registry.plugin import (
     Plugin,
     file_plugin,
@@ -32,6 +33,7 @@ from boardgames.registry.validation import (
     checked_name,
     checked_options,
 )
+from boardgames.registry.working_copies import WorkingCopy
 
 _log = logging.getLogger(__name__)
 _Found = TypeVar("_Found")
@@ -75,14 +77,23 @@ class Catalog:
             self._add(plugin)
             self._index()
 
-    def load_agent(self, path: Path, by_order: bool = False) -> Agent:
-        """Run a submission in this process. Raises a `RulesError` if it is not fit to play."""
+    def load_agent(
+        self, path: Path, by_order: bool = False, copy: WorkingCopy | None = None
+    ) -> Agent:
+        """Run a submission in this process. Raises a `RulesError` if it is not fit to play.
+
+        It runs from `copy`, or else from a copy that lasts as long as this process.
+        """
         if path.resolve() in self._agents:
             return self.agent(path)
-        plugin = file_plugin(path)
+        if copy is None:
+            copy = WorkingCopy.make(path.resolve(), is_agent_file(path.resolve()))
+            atexit.register(copy.remove)
+        copy.keep_source_names()
+        plugin = replace(file_plugin(copy.file), name=path.name)
         self._submitted[plugin.package] = plugin
         try:
-            self._agents[path.resolve()] = load_agent(plugin, by_order)
+            self._agents[path.resolve()] = load_agent(plugin, copy, by_order)
         except (Exception, SystemExit) as error:
             advice = (
                 shadowed_neighbours(path) if isinstance(error, ImportError | AttributeError) else ""
@@ -96,6 +107,10 @@ class Catalog:
             flag = f"--agent {shlex.quote(str(short_path(path)))}"
             raise InputError(f"a player is a submission; to run its code, add {flag:.1000}")
         return found
+
+    def working_copy_of(self, searcher: type[Searcher[Any, Any]]) -> WorkingCopy | None:
+        """None for a searcher that is no submission's."""
+        return next((it.copy for it in self._agents.values() if it.searcher is searcher), None)
 
     def reserve_flags(self, flags: Collection[str]) -> None:
         """Leave out the plugins that have an option with one of these flags."""

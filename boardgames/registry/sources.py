@@ -26,12 +26,12 @@ def syntax_of(file: Path) -> list[ast.AST]:
         return []
 
 
-def with_imports(file: Path) -> list[Path]:
-    """The file, then the neighbours that it imports, directly or not."""
-    found = [file]
+def with_imports(file: Path, folder: Path | None = None) -> list[Path]:
+    """The file, then the modules that it imports, directly or not, from its folder or that one."""
+    found, folder = [file], folder or file.parent
     for source in found:
         for node in syntax_of(source):
-            found += (it for it in _imported(node, source, file.parent) if it not in found)
+            found += (it for it in _imported(node, source, folder) if it not in found)
     return found
 
 
@@ -50,8 +50,11 @@ def _imported(node: ast.AST, source: Path, folder: Path) -> Iterator[Path]:
             yield from filter(_is_file, files)
 
 
-def named_files(sources: list[Path], folder: Path) -> list[Path]:
-    """The files in the folder that a string in these sources names, or names the folder of."""
+def named_files(sources: list[Path], folder: Path, start: Path | None = None) -> list[Path]:
+    """The files in the folder that a string in these sources names, or names the folder of.
+
+    The strings are read as paths from `start`, or else from that folder.
+    """
     texts = {
         node.value
         for source in sources
@@ -61,7 +64,7 @@ def named_files(sources: list[Path], folder: Path) -> list[Path]:
     found = []
     for text in sorted(it for it in texts if len(it) < _LONGEST_FILE_NAME):
         with contextlib.suppress(OSError, ValueError):
-            path = Path(os.path.normpath(folder / text))
+            path = Path(os.path.normpath((start or folder) / text))
             if folder in path.parents:
                 found += [path] if path.is_file() else files_under(path)
     return found
@@ -82,3 +85,9 @@ def files_under(folder: Path) -> list[Path]:
         if len(found) > MAX_FOLDER_FILES:
             raise InputError(f"{folder.name} holds over {MAX_FOLDER_FILES:,} files")
     return found
+
+
+def folders_under(folder: Path) -> Iterator[Path]:
+    for parent, folders, _ in os.walk(folder):
+        folders[:] = sorted(it for it in folders if not is_clutter(Path(parent, it)))
+        yield from (Path(parent, it) for it in folders)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from boardgames.core.errors import InputError, quoted
-from boardgames.registry.agents import AGENT_FILE, FUNCTIONS, submission_name
+from boardgames.registry.agents import AGENT_FILE, FUNCTIONS, is_agent_file, submission_name
 from boardgames.registry.sources import (
     MAX_FOLDER_FILES,
     files_under,
@@ -71,7 +71,7 @@ def find_submission(path: Path) -> Submission:
 
 
 def _of_file(file: Path) -> Submission:
-    return Submission(submission_name(file), file, _is_agent_file(file))
+    return Submission(submission_name(file), file, is_agent_file(file))
 
 
 def _in_folder(folder: Path) -> list[Submission]:
@@ -95,7 +95,7 @@ def _in_folder(folder: Path) -> list[Submission]:
             helpers.append(entry.name)
         elif one.file != entry or entry in scripts or not (entry in named or _holds_logs(entry)):
             found.append(one)
-    if (own := next(filter(_is_agent_file, scripts), None)) is not None:
+    if (own := next(filter(is_agent_file, scripts), None)) is not None:
         mine = {*scripts[own], *(it for it, sources in scripts.items() if own in sources)}
         others = [it for it in found if it.file not in mine and _offers_player(it.file)]
         if not others:
@@ -126,7 +126,7 @@ def _of_student(folder: Path) -> Submission:
         scripts = list(filter(_is_python, files_under(folder)))
     except InputError as error:
         return Submission(folder.name, folder, problem=str(error))
-    choices = list(filter(_is_agent_file, scripts))
+    choices = list(filter(is_agent_file, scripts))
     if choices:
         least = min(len(it.parts) for it in choices)
         choices = [it for it in choices if len(it.parts) == least]
@@ -143,10 +143,6 @@ def _of_student(folder: Path) -> Submission:
 
 def _is_python(path: Path) -> bool:
     return path.suffix.lower() == ".py"
-
-
-def _is_agent_file(path: Path) -> bool:
-    return path.name.lower() == AGENT_FILE
 
 
 def _offers_player(file: Path) -> bool:

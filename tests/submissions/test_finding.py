@@ -107,7 +107,7 @@ def test_a_parcel_follows_imports_and_named_files_and_changes_with_them_alone(ha
     ],
 )
 def test_bad_usage_names_its_cause_before_anything_runs(bg, hand_in, arguments, cause):
-    hand_in({"a.py": "open('ran', 'w')", "all.zip": ""})
+    hand_in({"a.py": f"open('{hand_in({})}/ran', 'w')", "all.zip": ""})
     hand_in({"notes.txt": ""}, "none")
     ran = bg("match", "connect4", *arguments)
     assert (ran.status, ran.out) == (2, "") and cause in ran.err

@@ -21,14 +21,20 @@ from students import FORFEITING, LEFTMOST, NOT_LOADING, SOUND, choosing
 class Teacher:
     """Starts matches with a mark in the environment, by which all their processes are known."""
 
-    def __init__(self):
+    def __init__(self, temporary):
+        self.temporary = temporary
         self.mark = uuid.uuid4().hex
 
     def start(self, *arguments):
         command = [sys.executable, "-P", "-m", "boardgames", "match", "connect4", "--json"]
         return subprocess.Popen(
             [*command, *map(str, arguments)],
-            env=os.environ | {"CLASS_MARK": self.mark, "BOARDGAMES_CALL_SECONDS": "1"},
+            env=os.environ
+            | {
+                "CLASS_MARK": self.mark,
+                "BOARDGAMES_CALL_SECONDS": "1",
+                "TMPDIR": str(self.temporary),
+            },
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
@@ -46,9 +52,9 @@ class Teacher:
         everyone = psutil.process_iter(["environ"])
         return [it for it in everyone if (it.info["environ"] or {}).get("CLASS_MARK") == self.mark]
 
-    def leaves_no_process(self):
+    def leaves_nothing(self):
         """multiprocessing's tracker outlives any program by a moment."""
-        return _within(5, lambda: not self.processes())
+        return _within(5, lambda: not self.processes() and not any(self.temporary.iterdir()))
 
 
 def _within(seconds, holds):
@@ -59,8 +65,8 @@ def _within(seconds, holds):
 
 
 @pytest.fixture
-def teacher():
-    yield (teacher := Teacher())
+def teacher(tmp_path_factory):
+    yield (teacher := Teacher(tmp_path_factory.mktemp("temporary")))
     for process in teacher.processes():
         process.kill()
 
@@ -75,7 +81,7 @@ def test_each_accident_costs_its_own_games_alone_and_leaves_no_process(teacher, 
     before = set(folder.rglob("*"))
     common = ("--gauntlet", "--games", 2, "--depth", 2, "--seed", 1, "--memory-mb", 256)
     report = teacher.run("class", "random", *common, "--time", 0.4, "--out", "a", "--csv", "a.csv")
-    assert teacher.leaves_no_process()
+    assert teacher.leaves_nothing()
     assert set(folder.rglob("*")) == before
 
     rows = {it["name"]: it for it in report["standings"]}
@@ -133,7 +139,11 @@ def test_a_game_clock_is_spent_across_moves(teacher, hand_in, tmp_path):
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT], ids=["kill", "Ctrl-C"])
 def test_a_stopped_match_leaves_no_process_and_resumes(teacher, hand_in, tmp_path, how):
-    hang = ("if os.path.exists('../hang'):", "    open('../hung', 'w')", "    while True: pass")
+    hang = (
+        f"if os.path.exists('{tmp_path}/hang'):",
+        f"    open('{tmp_path}/hung', 'w')",
+        "    while True: pass",
+    )
     hand_in(
         {"a.py": LEFTMOST, "b.py": LEFTMOST, "c.py": choosing(*hang, "return min(state.moves())")}
     )
@@ -143,7 +153,7 @@ def test_a_stopped_match_leaves_no_process_and_resumes(teacher, hand_in, tmp_pat
     assert _within(120, lambda: (tmp_path / "hung").exists() and len(games_in(tmp_path / "a")) == 2)
     match.send_signal(how)
     assert "Traceback" not in match.communicate(timeout=60)[1]
-    assert teacher.leaves_no_process()
+    assert teacher.leaves_nothing()
     before = games_in(tmp_path / "a")
     (tmp_path / "hang").unlink()
     assert not any(teacher.run(*command)["forfeits"].values())

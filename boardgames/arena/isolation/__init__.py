@@ -3,4 +3,5 @@
 A worker starts one *root* process, which imports the framework and the game. The root forks a
 *host* for each player, which imports and compiles that player. A host forks a process for each
 game, so that no game sees what an earlier one left behind. Each ends when its socket closes.
+A submission's host runs in a copy of its files, which no other host shares.
 """

@@ -22,13 +22,14 @@ from boardgames.arena.isolation.messages import Ask, Failed, Loaded, Moved, Paus
 from boardgames.compiler import kernel
 from boardgames.core.course import Course
 from boardgames.core.errors import EndlessCallError, RulesError, SearcherError
-from boardgames.core.frames import is_framework, module_of
+from boardgames.core.frames import is_framework, module_of, original_path
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import DEFAULT_SECONDS
 from boardgames.play.players import Player, PlayerSpec
 from boardgames.registry.catalog import catalog
 from boardgames.registry.faults import describe_failure
 from boardgames.registry.tracebacks import frames_of
+from boardgames.registry.working_copies import WorkingCopy
 from boardgames.search.stalls import PATIENCE_VARIABLE, Owns
 from boardgames.search.vetting import shows_chance
 
@@ -44,7 +45,9 @@ class _Obstacles(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         reason = record.getMessage().partition("runs interpreted: ")[2]
-        self.first = self.first or reason.removeprefix(f"{Path.cwd()}{os.sep}") or None
+        for folder in (Path.cwd(), original_path(Path.cwd())):
+            reason = reason.removeprefix(f"{folder}{os.sep}")
+        self.first = self.first or reason or None
 
 
 class Contestant:
@@ -58,17 +61,18 @@ class Contestant:
         self._owns: Owns = catalog().owns
         kernel.while_setting_up = self._off_the_clock
 
-    def load(self, spec: PlayerSpec) -> Loaded | Failed:
+    def load(self, spec: PlayerSpec, copy: WorkingCopy | None) -> Loaded | Failed:
         _seed(0)  # tables that are drawn on import must be the same in every host
         open_files = psutil.Process().num_fds()
         logging.getLogger(kernel.__name__).addHandler(obstacles := _Obstacles())
         self._watch = Stopwatch(own_process=True)
         try:
-            if spec.agent is not None:
-                os.chdir((file := Path(spec.agent)).parent)
-                sys.argv, self._owns = [file.name], partial(_lies_in, file.parent)
+            if copy is not None:
+                os.chdir(copy.file.parent)
+                sys.argv, self._owns = [copy.file.name], partial(_lies_in, copy.root)
                 # Dice are averaged over and levels allow a margin, so both need the true values.
-                catalog().load_agent(file, spec.level is None and not shows_chance(self._game))
+                by_order = spec.level is None and not shows_chance(self._game)
+                catalog().load_agent(copy.original, by_order, copy)
             if isinstance(spec.depth, int) and spec.depth <= _SHALLOW:
                 spec = replace(spec, table_mb=1)
             self._player = Player(self._game, spec, 0)

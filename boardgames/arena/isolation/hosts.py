@@ -2,8 +2,10 @@
 
 import contextlib
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Iterator
 from multiprocessing import Pipe
@@ -21,11 +23,14 @@ from boardgames.arena.isolation.process import (
 )
 from boardgames.arena.parcels import UndeliveredError
 from boardgames.arena.pools import at_worker_exit
+from boardgames.compiler import cache
 from boardgames.core.errors import RulesError
 from boardgames.core.frames import placed
 from boardgames.core.game import AnyGame
 from boardgames.core.options import option_values
 from boardgames.registry.catalog import catalog
+from boardgames.registry.needed_files import TooLargeToCopyError
+from boardgames.registry.working_copies import Listing, WorkingCopy
 
 KEPT_HOSTS = 16
 LOAD_SECONDS = 20
@@ -52,10 +57,22 @@ class Host(NamedTuple):
     prints: str
     """From loading."""
     size: int
+    copy: WorkingCopy | None
+    """Of a submission's files."""
+    listing: Listing
+    """Of that copy, after loading."""
 
     def end(self) -> None:
         self.process.end()
         self.output.close()
+        if self.copy is not None:
+            self.copy.remove()
+
+    def is_as_loaded(self) -> bool:
+        """After a game, so that the next one finds no file that this one has left."""
+        if self.process.ended:
+            return False
+        return self.copy is None or self.loaded.compiled or self.copy.restore(self.listing)
 
 
 def most_bytes(entrant: Entrant) -> int:
@@ -67,13 +84,17 @@ class Hosts:
     def __init__(self, preparation: Prepare) -> None:
         self.preparation = preparation
         self._kept: dict[Entrant, Host] = {}
+        self._copies = Path(tempfile.mkdtemp(prefix="boardgames-"))
+        self._copying = threading.Lock()
+        # A relative path would lead elsewhere from a working copy.
+        cache_folder = {"BOARDGAMES_CACHE_DIR": str(cache.folder().absolute())}
         ours, theirs = Pipe()
         with theirs:
             self._popen = subprocess.Popen(
-                [sys.executable, "-P", "-B", "-c", _SERVER, str(theirs.fileno())],
+                [sys.executable, "-P", "-B", "-c", _SERVER, str(theirs.fileno()), self._copies],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
-                env=os.environ | _ENVIRONMENT,
+                env=os.environ | _ENVIRONMENT | cache_folder,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
             )
@@ -97,28 +118,30 @@ class Hosts:
             host.end()
         try:
             spec = entrant.spec_here()
-        except UndeliveredError as error:
+            copy = self._copy_of(entrant, Path(spec.agent)) if spec.agent else None
+        except (UndeliveredError, TooLargeToCopyError) as error:
             raise NotLoadedError(str(error), "") from None
         folder = (
             Path(spec.agent).parent if spec.agent else _folder_of_searcher(spec.algorithm or "")
         )
         process = self._root.fork(output := Output())
         try:
-            answer = process.ask(Load(spec), LOAD_SECONDS, most_bytes(entrant))
+            answer = process.ask(Load(spec, copy), LOAD_SECONDS, most_bytes(entrant))
         except StoppedError as error:
             cause = {
                 TooSlowError: f"it has not loaded after {LOAD_SECONDS} s",
                 TooLargeError: f"it takes over {entrant.memory_mb} MB of memory",
             }.get(type(error), str(error))
             answer = Failed(placed(cause, output.take_place(folder)))
-        host = Host(process, output, folder, answer, output.take_prints(), process.memory())
+        prints, listing = output.take_prints(), copy.listing() if copy else {}
+        host = Host(process, output, folder, answer, prints, process.memory(), copy, listing)
         if isinstance(answer, Failed):
             host.end()
             raise NotLoadedError(answer.cause, host.prints)
         return host
 
     def give_back(self, entrant: Entrant, host: Host) -> None:
-        if host.process.ended:
+        if not host.is_as_loaded():
             host.end()
             return
         self._kept[entrant] = host
@@ -135,7 +158,14 @@ class Hosts:
         """Ends all its processes, and may be called while another thread uses them."""
         self._popen.terminate()
         self._popen.wait()
+        with self._copying:
+            shutil.rmtree(self._copies, ignore_errors=True)
         _alive.discard(self)
+
+    def _copy_of(self, entrant: Entrant, file: Path) -> WorkingCopy:
+        own_folder = entrant.parcel is not None and entrant.parcel.whole_folder
+        with self._copying:
+            return WorkingCopy.make(file, own_folder, self._copies)
 
 
 def _folder_of_searcher(name: str) -> Path:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from boardgames.play.player_spec import PlayerSpec
+from boardgames.registry.working_copies import WorkingCopy
 
 
 class Prepare(NamedTuple):
@@ -25,13 +26,15 @@ class Fork(NamedTuple):
 
 
 class Reap(NamedTuple):
-    """Answered with the exit code of a process that has been killed."""
+    """Answered with the exit code of a process that has been killed, once its orphans are too."""
 
     pid: int
 
 
 class Load(NamedTuple):
     spec: PlayerSpec
+    copy: WorkingCopy | None
+    """Of a submission's files."""
 
 
 class Loaded(NamedTuple):

@@ -7,6 +7,7 @@ import importlib
 import os
 import pickle
 import resource
+import shutil
 import signal
 import sys
 import traceback
@@ -14,10 +15,9 @@ from multiprocessing.connection import Connection
 from multiprocessing.reduction import recv_handle
 from typing import NoReturn
 
-import psutil
-
 from boardgames.arena.isolation.contestant import Contestant
 from boardgames.arena.isolation.messages import Ask, Fork, Load, Prepare, Reap
+from boardgames.arena.isolation.orphans import adopt_orphans, children, end_descendants
 from boardgames.compiler.kernel import toolchain
 from boardgames.registry.catalog import catalog
 from boardgames.search.vetting import skip_long_audits
@@ -32,25 +32,25 @@ _exit = os._exit
 
 
 def main() -> NoReturn:
-    signal.signal(signal.SIGTERM, lambda *_: _leave())
+    """The arguments are the socket, and the folder of the players' working copies."""
+    root, handle, copies = os.getpid(), int(sys.argv[1]), sys.argv[2]
+
+    def leave(*_: object) -> NoReturn:
+        end_descendants()
+        if os.getpid() == root:  # the worker cannot do this if it has been killed
+            shutil.rmtree(copies, ignore_errors=True)
+        _exit(0)
+
+    signal.signal(signal.SIGTERM, leave)
+    adopt_orphans()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     try:
-        _Server(Connection(int(sys.argv[1]))).serve()
+        _Server(Connection(handle)).serve()
     except (EOFError, ConnectionError):
         pass
     except BaseException:
         traceback.print_exc()
-    _leave()
-
-
-def _leave() -> NoReturn:
-    for process in psutil.Process().children(recursive=True):
-        with contextlib.suppress(psutil.Error):
-            process.kill()
-    with contextlib.suppress(ChildProcessError):
-        while True:
-            os.wait()
-    _exit(0)
+    leave()
 
 
 class _Server:
@@ -58,6 +58,8 @@ class _Server:
 
     def __init__(self, channel: Connection) -> None:
         self._channel = channel
+        self._spared: set[int] = set()
+        """The children that are no orphans: its forks, and what a player started as it loaded."""
 
     def send(self, message: object) -> None:
         self._channel.send_bytes(pickle.dumps(message))
@@ -70,9 +72,14 @@ class _Server:
                 case Fork(files):
                     self._fork([recv_handle(self._channel) for _ in range(3 if files else 1)])
                 case Reap(pid):
-                    self.send(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
-                case Load(spec):
-                    self._answer(self.contestant.load(spec))
+                    code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+                    self._spared.discard(pid)
+                    end_descendants(self._spared)
+                    self.send(code)
+                case Load(spec, copy):
+                    loaded = self.contestant.load(spec, copy)
+                    self._spared = children()
+                    self._answer(loaded)
                 case Ask():
                     self._answer(self.contestant.move(request))
 
@@ -100,6 +107,7 @@ class _Server:
                 os.setpgid(pid, pid)
             for handle in handles:
                 os.close(handle)
+            self._spared.add(pid)
             self.send(pid)
             return
         self._channel.close()
@@ -114,6 +122,7 @@ class _Server:
             _exit(status)
 
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        adopt_orphans()
         for stream in (sys.stdout, sys.stderr):
             os.dup2(log, stream.fileno())
             stream.reconfigure(line_buffering=True, encoding="utf-8", errors="replace")  # type: ignore[union-attr]

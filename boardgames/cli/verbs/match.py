@@ -150,6 +150,7 @@ def match(
         seed=flags.seed,
         out=files.out,
         logs=files.logs,
+        reports=[it for it in (files.csv, files.report) if it is not None],
         keep_games=files.report is not None,
         jobs=flags.jobs,
         scheduler=flags.scheduler,

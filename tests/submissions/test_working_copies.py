@@ -1,0 +1,163 @@
+"""A submission runs in a private copy of its files."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from boardgames import InputError
+from boardgames.arena.parcels import Parcel
+from boardgames.registry import needed_files
+from boardgames.registry.working_copies import WorkingCopy, in_users_folder
+from students import CENTRE, LEFTMOST, choosing
+
+MATCH = ("match", "connect4", "--games", 2, "--seed", 1, "--jobs", 1, "--json")
+FIRST = "return next(iter(state.moves()))"
+LOGGER = choosing(
+    "import late",
+    "for folder in (Path(), HERE, HERE.parent, Path('logs')):",
+    "    print(state, file=open(folder / 'debug.txt', 'a'), flush=True)",
+    FIRST,
+    above="\nfrom pathlib import Path\nHERE = Path(__file__).parent\nopen('loaded', 'w').close()",
+)
+
+
+def contents(folder):
+    return {it: it.is_file() and it.read_bytes() for it in folder.rglob("*")}
+
+
+@pytest.fixture
+def logger(hand_in):
+    folder = hand_in({"logger/agent.py": LOGGER, "logger/late.py": "", "flat.py": LEFTMOST})
+    (folder / "logger" / "logs").mkdir()
+    return folder
+
+
+def test_each_has_its_own_files_and_each_game_finds_them_as_they_were_loaded(bg, hand_in):
+    def student(pick, notes):
+        return choosing(
+            "global turns",
+            f"assert open('weights').read() == '{pick}'",
+            f"assert open('{notes}', 'a').tell() == turns, 'an earlier game has left its notes'",
+            f"turns += open('{notes}', 'a').write('x')",
+            FIRST,
+            above=f"\nos.path.exists('weights') or open('weights', 'w').write('{pick}')\nturns = 0",
+        )
+
+    folder = hand_in({"left.py": student(0, "new"), "right.py": student(1, "old"), "old": ""})
+    before = contents(folder)
+    assert bg(*MATCH, "class").json["forfeits"] == {"left": 0, "right": 0}
+    assert contents(folder) == before
+
+
+def test_one_that_writes_a_log_keeps_its_games_at_a_resume(bg, logger):
+    before = contents(logger)
+    assert bg(*MATCH, "class", "--out", "out").json["forfeits"] == {"flat": 0, "logger": 0}
+    games = Path("out").read_bytes()
+    assert bg(*MATCH, "class", "--out", "out").json["games"] == 2
+    assert (Path("out").read_bytes(), contents(logger)) == (games, before)
+
+
+def test_a_matchs_own_files_are_no_change_of_the_submission_beside_them(bg, hand_in, monkeypatch):
+    monkeypatch.chdir(hand_in({"agent.py": LEFTMOST}, "ann"))
+    command = (*MATCH, "agent.py", "random", "--out", "out", "--csv", "a.csv", "--report", "a.html")
+    assert bg(*command).status == bg(*command).status == 0
+    assert len(Path("out").read_text().splitlines()) == 2
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["analyze connect4 --agent", "play connect4 --opponent", "check connect4 --games 2 --agent"],
+)
+def test_no_command_writes_into_the_folder_or_leaves_its_copy(logger, tmp_path, command):
+    before, temporary = contents(logger), tmp_path / "temporary"
+    temporary.mkdir()
+    ran = subprocess.run(
+        [sys.executable, "-P", "-m", "boardgames", *command.split(), "logger/agent.py"],
+        cwd=logger,
+        env=os.environ | {"TMPDIR": str(temporary)},
+        input="4\n",
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert ran.returncode == 0, ran.stdout + ran.stderr
+    assert (contents(logger), contents(temporary)) == (before, {})
+
+
+def test_it_reads_what_lies_around_it_by_any_name(bg, hand_in):
+    own = """
+import pathlib, sys
+sys.path.append('..')
+import shared
+assert open('../_book.txt').read() == (pathlib.Path(__file__).parents[1] / '_b').read_text() == 'b'
+assert open('.settings').read() == open('old.log').read() == 's'
+"""
+    flat = "assert open(f'w{1 + 1}.txt').read() == __import__('_later').TEXT\n"
+    hand_in({"ann/agent.py": own + LEFTMOST, "ann/.settings": "s", "ann/old.log": "s"})
+    hand_in({"_book.txt": "b", "_b": "b", "w2.txt": "w", "_later.py": "TEXT = 'w'"})
+    hand_in({"ben.py": flat + LEFTMOST, "shared.py": ""})
+    report = bg(*MATCH, "class/ann", "class/ben.py").json
+    assert report["forfeits"] == {"ann": 0, "ben": 0}
+
+
+def test_a_fault_names_the_students_file_and_not_the_copy(bg, hand_in):
+    hand_in(
+        {
+            "mine.py": choosing("import broken", "broken.fail()"),
+            "broken.py": "\nfail = lambda: 1 / 0",
+        }
+    )
+    ran = bg("analyze", "connect4", "--agent", "class/mine.py")
+    assert "(class/broken.py:2)" in ran.err
+    forfeit = bg(*MATCH, "class/mine.py", "random").json["standings"][1]["first_forfeit"]
+    assert "(broken.py:2)" in forfeit
+
+
+def test_all_copies_share_one_compile(bg, hand_in, tmp_path, monkeypatch):
+    monkeypatch.setenv("BOARDGAMES_CACHE_DIR", "cache")
+    hand_in({"agent.py": "from helper import evaluate", "helper.py": CENTRE})
+    kernels = []
+    for _ in range(2):
+        report = bg(*MATCH, "class/agent.py", "random", "--depth", 1).json
+        assert not any(it["interpreted"] for it in report["standings"])
+        kernels.append(sorted((tmp_path / "cache").iterdir()))
+    assert kernels[0] == kernels[1] != []
+
+
+def test_the_users_paths_lead_to_the_users_folder_while_a_submission_thinks(hand_in, tmp_path):
+    copy = WorkingCopy.make(hand_in({"a.py": ""}) / "a.py", False, tmp_path)
+    first, second = copy.entered(), copy.entered()
+    first.__enter__(), second.__enter__(), first.__exit__(None, None, None)
+    with in_users_folder():
+        assert Path.cwd() == tmp_path
+    assert Path.cwd() == copy.file.parent
+    second.__exit__(None, None, None)
+    assert Path.cwd() == tmp_path
+
+
+def test_a_copy_is_capped_and_follows_no_link_in_a_circle(hand_in, monkeypatch):
+    monkeypatch.setattr(needed_files, "MAX_SPARE_BYTES", 10)
+    monkeypatch.setattr(needed_files, "MAX_COPY_BYTES", 100)
+    folder = hand_in({"a.py": "'named'", "named": "x" * 50, "small": "x", "large": "x" * 11})
+    (folder / "up").symlink_to(folder.parent)
+
+    def copied(own_folder):
+        return {it.name for it in needed_files.needed_files(folder / "a.py", own_folder)} - {"up"}
+
+    assert copied(own_folder=False) == {"a.py", "named", "small"}
+    assert copied(own_folder=True) == {"a.py", "named", "small", "large"}
+    hand_in({"named": "x" * 100})
+    with pytest.raises(InputError, match="its files are over"):
+        copied(own_folder=True)
+
+
+def test_another_machines_files_at_the_same_path_serve_only_if_their_data_is_the_same(hand_in):
+    file = hand_in({"agent.py": "", "weights": json.dumps([1])}) / "agent.py"
+    parcel = Parcel.of(file, whole_folder=True)._replace(machine="another")
+    assert parcel.is_in_place()
+    hand_in({"weights": json.dumps([2])})
+    assert not parcel.is_in_place()
