@@ -1,12 +1,10 @@
 """Runs many independent tasks in local processes, or on a Dask cluster."""
 
 import itertools
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from boardgames import __version__
@@ -44,7 +42,7 @@ class Workers(Generic[_Task, _Result]):
 
     The function must be importable by name, and tasks and results must pickle. Name a game in a
     task instead of sending it: workers load the same plugins. What the function raises is raised
-    here. A Dask worker may call it from several threads, so keep any cache in a `threading.local`.
+    here. A process runs one task at a time, so a task that ends its process costs no other.
     """
 
     def __init__(
@@ -69,7 +67,7 @@ class Workers(Generic[_Task, _Result]):
         self._urgent: deque[_Pending[_Task]] = deque()
         self._pool: Pool
         if scheduler is not None:
-            self._pool = DaskPool(scheduler, jobs, backlog)
+            self._pool = DaskPool(scheduler, jobs, backlog, repr(self._installation))
         elif inline:
             self._pool, self._installation = InlinePool(), _Installation(__version__, ())
         else:
@@ -172,20 +170,7 @@ class _Installation(NamedTuple):
         return cls(__version__, tuple(Parcel.of(it, more=loaded_from(it.parent)) for it in files))
 
 
-_adopting = threading.Lock()
-_adopted: dict[Path, Parcel] = {}
-
-
-def _adopt(plugin: Parcel) -> None:
-    if plugin.file not in _adopted:
-        catalog().load_file(locate(plugin))
-        _adopted[plugin.file] = plugin
-    # A cluster's workers outlive an edit, and would play on with the old code.
-    loaded = dict(_adopted[plugin.file].sources)
-    for name, fingerprint in plugin.sources:
-        if loaded.get(name, fingerprint) != fingerprint:
-            path = plugin.file.parent / name
-            raise InputError(f"a worker has another version of {path}; restart the workers")
+_adopted: set[Parcel] = set()
 
 
 def _call(
@@ -196,12 +181,13 @@ def _call(
 ) -> _Result:
     if installation.version != __version__:
         raise InputError(f"a worker has boardgames {__version__}, not {installation.version}")
-    with _adopting:
-        catalog()
-        for parcel, contents in delivery:
-            unpack(parcel, contents)
-        for plugin in installation.plugins:
-            _adopt(plugin)
+    catalog()
+    for parcel, contents in delivery:
+        unpack(parcel, contents)
+    for plugin in installation.plugins:
+        if plugin not in _adopted:
+            catalog().load_file(locate(plugin))
+            _adopted.add(plugin)
     try:
         with watching_rules():
             return function(task)

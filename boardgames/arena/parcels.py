@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from boardgames.arena.pools import at_worker_exit
+from boardgames.arena.worker_process import at_worker_exit
 from boardgames.core.errors import InputError
 from boardgames.core.files import read_bytes
 from boardgames.core.frames import short_path

@@ -1,10 +1,10 @@
 """The kinds of `concurrent.futures` executor behind `Workers`, and how each fails."""
 
-import atexit
 import contextlib
 import logging
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 import time
@@ -13,13 +13,14 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from multiprocessing.connection import Connection
 from typing import Any, Protocol
 
+from boardgames.arena.dask_tasks import ChildDiedError, run_in_child
+from boardgames.arena.worker_process import become_worker, clean_up
 from boardgames.core.errors import InputError, quoted
 
 _log = logging.getLogger(__name__)
 
 _CONNECT_SECONDS = 10
 _CENSUS_SECONDS = 2
-_clean_ups: list[Callable[[], None]] = []
 
 
 class Pool(Protocol):
@@ -44,17 +45,6 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def at_worker_exit(clean_up: Callable[[], None]) -> Callable[[], None]:
-    """Registers a function that ends what tasks have left running. Any thread may call it."""
-    _clean_ups.append(clean_up)
-    return atexit.register(clean_up)
-
-
-def _clean_up() -> None:
-    for clean_up in _clean_ups:
-        clean_up()
-
-
 class InlinePool:
     """No worker at all. A new process would run the caller's script again, unless it is guarded."""
 
@@ -70,7 +60,7 @@ class InlinePool:
         return False
 
     def close(self) -> None:
-        _clean_up()
+        clean_up()
 
 
 def settled(future: Future[Any], function: Callable[[], Any]) -> Future[Any]:
@@ -153,38 +143,23 @@ def _start_worker(lifeline: Connection, core: int | None) -> None:
     def leave_with_parent() -> None:
         with contextlib.suppress(EOFError, OSError):
             lifeline.recv()
-        _clean_up()
+        clean_up()
         os._exit(0)
 
     if core is not None:
         os.sched_setaffinity(0, {core})
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.dup2(2, 1)  # what a plugin prints must not end up among the results
-    _warn_once_each()
+    become_worker()
     threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
-def _warn_once_each() -> None:
-    """A warning that suits one move in play would come with every move of every game here."""
-    seen: set[str] = set()
-
-    def is_new(record: logging.LogRecord) -> bool:
-        before = len(seen)
-        seen.add(record.getMessage())
-        return len(seen) > before
-
-    handler = logging.StreamHandler()
-    handler.setFormatter(logging.Formatter("warning: %(message)s"))
-    handler.addFilter(is_new)
-    logging.getLogger("boardgames").addHandler(handler)
-
-
 class DaskPool:
-    retries = 0
-    """The scheduler has already tried other workers by the time it reports a death."""
+    retries = 1
 
-    def __init__(self, address: str, jobs: int | None, backlog: bool = True) -> None:
-        """A `backlog` of a second task for each thread hides the trip to the scheduler and back."""
+    def __init__(self, address: str, jobs: int | None, backlog: bool, installation: str) -> None:
+        """A `backlog` of a second task for each thread hides the trip to the scheduler and back.
+
+        `installation` is as for `run_in_child`.
+        """
         try:
             import distributed
         except ImportError:
@@ -212,6 +187,7 @@ class DaskPool:
         self._executor = self._client.get_executor(pure=False)
         self._killed_worker = distributed.KilledWorker
         self._address = address
+        self._installation = installation
         self._tasks_a_thread = 2 if backlog else 1
         self._jobs = jobs
         self._threads: int | None = None
@@ -228,14 +204,15 @@ class DaskPool:
         return self._jobs or self._tasks_a_thread * (self._threads or 1)
 
     def submit(self, function: Callable[..., Any], *arguments: object) -> Future[Any]:
+        call = pickle.dumps((function, arguments))
         with self._connected():
-            future: Future[Any] = self._executor.submit(function, *arguments)
+            future: Future[Any] = self._executor.submit(run_in_child, self._installation, call)
         return future
 
     def worker_died(self, finished: Future[Any]) -> bool:
         if finished.cancelled():
             raise self._disconnected()
-        return isinstance(finished.exception(), self._killed_worker)
+        return isinstance(finished.exception(), ChildDiedError | self._killed_worker)
 
     def close(self) -> None:
         with contextlib.suppress(OSError):

@@ -84,7 +84,9 @@ def _equivalent_flips(samples: Samples) -> float:
     # An imaginary opening that is all won and one that is all lost keep equal results from
     # claiming certainty.
     size = max(2, typical_games(samples))
-    padded = [(it.points, it.games, count) for it, count in samples.items()]
+    padded: list[tuple[float, float, int]] = [
+        (it.points, it.games, count) for it, count in samples.items()
+    ]
     padded += [(0, size, 1), (size, size, 1)]
     points, games = _totals(samples)
     score = (points + size) / (games + 2 * size)

@@ -11,6 +11,7 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 from boardgames.arena.executors import Lost, Workers
@@ -20,14 +21,14 @@ PLUGIN = Path(__file__).parent / "fixtures" / "unreliable.py"
 ROUND_ROBIN = ("stalls", "easy", "formula", "--nodes", 30, "--games", 6)
 
 
-def start(*arguments, cwd=None):
+def start(*arguments, **keywords):
     return subprocess.Popen(
         [sys.executable, "-m", *map(str, arguments)],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        cwd=cwd,
         start_new_session=True,
+        **keywords,
     )
 
 
@@ -145,24 +146,44 @@ def test_a_task_that_always_kills_its_worker_is_lost():
         assert list(workers.as_finished([1])) == [(1, Lost())]
 
 
-@pytest.fixture
-def cluster(tmp_path):
-    """A scheduler's address, with its process and those of two workers."""
+@contextlib.contextmanager
+def dask_cluster(tmp_path, workers, threads):
+    """A scheduler's address, with its process and those of the workers."""
     distributed = pytest.importorskip("distributed")
     contact = tmp_path / "scheduler.json"
     local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
     local += ("--scheduler-file", contact)
     processes = [start("dask", "scheduler", *local, "--port", 0)]
     try:
-        worker = ("--no-nanny", "--nthreads", 1, "--local-directory", tmp_path)
-        processes += [start("dask", "worker", *local, *worker) for _ in range(2)]
+        worker = ("--no-nanny", "--nthreads", threads, "--local-directory", tmp_path)
+        environment = os.environ | {"TMPDIR": str(tmp_path)}
+        processes += [
+            start("dask", "worker", *local, *worker, env=environment) for _ in range(workers)
+        ]
         wait_for(lambda: contact.exists() and contact.read_text().rstrip().endswith("}"))
         address = json.loads(contact.read_text())["address"]
         with distributed.Client(address, set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=120)
+            client.wait_for_workers(workers, timeout=120)
         yield address, processes
     finally:
         stop(processes)
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    with dask_cluster(tmp_path, workers=2, threads=1) as found:
+        yield found
+
+
+def test_on_dask_only_the_player_that_crashes_forfeits_and_a_worker_leaves_nothing(arena, tmp_path):
+    with dask_cluster(tmp_path, workers=1, threads=2) as (address, (_, worker)):
+        players = ("leftmost", "easy", "dies", "--games", 1, "--opening-plies", 5)
+        report, _ = arena.run("dask deaths", *players, "--scheduler", address)
+        assert report["forfeits"] == {"leftmost": 0, "easy": 0, "dies": 2}
+        assert list(tmp_path.glob("boardgames-*"))
+        worker.terminate()
+        worker.communicate(timeout=60)  # its children share these pipes
+        assert not list(tmp_path.glob("boardgames-*"))
 
 
 def test_a_dask_cluster_plays_the_same_games_though_a_worker_is_killed(arena, undisturbed, cluster):
@@ -170,14 +191,14 @@ def test_a_dask_cluster_plays_the_same_games_though_a_worker_is_killed(arena, un
     on_cluster = (*ROUND_ROBIN, "--scheduler", address)
     match, stuck = arena.start_and_stall("dask", *on_cluster)
     wait_for(lambda: arena.lines("dask"))
-    next(worker for worker in workers if worker.pid == stuck).kill()
+    next(worker for worker in workers if worker.pid == psutil.Process(stuck).ppid()).kill()
     assert arena.finish(match, "dask") == undisturbed
 
     original = arena.plugin.read_text()
-    arena.plugin.write_text(original + "# edited\n")
-    _, errors = arena.start("edited", *on_cluster).communicate(timeout=120)
+    arena.plugin.write_text(original.replace("oops", "edited"))
+    _, (game,) = arena.run("edited", "raises", "leftmost", "--games", 1, "--scheduler", address)
     arena.plugin.write_text(original)
-    assert "restart the workers" in errors
+    assert "ZeroDivisionError: edited" in game
 
     # Each worker's /proc/self/cwd is not the match's, so it is a path that only the match can see.
     private = Path("/proc/self/cwd")

@@ -22,7 +22,7 @@ from boardgames.arena.isolation.process import (
     TooSlowError,
 )
 from boardgames.arena.parcels import UndeliveredError
-from boardgames.arena.pools import at_worker_exit
+from boardgames.arena.worker_process import at_worker_exit
 from boardgames.compiler import cache
 from boardgames.core.errors import RulesError
 from boardgames.core.frames import placed
