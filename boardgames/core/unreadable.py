@@ -36,8 +36,7 @@ def check_unreadable(game: "AnyGame", texts: list[str], chosen: int) -> None:
         if len(text) <= MAX_CHARACTERS:
             found = _position(game, text, chosen - first)
             mended = (_position(game, it, chosen - first) for it in _mended(text))
-            # Text that the game cannot read as it is gets the game's own, more exact, refusal.
-            if found is None or all(it in (found, None) for it in mended):
+            if all(it in (found, None) for it in mended):
                 return
     line = "".join([*texts[:first], text.partition(UNREADABLE)[0]]).count("\n") + 1
     raise InputError(
