@@ -1,6 +1,5 @@
 """The games, evaluators and searchers of all installed plugins, by name."""
 
-import atexit
 import functools
 import logging
 import shlex
@@ -88,7 +87,7 @@ class Catalog:
             return self.agent(path)
         if copy is None:
             copy = WorkingCopy.make(path.resolve(), is_agent_file(path.resolve()))
-            atexit.register(copy.remove)
+            copy.remove_at_exit()
         copy.keep_source_names()
         plugin = replace(file_plugin(copy.file), name=path.name)
         self._submitted[plugin.package] = plugin

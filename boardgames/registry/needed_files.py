@@ -23,9 +23,10 @@ class TooLargeToCopyError(InputError):
 def needed_files(file: Path, own_folder: bool) -> list[Path]:
     """Files and folders. The file may lie anywhere, such as in a home folder, so there are caps."""
     sources = with_imports(file)
-    needed = _whole_folder(file.parent) if own_folder else None
-    needed = needed or named_files(sources, file.parent)
-    needed = list(dict.fromkeys([*sources, *needed]))
+    whole = _whole_folder(file.parent) if own_folder else None
+    highest = file.parents[: 1 + _FOLDERS_ABOVE][-1]
+    named = named_files(sources, highest, start=file.parent)
+    needed = list(dict.fromkeys([*sources, *named, *(whole or ())]))
     if sum(map(_size, needed)) > MAX_COPY_BYTES:
         raise TooLargeToCopyError(f"its files are over {MAX_COPY_BYTES >> 30} GB")
     spare = sorted({*_spare_files(file, sources)} - {*needed}, key=lambda it: (_size(it), it))
@@ -66,7 +67,6 @@ def _spare_files(file: Path, sources: list[Path]) -> Iterator[Path]:
             for folder in file.parents[1 : 1 + _FOLDERS_ABOVE]:
                 yield from with_imports(file, folder)
                 yield from named_files(sources, folder)
-                yield from named_files(sources, folder, start=file.parent)
 
 
 def _size(path: Path) -> int:

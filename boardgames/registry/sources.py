@@ -65,7 +65,7 @@ def named_files(sources: list[Path], folder: Path, start: Path | None = None) ->
     for text in sorted(it for it in texts if len(it) < _LONGEST_FILE_NAME):
         with contextlib.suppress(OSError, ValueError):
             path = Path(os.path.normpath((start or folder) / text))
-            if folder in path.parents:
+            if folder in path.parents and not (start or folder).is_relative_to(path):
                 found += [path] if path.is_file() else files_under(path)
     return found
 

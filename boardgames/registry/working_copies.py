@@ -1,9 +1,11 @@
 """A private copy of a submission's files, so that it never writes into the folder it came from."""
 
+import atexit
 import contextlib
 import os
 import shutil
 import stat
+import subprocess
 import sys
 import tempfile
 import threading
@@ -16,6 +18,8 @@ from typing import NamedTuple, Self
 from boardgames.core.errors import InputError
 from boardgames.core.frames import COPIED_TREES, original_path, short_path
 from boardgames.registry.needed_files import needed_files
+
+_REMOVER = "import shutil, sys; sys.stdin.read(1); shutil.rmtree(sys.argv[1], ignore_errors=True)"
 
 Listing = dict[str, tuple[int, int] | None]
 """Each file with its size and time of change, and each folder with None."""
@@ -48,6 +52,17 @@ class WorkingCopy(NamedTuple):
 
     def remove(self) -> None:
         shutil.rmtree(self.root, ignore_errors=True)
+
+    def remove_at_exit(self) -> None:
+        """By another process, which is still there after a kill or a closed terminal."""
+        remover = subprocess.Popen(
+            [sys.executable, "-I", "-S", "-c", _REMOVER, self.root],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        atexit.register(remover.communicate, b"\n")
 
     def listing(self) -> Listing:
         found: Listing = {}

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 from boardgames import InputError
@@ -86,6 +87,21 @@ def test_no_command_writes_into_the_folder_or_leaves_its_copy(logger, tmp_path, 
     )
     assert ran.returncode == 0, ran.stdout + ran.stderr
     assert (contents(logger), contents(temporary)) == (before, {})
+
+
+def test_a_killed_game_leaves_no_copy(logger, tmp_path):
+    (temporary := tmp_path / "temporary").mkdir()
+    with subprocess.Popen(
+        [sys.executable, "-um", "boardgames", "play", "connect4", "--opponent", logger / "flat.py"],
+        env=os.environ | {"TMPDIR": str(temporary)},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+    ) as game:
+        assert game.stdout.readline() and contents(temporary)
+        helpers = psutil.Process(game.pid).children()
+        game.kill()
+    psutil.wait_procs(helpers, timeout=5)
+    assert not contents(temporary)
 
 
 def test_it_reads_what_lies_around_it_by_any_name(bg, hand_in):

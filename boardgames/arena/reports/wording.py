@@ -53,12 +53,12 @@ def notes(results: Results) -> Iterator[str]:
     openings = len({opening for it in standings for opening in it.by_opening})
     games = sum(it.games for it in standings)
     # By chance, a few openings come twice in most matches, which is not worth a note.
-    if any(it.repeats > _RARE_REPEATS * it.pairs for it in standings) or (
-        openings == 1 and games > 2
-    ):
+    repeated = any(it.repeats > _RARE_REPEATS * it.pairs for it in standings)
+    if repeated or (openings == 1 and games > 2):
+        remedy = "--opening-plies" if repeated or not results.match.opening_plies else "--games"
         yield (
             f"The {games:,} games have {_openings(openings)}. All games score, but an opening is "
-            "one sample however often it is played; more --opening-plies give more of them."
+            f"one sample however often it is played; more {remedy} give more of them."
         )
     for it in results.standings:
         if it.forfeits:
