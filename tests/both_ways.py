@@ -109,7 +109,8 @@ def compare(function, inputs, game=None):
             actual = run(kernel, game.start(), a, b)
         except Exception as error:
             actual = type(error)
-        if actual != expected:
+        # What Python answers when it repeats a call may differ, if the first run changed a cache.
+        if actual != expected and kernel.compiled:
             found.differences.append((a, b))
         if not kernel.compiled:
             if isinstance(expected, int):

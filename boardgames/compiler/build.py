@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from boardgames.compiler import ir, library, questions
+from boardgames.compiler import cache_questions, ir, library, questions
 from boardgames.compiler.emit.functions import Body
 from boardgames.compiler.emit.module import Module, object_file
 from boardgames.compiler.image import Image, NeedsThisProcess, Shape
@@ -25,7 +25,7 @@ from boardgames.compiler.infer.shapes import Shapes
 from boardgames.compiler.infer.translator import translate
 from boardgames.compiler.infer.version import Version
 from boardgames.compiler.library import entry
-from boardgames.compiler.library.functions import remembered
+from boardgames.compiler.library.caches import remembered
 from boardgames.compiler.library.hashes import PROCESS_HASHES
 from boardgames.compiler.native import ProcessHashes, Product
 from boardgames.compiler.network import Outside
@@ -58,6 +58,8 @@ def build(
         versions = list(reachable(root))
         found = [it for version in versions for it in version.obstacles]
         found += _order_kept_by_a_cache(program, versions)
+        # This runs the cached functions, so it must first be known that they have no side effects.
+        found = found or list(_stale_caches(seen, versions))
         if found or root.failure:
             return [_placed(it, samples[0]) for it in found or filter(None, [root.failure])]
         functions = _optimise(program, root)
@@ -129,6 +131,16 @@ def _order_kept_by_a_cache(program: Program, versions: list[Version]) -> Iterato
                     if items.site.root in sites:
                         advice = "a cached result rests on the order of this set; use sorted(...)"
                         yield Obstacle(advice, where.place)
+
+
+def _stale_caches(seen: Observations, versions: list[Version]) -> Iterator[Obstacle]:
+    for cached, where in (it for version in versions for it in version.caches):
+        if seen.look(cache_questions.holds_stale_result, cached) is True:
+            advice = (
+                "this function's cache holds a result that it would not give again, as that "
+                "or what it rests on was changed; change a copy, or call cache_clear()"
+            )
+            yield Obstacle(advice, where.place if where else None)
 
 
 def _optimise(program: Program, root: Version) -> list[ir.Function]:

@@ -1,6 +1,8 @@
 """What the compiler needs to know about a Python class or one of its instances."""
 
+import collections
 import dataclasses
+import dis
 import enum
 import functools
 import inspect
@@ -13,10 +15,15 @@ from boardgames.core.game import Game
 
 _FOREIGN_PACKAGES = sys.stdlib_module_names - {"__main__"} | {"numpy"}
 
+CachedFunction: Any = type(functools.cache(len))
+"""The class of what `functools.cache` and `lru_cache` give."""
+
 
 class Marker(enum.Enum):
     UNBOUND = enum.auto()
     """Held by a variable or attribute that has no value."""
+    PERHAPS_CACHED = enum.auto()
+    """Held for a `cached_property` by the copy of an object that Python may have cached it in."""
 
 
 UNBOUND: Any = Marker.UNBOUND
@@ -29,7 +36,9 @@ class Field(NamedTuple):
     in_init: bool
     keyword_only: bool
     compared: bool
-    hashed: bool
+    """Whether this class's own `==` would look at it. An inherited one may look at others."""
+    stored: bool
+    """False for an `InitVar`, which only goes to `__post_init__`."""
 
 
 def module_of(thing: Any) -> str:
@@ -73,6 +82,38 @@ def is_generated(function: Any) -> bool:
     )
 
 
+def is_foreign_code(function: types.FunctionType) -> bool:
+    """`functools.wraps` makes a function's own `__module__` unreliable."""
+    home = function.__globals__.get("__name__", "__main__")
+    if home == "functools" and "_from_" in function.__code__.co_name:
+        return False  # what `total_ordering` adds is plain Python
+    return bool(is_foreign_module(home))
+
+
+@functools.lru_cache(256)
+def fields_read(method: Any) -> tuple[str, ...]:
+    """The fields that a generated comparison or hash looks at, in order.
+
+    They are read from its code, because a subclass that inherits it may declare other fields.
+    """
+    names = (it.argval for it in dis.get_instructions(method) if it.opname == "LOAD_ATTR")
+    return tuple(dict.fromkeys(name for name in names if name != "__class__"))
+
+
+def static_member(cls: type, name: str) -> Any:
+    """The attribute as the class or a base holds it, with no descriptor run; or else UNBOUND."""
+    return next((vars(it)[name] for it in cls.__mro__ if name in vars(it)), UNBOUND)
+
+
+def defines(cls: type, *names: str) -> bool:
+    """Whether any of these comes from the author, and not from Python or `dataclasses`."""
+    holders = {name: next((it for it in cls.__mro__ if name in vars(it)), object) for name in names}
+    return any(
+        not is_foreign(holder) and not is_generated(vars(holder)[name])
+        for name, holder in holders.items()
+    )
+
+
 def is_value_class(cls: type) -> bool:
     """Whether instances are only their fields, and so may be copied freely."""
     if is_named_tuple(cls):
@@ -82,16 +123,35 @@ def is_value_class(cls: type) -> bool:
         return False
     methods = [it for base in cls.__mro__ for it in vars(base).values() if inspect.isfunction(it)]
     names = {name for it in methods if not is_generated(it) for name in it.__code__.co_names}
-    return is_generated(vars(cls).get("__init__")) and not names & {"__setattr__", "__dict__"}
+    return (
+        is_generated(vars(cls).get("__init__"))
+        and not names & {"__setattr__", "__dict__"}
+        and all(_reads_as_initialised(cls, it) for it in declared_fields(cls))
+    )
+
+
+def _reads_as_initialised(cls: type, field: Field) -> bool:
+    """Whether the field always has its argument or its default, with no descriptor in between."""
+    member = static_member(cls, field.name)
+    in_slot = isinstance(member, types.MemberDescriptorType)
+    if not in_slot and inspect.isdatadescriptor(member):
+        return False
+    if field.in_init or field.factory is not UNBOUND:
+        return True
+    return field.default is not UNBOUND and (in_slot or member is field.default)
 
 
 def has_own_equality(cls: type) -> bool:
-    method = cls.__eq__
-    return inspect.isfunction(method) and not is_generated(method) and not is_foreign(method)
+    return defines(cls, "__eq__")
 
 
 def declared_fields(cls: Any) -> tuple[Field, ...]:
     """Those of a NamedTuple or dataclass."""
+    return tuple(it for it in constructor_fields(cls) if it.stored)
+
+
+def constructor_fields(cls: Any) -> tuple[Field, ...]:
+    """The declared fields, with each `InitVar` in its place among them."""
     if is_named_tuple(cls):
         defaults = cls._field_defaults
         return tuple(
@@ -110,9 +170,10 @@ def declared_fields(cls: Any) -> tuple[Field, ...]:
             it.init,
             it.kw_only is True,
             it.compare,
-            it.compare if it.hash is None else it.hash,
+            it._field_type.name == "_FIELD",
         )
-        for it in (dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ())
+        for it in getattr(cls, "__dataclass_fields__", {}).values()
+        if it._field_type.name != "_FIELD_CLASSVAR"
     )
 
 
@@ -141,6 +202,41 @@ def instance_fields(value: Any) -> dict[str, Any]:
     return {name: it for name, it in found.items() if not isinstance(getattr(cls, name, 0), cached)}
 
 
+def cached_names(cls: type) -> tuple[str, ...]:
+    """Those of the class's attributes that are a `cached_property`."""
+    members = {name: it for base in reversed(cls.__mro__) for name, it in vars(base).items()}
+    return tuple(name for name, it in members.items() if isinstance(it, functools.cached_property))
+
+
+def holds_only_fields(record: Any) -> bool:
+    """Whether all else that a record holds is what its cached properties would give again."""
+    cls = type(record)
+    others = vars(record).keys() - {it.name for it in declared_fields(cls)}
+    return all(
+        isinstance(member := static_member(cls, name), functools.cached_property)
+        and same_data(vars(record)[name], member.func(record))
+        for name in others
+    )
+
+
+def same_data(one: Any, other: Any) -> bool:
+    """Whether two values are alike in all that compiled code can read, whatever `==` says."""
+    cls = type(one)
+    if one is other or cls is not type(other) or isinstance(one, enum.Enum | type):
+        return one is other
+    if isinstance(one, dict):
+        return same_data(list(one.items()), list(other.items()))
+    if isinstance(one, tuple):
+        return same_data(list(record_items(one)), list(record_items(other)))
+    if isinstance(one, list | collections.deque):
+        return len(one) == len(other) and all(map(same_data, one, other))
+    if isinstance(one, int | float | str | bytes | bytearray | range | set | frozenset):
+        return bool(one == other)
+    if is_array(cls) or is_numpy_scalar(cls):
+        return same_data(one.tolist(), other.tolist())
+    return is_foreign(cls) or same_data(instance_fields(one), instance_fields(other))
+
+
 def bitboard_fields(cls: type) -> tuple[str, ...]:
     hints: dict[str, Any] = {}
     for base in reversed(cls.__mro__):
@@ -157,10 +253,10 @@ def hash_varies(value: object) -> bool:
     """Whether each Python process may hash this in its own way, as it does text."""
     if isinstance(value, int | float | range) or is_numpy_scalar(type(value)):
         return False
-    if isinstance(value, frozenset) or (
-        isinstance(value, tuple) and not has_own_equality(type(value))
-    ):
+    if isinstance(value, frozenset):
         return any(map(hash_varies, value))
-    if is_generated(type(value).__hash__):
+    if isinstance(value, tuple) and not defines(type(value), "__hash__"):
         return any(map(hash_varies, record_items(value)))
+    if is_generated(method := type(value).__hash__):
+        return any(hash_varies(getattr(value, name)) for name in fields_read(method))
     return True

@@ -1,11 +1,19 @@
 """Where a key goes in a set or dict. This runs compiled, and in Python to lay out constants."""
 
-import dataclasses
 import enum
 from collections.abc import Iterator
 from typing import Any
 
-from boardgames.compiler.classes import declared_fields, has_own_equality, is_numpy_scalar
+from boardgames.compiler.classes import (
+    declared_fields,
+    defines,
+    fields_read,
+    has_own_equality,
+    is_generated,
+    is_numpy_scalar,
+    is_value_class,
+    static_member,
+)
 from boardgames.compiler.primitives import (
     float_bits,
     mix,
@@ -47,7 +55,7 @@ def scattered(key: Any) -> int:
 def _summary(key: Any) -> int:
     if of_class(is_unhashable, key):
         raise TypeError("a list, set or dict is used as a key")
-    if of_class(has_own_equality, key):
+    if of_class(needs_own_hash, key):
         return hash(key)
     if isinstance(key, int):
         return wrap(key)
@@ -74,20 +82,41 @@ def _summary(key: Any) -> int:
 
 
 def _member_code(member: enum.Enum) -> int:
-    return _summary(member.name or member.value)
+    return _summary(member._name_ or member._value_)
 
 
 def is_unhashable(cls: type) -> bool:
-    return vars(next(it for it in cls.__mro__ if "__hash__" in vars(it)))["__hash__"] is None
+    return static_member(cls, "__hash__") is None
+
+
+def needs_own_hash(cls: type) -> bool:
+    """Whether only the class's `__hash__` can tell which keys a set or dict takes for the same.
+
+    Python wants both an equal hash and `==`, and a hash may look at data that `==` leaves out.
+    """
+    if has_own_equality(cls):
+        return True
+    if not _compares_fields(cls) or is_unhashable(cls):
+        return False
+    if defines(cls, "__hash__"):
+        return has_uncompared_fields(cls) or not is_value_class(cls)
+    hashed = fields_read(cls.__hash__) if is_generated(cls.__hash__) else ()
+    return not set(hashed) <= set(compared_names(cls))
 
 
 def _compares_fields(cls: type) -> bool:
-    return dataclasses.is_dataclass(cls) and cls.__eq__ is not object.__eq__
+    return is_generated(cls.__eq__)
 
 
 def compared_names(cls: type) -> tuple[str, ...]:
+    """The fields that `==` looks at; or, if it is the author's own, those declared as compared."""
+    if _compares_fields(cls):
+        return fields_read(cls.__eq__)
     return tuple(it.name for it in declared_fields(cls) if it.compared)
 
 
 def has_uncompared_fields(cls: type) -> bool:
-    return _compares_fields(cls) and not all(it.compared for it in declared_fields(cls))
+    """Whether the `==` of a dataclass leaves out a field."""
+    if not hasattr(cls, "__dataclass_fields__") or static_member(cls, "__eq__") is object.__eq__:
+        return False
+    return len(compared_names(cls)) < len(declared_fields(cls))

@@ -73,6 +73,8 @@ class Image:
             fields = self._fields(value, ordered) | {"$frozen": True}
             if not classes.is_foreign(shape.cls) and fields.keys() - names:
                 raise Misfit
+            # Of what `cached_property` has kept, the code has a field for all that it reads.
+            fields = getattr(value, "__dict__", {}) | fields
             self._side_by_side(shape, [fields.get(name, UNBOUND) for name in names], start)
         return self.objects[id(value), shape][1]
 
@@ -100,6 +102,8 @@ class Image:
                     raise Misfit
                 self._number(found[0], at, shape.size)
             case "record":
+                if hasattr(value, "__dict__") and not classes.holds_only_fields(value):
+                    raise Misfit
                 self._side_by_side(shape, record_items(value), at, shape.detail, value)
             case "union":
                 self._member(shape, value, at)
@@ -198,11 +202,13 @@ class Image:
 
 
 def _hashes_itself(key: Any) -> bool:
-    if classes.has_own_equality(type(key)):
+    if hashing.needs_own_hash(type(key)):
         return True
     if isinstance(key, tuple | frozenset):
         return any(map(_hashes_itself, key))
-    return any(_hashes_itself(getattr(key, it)) for it in hashing.compared_names(type(key)))
+    method = type(key).__eq__
+    compared = classes.fields_read(method) if classes.is_generated(method) else ()
+    return any(_hashes_itself(getattr(key, it)) for it in compared)
 
 
 def _interchangeable(value: Any, constant: Any) -> bool:

@@ -6,15 +6,26 @@ A warm start asks again, so these stand here and not among the passes, which it 
 import builtins
 import collections.abc
 import contextlib
-import dataclasses
+import dis
 import enum
 import inspect
+import itertools
 import re
 import types
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from boardgames.compiler.classes import declared_fields, is_foreign, is_generated
+from boardgames.compiler.classes import (
+    UNBOUND,
+    Field,
+    constructor_fields,
+    defines,
+    fields_read,
+    is_foreign,
+    is_generated,
+    static_member,
+)
+from boardgames.compiler.own_equality import attributes_compared
 
 
 def global_value(function: types.FunctionType, name: str) -> Any:
@@ -33,12 +44,12 @@ def class_member(cls: type, name: str) -> tuple[type, Any]:
 
 def enum_members(cls: Any) -> tuple[Any, ...]:
     """With the combinations of flags that fit in a byte, or in the class's first ten bits."""
-    found = dict.fromkeys(cls.__members__.values())
+    found = {id(it): it for it in cls.__members__.values()}  # an own __eq__ may not tell them apart
     if issubclass(cls, enum.Flag):
         for bits in range(1 << min(max(len(cls), 8), 10)):
             with contextlib.suppress(ValueError):
-                found.setdefault(cls(bits))
-    return tuple(it for it in found if type(it) is cls)
+                found.setdefault(id(cls(bits)), cls(bits))
+    return tuple(it for it in found.values() if type(it) is cls)
 
 
 def result_of(function: Callable[..., Any], *arguments: Any) -> Any:
@@ -62,9 +73,75 @@ def getter_recipe(getter: Any) -> Any:
     return getter.__reduce__()
 
 
-def has_init_variables(cls: type) -> bool:
-    hints = [it.type for it in getattr(cls, "__dataclass_fields__", {}).values()]
-    return any(isinstance(it, dataclasses.InitVar) or "InitVar" in str(it) for it in hints)
+class Initialiser(NamedTuple):
+    """What the `__init__` that `dataclasses` wrote for a class does."""
+
+    fields: tuple[Field, ...]
+    assigned: tuple[str, ...]
+    frozen: bool
+    calls_post_init: bool
+
+
+def initialiser(cls: type, method: types.FunctionType) -> Initialiser:
+    """`method` may have been written for a base of the class, and knows only that base."""
+    base = next(it for it in reversed(cls.__mro__) if vars(it).get("__init__") is method)
+    fields = constructor_fields(base)
+    mentioned = method.__code__.co_names + method.__code__.co_consts
+    return Initialiser(
+        fields,
+        tuple(it.name for it in fields if it.stored and it.name in mentioned),
+        vars(base)["__dataclass_params__"].frozen,
+        "__post_init__" in mentioned,
+    )
+
+
+def metaclass_defines(cls: type, name: str) -> bool:
+    return defines(type(cls), name)
+
+
+def is_abstract(cls: type) -> bool:
+    return inspect.isabstract(cls)
+
+
+def is_tuple_field(cls: Any, name: str) -> bool:
+    """Whether the name gives an item of a NamedTuple, and no subclass has taken it over."""
+    declaring = next(it for it in cls.__mro__ if "_fields" in vars(it))
+    return name in cls._fields and static_member(cls, name) is vars(declaring)[name]
+
+
+def has_usual_make(cls: Any) -> bool:
+    return is_foreign(cls._make.__func__)
+
+
+def fields_in_equality(cls: type) -> tuple[str, ...] | None:
+    """The attributes that equal instances are sure to have equal, or None if that is not known."""
+    if is_generated(cls.__eq__):
+        return fields_read(cls.__eq__)
+    if not defines(cls, "__eq__"):
+        return field_names(cls)
+    return attributes_compared(static_member(cls, "__eq__"))
+
+
+def compares_by_identity(cls: type) -> bool:
+    return static_member(cls, "__eq__") is object.__eq__
+
+
+def converts_itself(cls: type) -> bool:
+    """Whether an enum of numbers has a conversion of its own."""
+    names = ("__int__", "__float__", "__round__", "__floor__", "__ceil__", "__trunc__")
+    return issubclass(cls, int | float) and defines(cls, *names)
+
+
+def customises_copying(cls: type) -> bool:
+    """Whether `copy` runs code of the author's, other than `__copy__`, to copy an instance."""
+    hooks = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__getnewargs__")
+    methods = [getattr(cls, it) for it in hooks if defines(cls, it)]
+    sets_slots = hasattr(cls, "__slots__") and defines(cls, "__setattr__")
+    return sets_slots or not all(map(is_foreign, methods))
+
+
+def field_names(cls: type) -> tuple[str, ...]:
+    return tuple(it.name for it in constructor_fields(cls) if it.stored)
 
 
 def is_subclass(cls: type, *wanted: type) -> bool:
@@ -81,17 +158,29 @@ def names_in_path(path: str) -> tuple[str, ...]:
 
 
 def hashes_itself(cls: type) -> bool:
-    return (
-        inspect.isfunction(cls.__hash__) and not hashes_fields(cls) and not is_foreign(cls.__hash__)
-    )
+    return defines(cls, "__hash__")
+
+
+def hashes_by_identity(cls: type) -> bool:
+    return static_member(cls, "__hash__") is object.__hash__
+
+
+def hashed_attributes(cls: type) -> tuple[str, ...] | None:
+    """The attributes that an instance's hash may rest on, or None if that may be any."""
+    method = cls.__hash__
+    if is_generated(method):
+        return fields_read(method)
+    code = method.__code__
+    stored = (type(UNBOUND), types.MemberDescriptorType, int, str, tuple, types.NoneType)
+    direct = all(isinstance(static_member(cls, it), stored) for it in code.co_names)
+    # Any function that is given the instance may read all of it.
+    steps = itertools.pairwise(it.opname for it in dis.get_instructions(code))
+    handed_on = any("LOAD_FAST" in step and then != "LOAD_ATTR" for step, then in steps)
+    return code.co_names if direct and not handed_on and not code.co_cellvars else None
 
 
 def hashes_fields(cls: type) -> bool:
     return is_generated(cls.__hash__)
-
-
-def hashed_names(cls: type) -> tuple[str, ...]:
-    return tuple(it.name for it in declared_fields(cls) if it.hashed)
 
 
 def has_own_text(cls: Any) -> bool:
@@ -115,7 +204,7 @@ def parsed_format(spec: str) -> Format | None:
 
 
 def members_by_value(cls: Any) -> dict[Any, Any]:
-    return {member.value: member for member in enum_members(cls)}
+    return {member._value_: member for member in enum_members(cls)}
 
 
 def makes_up_members(cls: Any) -> bool:
@@ -126,11 +215,9 @@ def members_by_name(cls: Any) -> dict[str, Any]:
     return dict(cls.__members__)
 
 
-def is_frozen_dataclass(cls: Any) -> bool:
-    return dataclasses.is_dataclass(cls) and cls.__dataclass_params__.frozen  # type: ignore[union-attr]
-
-
 def is_own_sequence(cls: type) -> bool:
+    if issubclass(cls, tuple | list | range | collections.deque):
+        return defines(cls, "__len__", "__getitem__", "__iter__")
     return issubclass(cls, collections.abc.Sequence) and not issubclass(cls, str | bytes)
 
 

@@ -37,6 +37,14 @@ def test_the_proof_is_pythons(bg, case, right):
     assert solved(bg, CASES / f"{case}.py").items() >= (right | {"compiled": True}).items()
 
 
+@pytest.mark.parametrize("flags", [(), ("--no-compile",)])
+@pytest.mark.parametrize(("case", "result"), [("flyweight", "loss"), ("inherited_order", "draw")])
+def test_a_proof_that_rests_on_classes(bg, case, result, flags):
+    line = ("solve", "g", "--table-mb", 1, "--json", *flags)
+    found = bg("--plugin", CASES / f"{case}.py", *line).json
+    assert (found["result"], found["compiled"]) == (result, not flags)
+
+
 def test_a_counter_has_zero_for_a_missing_key(bg):
     ran = bg("--plugin", CASES / "counter_constant.py", "perft", "bonus", "--depth", 4, "--json")
     assert (ran.json["nodes"], ran.json["compiled"]) == (24, True)

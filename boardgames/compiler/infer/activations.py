@@ -54,6 +54,7 @@ class Activations(Builder):
         version, code = self.version, self.version.code
         failure, version.failure = version.failure, None
         version.callees, version.obstacles, version.ordered_sets = {}, [], []
+        version.caches = []
         inputs = self.fresh(self.types.read(version.inputs))
         self.block.parameters = k.registers([inputs])
         self.function.shared = inputs.kind.items

@@ -9,21 +9,24 @@ import types
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from boardgames.compiler import classes, ir, questions
+from boardgames.compiler import cache_questions, classes, ir, questions
 from boardgames.compiler.classes import UNBOUND
 from boardgames.compiler.infer import integers, sequences
 from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer.builder import Builder
 from boardgames.compiler.infer.kinds import Const, Kind, Object, OneOf, Record, Value, known
-from boardgames.compiler.infer.lattice import CONSTANT, FROZEN, MADE
-from boardgames.compiler.library import numbers, records, strings, tuples
+from boardgames.compiler.infer.lattice import CONSTANT, FROZEN, KEYED, MADE, ORIGIN, REMADE
+from boardgames.compiler.library import intrinsics, numbers, records, strings, tuples
 from boardgames.compiler.library.registry import implementation, implemented_fields
 from boardgames.compiler.obstacle import Obstacle
 
 UNCHANGEABLE = (
-    "a constant, a state or a cached result is changed here; change a copy, and for a memo "
-    "use functools.cache"
+    "a constant, a state, or the argument or result of a cached function is changed here; change "
+    "a copy, and for a memo use functools.cache"
 )
+_METHODS = (types.FunctionType, classes.CachedFunction)
+_METHODS += (types.WrapperDescriptorType, types.MethodDescriptorType)  # type: ignore[assignment]
+"""What takes the instance as its first argument when a class holds it."""
 _ADVICE = {(str, "format"): "use an f-string", (str, "__mod__"): "use an f-string"}
 
 
@@ -84,13 +87,13 @@ def special_method(b: Builder, receiver: Value, name: str, after: Any = None) ->
         if after is None
         else b.look(questions.inherited_member, cls, after, name)
     )
-    if found is UNBOUND or found[0] is object or found[1] is None:
+    if found is UNBOUND or found[0] is object:
         return None
     owner, member = found
-    if classes.is_generated(member) or (
-        classes.is_named_tuple(owner) and name in records.OF_TUPLES
-    ):
-        owner, member = type(None), records.GENERATED.get(name)
+    if member is None:
+        b.fail(f"TypeError: {cls.__name__} has turned {name} off")
+    if name in records.OF_TUPLES and classes.is_named_tuple(owner) and "_fields" in vars(owner):
+        member = records.OF_TUPLES[name]
     elif classes.is_foreign(owner):
         # A subclass of list, say, is not held as a list is.
         held_alike = (
@@ -98,6 +101,8 @@ def special_method(b: Builder, receiver: Value, name: str, after: Any = None) ->
         )
         standing_in = [getattr(implementation(it), name, None) for it in (cls, *owner.__mro__)]
         member = next(filter(inspect.isfunction, standing_in), None) if held_alike else None
+    elif not isinstance(member, _METHODS):
+        raise Obstacle(f"{cls.__name__}.{name} cannot be compiled; write it as a plain method")
     if member is None:
         advice = _ADVICE.get((cls, name), "write it out with what docs/subset.md lists")
         raise Obstacle(f"{cls.__name__}.{name} cannot be compiled; {advice}")
@@ -137,9 +142,17 @@ def attribute(
             message = f"AttributeError: {describe(member.kind)} has no attribute {name}"
             return missing() if missing else b.fail(message)
 
-        return b.narrow(_attribute(b, member, name, absent))
+        if missing is None and not _defines(b, member, "__getattr__"):
+            return b.narrow(_attribute(b, member, name, absent))
+        # Python does not let an AttributeError from a property get past this lookup.
+        with b.catching_nothing():
+            return b.narrow(_attribute(b, member, name, absent))
 
     return b.split(owner, look_up)
+
+
+def _defines(b: Builder, owner: Value, name: str) -> bool:
+    return b.look(classes.defines, class_of(owner.kind), name) is True
 
 
 def _attribute(b: Builder, owner: Value, name: str, absent: Callable[[], Value]) -> Value:
@@ -156,15 +169,22 @@ def _attribute(b: Builder, owner: Value, name: str, absent: Callable[[], Value])
             return method_value(b, known(own), owner)
     found = b.look(questions.class_member, cls, name)
     holder, member = (None, UNBOUND) if found is UNBOUND else found
-    if isinstance(kind, Const | OneOf) and not _is_method(b, owner, name, holder, member):
+    if isinstance(kind, Const | OneOf) and not _is_method(b, owner, name, member):
         value = table_lookup(b, owner, questions.attribute_named, name)
         lazy = isinstance(value.kind, Const) and isinstance(value.kind.value, Iterator)
         if not (isinstance(member, property) and (lazy or value.kind is Const(UNBOUND))):
+            if isinstance(member, property) and not classes.is_foreign(holder):
+                getter = b.look(questions.attribute_named, "fget", member)
+                for instance in _instances(b, kind):
+                    result = b.look(questions.attribute_named, name, instance)
+                    note_remade(b, result, getter, instance)
             return bound(b, value, absent)
-    if name == "__class__":
+    if _defines(b, owner, "__getattribute__"):
+        raise Obstacle("__getattribute__ cannot be compiled; write a property")
+    if name == "__class__" and holder is object:
         return known(cls)
-    if isinstance(member, property) and not classes.is_foreign(holder):
-        return b.call(known(b.look(questions.attribute_named, "fget", member)), [owner], {})
+    if _overrides_instance(b, member) and not classes.is_foreign(holder):
+        return _bind(b, owner, name, holder, member)
 
     def from_class() -> Value:
         if found is not UNBOUND and not isinstance(member, types.MemberDescriptorType):
@@ -179,40 +199,78 @@ def _attribute(b: Builder, owner: Value, name: str, absent: Callable[[], Value])
         )
     if isinstance(kind, Record) and b.types.is_value_class(cls):
         names = [it.name for it in b.look(classes.declared_fields, cls)]
-        if name in names:
+        if name in names and (
+            not classes.is_named_tuple(cls) or b.look(questions.is_tuple_field, cls, name)
+        ):
             return owner.item(names.index(name))
     if isinstance(kind, Object) and not classes.is_foreign(cls) and name in b.types.fields(kind):
-        return bound(b, field(b, owner, name), from_class)
+        held = field(b, owner, name)
+        if Const(classes.Marker.PERHAPS_CACHED) in k.members(held.kind):
+            unknown = b.has_tag(held, lambda it: it is Const(classes.Marker.PERHAPS_CACHED))
+            advice = f"a copy may have kept the original's {name}; call the class to make a new one"
+            b.choose(unknown, lambda: b.fail(advice), lambda: k.NONE)
+        return bound(b, b.narrow(held), from_class)
     return from_class()
 
 
-def _is_method(b: Builder, owner: Value, name: str, holder: Any, member: Any) -> bool:
+def _instances(b: Builder, kind: Kind) -> list[object]:
+    return [kind.value] if isinstance(kind, Const) else b.types.instances(class_of(kind))
+
+
+def note_remade(b: Builder, result: object, *call: Any) -> None:
+    """Notes that a constant is the result of a function and arguments that Python calls again."""
+    for cls in dict.fromkeys(map(type, cache_questions.parts_with_identity(result))):
+        calls = b.program.remade[cls]
+        if (key := tuple(map(k.exactly, call))) not in calls:
+            calls[key] = None
+            b.types.notify(b.types.cell(b.types.instance_kind(cls).site, REMADE))
+
+
+def _overrides_instance(b: Builder, member: Any) -> bool:
+    """Whether a class's attribute is a property, or another descriptor that takes assignments."""
+    return isinstance(member, property) or (
+        b.look(classes.defines, type(member), "__get__") is True
+        and b.look(classes.defines, type(member), "__set__", "__delete__") is True
+    )
+
+
+def _is_method(b: Builder, owner: Value, name: str, member: Any) -> bool:
     """Whether a constant's attribute is a method of its class, not hidden by one of its own."""
     cls = class_of(owner.kind)
-    if issubclass(cls, type | types.ModuleType) or not inspect.isroutine(member):
+    if issubclass(cls, type | types.ModuleType) or not isinstance(member, _METHODS):
         return False
-    if isinstance(member, functools.cached_property) or not callable(member):
-        return False
-    if not (isinstance(owner.kind, Const) and not classes.is_foreign(cls)):
+    if classes.is_foreign(cls):
         return True
-    return b.look(questions.has_own_attribute, owner.kind.value, name) is not True
+    if _defines(b, owner, "__getattribute__"):
+        return False
+    instances = _instances(b, owner.kind)
+    return not any(b.look(questions.has_own_attribute, it, name) is True for it in instances)
 
 
-def _bind(b: Builder, owner: Value, name: str, holder: Any, member: Any) -> Value:
-    if isinstance(member, staticmethod | classmethod) and name != "_make":
-        function = known(b.look(questions.attribute_named, "__func__", member))
+def _bind(
+    b: Builder, owner: Value, name: str, holder: Any, member: Any, after: Any = None
+) -> Value:
+    """What a class's attribute is to an instance. `after` is the class that `super` skips."""
+    cls = class_of(owner.kind)
+    if b.look(classes.defines, type(member), "__get__") is True:
+        return call_special(b, known(member), "__get__", owner, known(cls))
+    if isinstance(member, property) and not classes.is_foreign(holder):
+        return b.call(known(b.look(questions.attribute_named, "fget", member)), [owner], {})
+    if isinstance(member, staticmethod | classmethod):
+        function = b.look(questions.attribute_named, "__func__", member)
         if isinstance(member, staticmethod):
-            return function
-        return method_value(b, function, known(class_of(owner.kind)))
-    if isinstance(member, functools.cached_property):
-        function = known(b.look(questions.attribute_named, "func", member))
-        return b.apply(records.cached_attribute, function, owner)
-    if not hasattr(type(member), "__get__"):
+            return known(function)
+        if isinstance(function, _METHODS):
+            return method_value(b, known(function), known(cls))
+    elif isinstance(member, functools.cached_property) and after is None:
+        function = b.look(questions.attribute_named, "func", member)
+        return b.apply(intrinsics.cached_attribute, owner, known(name), known(function))
+    elif not hasattr(type(member), "__get__"):
         return known(member)
-    if not callable(member):
-        raise Obstacle(f"{describe(owner.kind)}.{name} cannot be compiled; use a plain attribute")
-    method = special_method(b, owner, name) if holder is not object else known(member)
-    return method_value(b, method or known(member), owner)
+    elif isinstance(member, _METHODS):
+        method = special_method(b, owner, name, after) if holder is not object else None
+        return method_value(b, method or known(member), owner)
+    raise Obstacle(f"{describe(owner.kind)}.{name} cannot be compiled; use a plain attribute")
 
 
 def _from_super(b: Builder, proxy: Value, name: str) -> Value:
@@ -221,12 +279,7 @@ def _from_super(b: Builder, proxy: Value, name: str) -> Value:
         found = b.look(questions.inherited_member, class_of(receiver.kind), after, name)
         if found is UNBOUND:
             raise Obstacle(f"super().{name} cannot be compiled here; name the class")
-        if isinstance(found[1], property):
-            return b.call(
-                known(b.look(questions.attribute_named, "fget", found[1])), [receiver], {}
-            )
-        method = special_method(b, receiver, name, after) or known(found[1])
-        return method_value(b, method, receiver)
+        return _bind(b, receiver, name, found[0], found[1], after)
 
     return b.split(proxy.item(1), inherited)
 
@@ -270,7 +323,7 @@ def new_object(b: Builder, kind: Object) -> Value:
     made = Value(kind, (b.op("object", ir.POINTER, detail=sum(it.size for it in fields.values())),))
     set_field(b, made, FROZEN, k.FALSE)
     for name in list(fields)[1:] if not classes.is_foreign(kind.cls) else ():
-        set_field(b, made, name, known(UNBOUND))
+        set_field(b, made, name, k.NONE if name == ORIGIN else known(UNBOUND))
     return made
 
 
@@ -339,16 +392,29 @@ def set_attribute(
         if not plainly and special_method(b, owner, "__setattr__"):
             return call_special(b, owner, "__setattr__", known(name), value)
         found = b.look(questions.class_member, cls, name)
-        if found is not UNBOUND and isinstance(found[1], property):
-            return b.call(
-                known(b.look(questions.attribute_named, "fset", found[1])), [owner, value], {}
-            )
-        if found is not UNBOUND and isinstance(found[1], functools.cached_property):
-            raise Obstacle(
-                f"{name} is a cached_property, which cannot be set; use a plain attribute"
-            )
-        if found is UNBOUND and b.look(questions.class_member, cls, "__dict__") is UNBOUND:
+        member = UNBOUND if found is UNBOUND else found[1]
+        if b.look(classes.defines, type(member), "__set__", "__delete__") is True:
+            return call_special(b, known(member), "__set__", owner, value)
+        if isinstance(member, property):
+            setter = b.look(questions.attribute_named, "fset", member)
+            return b.call(known(setter), [owner, value], {})
+        if isinstance(member, types.GetSetDescriptorType):
+            raise Obstacle(f"{name} cannot be set in compiled code; make a new object")
+        in_slot = isinstance(member, types.MemberDescriptorType)
+        if not in_slot and b.look(questions.class_member, cls, "__dict__") is UNBOUND:
             b.fail(f"AttributeError: {name} is not among the slots of {cls.__name__}")
         touch(b, owner)
+        _require_hash_unchanged(b, owner, name)
     set_field(b, owner, name, value)
     return k.NONE
+
+
+def _require_hash_unchanged(b: Builder, owner: Value, name: str) -> None:
+    """Python's sets and dicts keep the hash that a key had at first, and compiled ones do not."""
+    assert isinstance(owner.kind, Object)
+    if KEYED in b.types.fields(owner.kind):
+        hashed = b.look(questions.hashed_attributes, owner.kind.cls)
+        if not isinstance(hashed, tuple) or name in hashed:
+            is_key = b.has_tag(field(b, owner, KEYED), lambda it: it is not Const(UNBOUND))
+            advice = "a key of a set or dict is changed here; make a new object"
+            b.choose(is_key, lambda: b.fail(advice), lambda: k.NONE)

@@ -9,19 +9,17 @@ from collections.abc import Callable
 from typing import Any
 
 from boardgames.compiler import classes, questions
-from boardgames.compiler.classes import UNBOUND
-from boardgames.compiler.infer import attributes, sequences
+from boardgames.compiler.infer import attributes, caching, sequences
 from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer.arguments import Keywords, bind, spread_out
 from boardgames.compiler.infer.attributes import class_of
 from boardgames.compiler.infer.builder import Builder, Spread
-from boardgames.compiler.infer.construction import construct
+from boardgames.compiler.infer.construction import call_generated, construct
 from boardgames.compiler.infer.folding import PURE, fold
 from boardgames.compiler.infer.kinds import Const, Record, Value, known
 from boardgames.compiler.library import functions, intrinsics, records
 from boardgames.compiler.library.intrinsics import Intrinsic
 from boardgames.compiler.library.registry import REPLACEMENTS, implementation
-from boardgames.compiler.lower import tree
 from boardgames.compiler.lower.tree import Code
 from boardgames.compiler.observations import is_compilers_own
 from boardgames.compiler.obstacle import Obstacle
@@ -35,7 +33,6 @@ _HOLDERS = {operator.setitem: 2, setattr: 2, intrinsics.stored: 1, intrinsics.pa
 """Past so many arguments these can do with an unknown one, which they only hold."""
 _LISTED = {types.FunctionType, types.BuiltinFunctionType, type, Intrinsic}
 _LISTED |= {types.MethodDescriptorType, types.WrapperDescriptorType}
-_CACHED = type(functools.cache(len))
 _ADVICE = {
     "random": "the rules must give the same answer each time",
     "print": "remove it, or run with --no-compile",
@@ -77,7 +74,7 @@ def _call_object(b: Builder, callee: Value, arguments: list[Value], keywords: Ke
 
 
 def _call_constant(b: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value:
-    if inspect.ismethod(function) and function.__name__ != "_make":
+    if inspect.ismethod(function):
         receiver = known(function.__self__)
         return _call_constant(b, function.__func__, [receiver, *arguments], keywords)
     name = function if type(function) in _LISTED else None
@@ -98,7 +95,9 @@ def _call_constant(b: Builder, function: Any, arguments: list[Value], keywords: 
         if name in MEANINGS:
             return _call_meaning(b, function, arguments, keywords)
         function = REPLACEMENTS.get(name, function)
-    if type(function) is types.FunctionType and not _is_foreign_code(function):
+    if classes.is_generated(function):
+        return call_generated(b, function, arguments, keywords)
+    if type(function) is types.FunctionType and not classes.is_foreign_code(function):
         if arguments and arguments[0].kind is k.UNKNOWN and is_compilers_own(function):
             return arguments[0]
         code = b.program.code(function)
@@ -115,19 +114,11 @@ def _call_constant(b: Builder, function: Any, arguments: list[Value], keywords: 
         return _invoke(b, code, defaults, [], arguments, keywords)
     if isinstance(function, type) and not classes.is_foreign(function):
         return construct(b, function, arguments, keywords)
-    if isinstance(function, _CACHED):
-        return _call_cached(b, function, arguments, keywords)
+    if isinstance(function, classes.CachedFunction):
+        return caching.call_cached(b, function, arguments, keywords)
     if not classes.is_foreign(type(function)):
         return _call_object(b, known(function), arguments, keywords)
     return _call_foreign(b, function, arguments, keywords)
-
-
-def _is_foreign_code(function: types.FunctionType) -> bool:
-    """`functools.wraps` makes a function's own `__module__` unreliable."""
-    home = function.__globals__.get("__name__", "__main__")
-    if home == "functools" and "_from_" in function.__code__.co_name:
-        return False  # what `total_ordering` adds is plain Python
-    return bool(classes.is_foreign_module(home)) or classes.is_generated(function)
 
 
 def _call_foreign(b: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value:
@@ -142,8 +133,8 @@ def _call_foreign(b: Builder, function: Any, arguments: list[Value], keywords: K
     if isinstance(function, operator.itemgetter | operator.attrgetter):
         cls, wanted = b.look(questions.getter_recipe, function)
         return call(b, b.apply(cls, *map(known, wanted)), arguments, keywords)
-    if name == "_make" and isinstance(owner, type):
-        return b.apply(records.from_items, known(owner), *arguments)
+    if name == "_make" and classes.is_foreign(function):
+        return b.call(known(records.from_items), arguments, keywords)
     if implementation(type(owner)):
         return call(b, attributes.attribute(b, known(owner), name), arguments, keywords)
     method = getattr(implementation(getattr(function, "__objclass__", object)), name, None)
@@ -181,30 +172,6 @@ def _call_meaning(b: Builder, function: Any, arguments: list[Value], keywords: K
 
 
 _signature = functools.cache(inspect.signature)
-
-
-def _call_cached(b: Builder, cached: Any, arguments: list[Value], keywords: Keywords) -> Value:
-    if not keywords and all(k.is_known(it.kind) for it in arguments):
-        result = b.look(questions.result_of, cached, *(k.value_of(it.kind) for it in arguments))
-        if result is not UNBOUND:
-            return known(result)
-    function = b.look(questions.attribute_named, "__wrapped__", cached)
-    if (
-        inspect.isfunction(function)
-        and not _is_foreign_code(function)
-        and _is_cheap(b.program.code(function))
-    ):
-        return b.apply(records.frozen, _call_constant(b, function, arguments, keywords))
-    return call(b, known(functions.call_cached), [known(function), *arguments], keywords)
-
-
-def _is_cheap(code: Code) -> bool:
-    """Whether working it out again beats looking it up: it has operators, and one loop at most."""
-    nodes = list(tree.walk(code.body))
-    callees = [it.function for it in nodes if isinstance(it, tree.Call)]
-    loops = [it for it in nodes if isinstance(it, tree.Repetition)]
-    simple = all(isinstance(it, tree.Constant) and not isinstance(it.value, type) for it in callees)
-    return simple and [type(it) for it in loops] in ([], [tree.For])
 
 
 def _invoke(

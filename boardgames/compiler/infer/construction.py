@@ -1,6 +1,7 @@
 """Making instances of an author's classes."""
 
 import enum
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -12,48 +13,110 @@ from boardgames.compiler.infer.arguments import Keywords, bind, spread_out
 from boardgames.compiler.infer.attributes import class_of
 from boardgames.compiler.infer.builder import Builder, Spread
 from boardgames.compiler.infer.kinds import Value, known
+from boardgames.compiler.infer.lattice import MADE
 from boardgames.compiler.library import records
 from boardgames.compiler.lower.tree import Parameters
 from boardgames.compiler.obstacle import Obstacle
 
+_COMPARISONS = {f"__{it}__": getattr(operator, it) for it in ("eq", "lt", "le", "gt", "ge")}
+
 
 def construct(b: Builder, cls: Any, arguments: list[Value], keywords: Keywords) -> Value:
+    if b.look(questions.metaclass_defines, cls, "__call__"):
+        raise Obstacle(f"{cls.__name__}'s metaclass has a __call__; use a function to make it")
     if issubclass(cls, enum.Enum):
         return b.call(known(records.member_with_value), [known(cls), *arguments], keywords)
+    if b.look(classes.defines, cls, "__del__"):
+        raise Obstacle(f"{cls.__name__} cannot be compiled, as it has a __del__; remove that")
     creator, _ = b.look(questions.class_member, cls, "__new__")
+    holder, initialiser = b.look(questions.class_member, cls, "__init__")
     if classes.is_named_tuple(cls) and "_fields" in vars(creator):
-        return _with_fields(b, cls, arguments, keywords, lambda it: new_record(b, cls, it))
-    if creator is not object or type(cls).__call__ is not type.__call__:
+        fields = b.look(classes.declared_fields, cls)
+        made = _with_fields(b, cls, fields, arguments, keywords, lambda it: _record(b, cls, it))
+        if holder is object:
+            return made
+    elif creator is not object:
         inherits = f"a subclass of {creator.__name__}" if creator is not cls else "its own __new__"
         raise Obstacle(f"{cls.__name__} cannot be compiled, as {inherits}; use a plain class")
-    _, initialiser = b.look(questions.class_member, cls, "__init__")
-    if classes.is_generated(initialiser):
-        return _with_fields(b, cls, arguments, keywords, lambda it: _new_dataclass(b, cls, it))
-    made = attributes.new_object(b, b.types.instance_kind(cls))
-    b.call(known(initialiser), [made, *arguments], keywords)
+    elif b.look(questions.is_abstract, cls):
+        b.fail(f"TypeError: {cls.__name__} is abstract")
+    elif b.types.is_value_class(cls):
+        return _initialise(b, cls, initialiser, None, arguments, keywords)
+    else:
+        made = attributes.new_object(b, b.types.instance_kind(cls))
+    method = attributes.special_method(b, made, "__init__") or known(initialiser)
+    result = b.call(method, [made, *arguments], keywords)
+    if result.kind is not k.UNKNOWN:
+        is_none = b.has_tag(result, lambda it: it is k.NONE.kind)
+        b.require(is_none, TypeError, "__init__ must return None")
     return made
+
+
+def call_generated(b: Builder, method: Any, arguments: list[Value], keywords: Keywords) -> Value:
+    """Calls a method that `dataclasses` wrote."""
+    name = method.__name__
+    if name == "__setattr__":
+        b.fail("a frozen dataclass is changed")
+    supported = name in _COMPARISONS or name in ("__hash__", "__init__")
+    if not supported or not arguments or type(arguments[0]) is Spread:
+        raise Obstacle(f"a dataclass's {name} cannot be compiled; write it out")
+    first, *others = arguments
+
+    def call_on(instance: Value) -> Value:
+        if instance.kind is k.UNKNOWN:
+            return instance
+        if name == "__init__":
+            _initialise(b, class_of(instance.kind), method, instance, others, keywords)
+            return k.NONE
+        names = known(b.look(classes.fields_read, method))
+        if name == "__hash__":
+            return b.call(known(records.hash_fields), [names, instance, *others], keywords)
+        test = known(_COMPARISONS[name])
+        return b.call(known(records.compare_fields), [test, names, instance, *others], keywords)
+
+    return b.split(first, call_on)
+
+
+def _initialise(
+    b: Builder, cls: type, method: Any, made: Value | None, arguments: list[Value], named: Keywords
+) -> Value:
+    """Runs a generated `__init__` on the object `made`, or with None makes a record by it."""
+    recipe = b.look(questions.initialiser, cls, method)
+    if recipe is UNBOUND:
+        raise Obstacle(f"this __init__ is not of a base of {cls.__name__}; inherit from its class")
+
+    def go(values: Keywords) -> Value:
+        instance = made or _record(b, cls, values)
+        for name in recipe.assigned if made else ():
+            attributes.set_attribute(b, instance, name, values[name], plainly=recipe.frozen)
+        if recipe.calls_post_init:
+            passed = [values[it.name] for it in recipe.fields if not it.stored]
+            b.call(attributes.attribute(b, instance, "__post_init__"), passed, {})
+        return instance
+
+    return _with_fields(b, cls, recipe.fields, arguments, named, go)
 
 
 def _with_fields(
     b: Builder,
     cls: type,
+    fields: tuple[Field, ...],
     arguments: list[Value],
     keywords: Keywords,
-    go: Callable[[list[Value]], Value],
+    go: Callable[[Keywords], Value],
 ) -> Value:
     """Does what the generated constructor of a NamedTuple or dataclass does with its arguments."""
-    fields: tuple[Field, ...] = b.look(classes.declared_fields, cls)
     taken = [it for it in fields if it.in_init]
     wanted = Parameters(
         positional=tuple(it.name for it in taken if not it.keyword_only),
         keyword_only=tuple(it.name for it in taken if it.keyword_only),
         defaulted=tuple(it.name for it in taken if not (it.default is it.factory is UNBOUND)),
     )
-    if b.look(questions.has_init_variables, cls) is True:
-        raise Obstacle(f"{cls.__name__} has an InitVar, which cannot be compiled; make it a field")
     if arguments and type(arguments[-1]) is Spread:
         counts = range(len(arguments) - 1, len(wanted.positional) + 1)
-        return spread_out(b, arguments, counts, lambda it: _with_fields(b, cls, it, keywords, go))
+        return spread_out(
+            b, arguments, counts, lambda it: _with_fields(b, cls, fields, it, keywords, go)
+        )
     try:
         given = bind(b, wanted, arguments, keywords)
     except TypeError:
@@ -62,36 +125,35 @@ def _with_fields(
     def default(field: Field) -> Value:
         return known(field.default) if field.factory is UNBOUND else b.apply(field.factory)
 
-    return go([given.get(it.name) or default(it) for it in fields])
+    return go({it.name: given.get(it.name) or default(it) for it in fields})
+
+
+def _record(b: Builder, cls: type, values: Keywords) -> Value:
+    return new_record(b, cls, [values[it.name] for it in b.look(classes.declared_fields, cls)])
 
 
 def new_record(b: Builder, cls: type, fields: list[Value]) -> Value:
+    b.types.raise_flag(b.types.instance_kind(cls).site, MADE)
     made = b.pack(cls, [*map(b.narrow, fields), known(0)])
     return b.convert(made, b.types.class_record(cls, made.kind))
-
-
-def _new_dataclass(b: Builder, cls: type, fields: list[Value]) -> Value:
-    if b.types.is_value_class(cls):
-        made = new_record(b, cls, fields)
-    else:
-        made = attributes.new_object(b, b.types.instance_kind(cls))
-        frozen = b.look(questions.is_frozen_dataclass, cls)
-        for field, value in zip(b.look(classes.declared_fields, cls), fields, strict=True):
-            attributes.set_attribute(b, made, field.name, value, plainly=frozen)
-    if attributes.special_method(b, made, "__post_init__"):
-        attributes.call_special(b, made, "__post_init__")
-    return made
 
 
 def replace(b: Builder, original: Value, changes: Keywords) -> Value:
     """`_replace` and `dataclasses.replace`."""
     cls = class_of(original.kind)
-    fields: tuple[Field, ...] = b.look(classes.declared_fields, cls)
+    fields: tuple[Field, ...] = b.look(classes.constructor_fields, cls)
     if not fields or changes.keys() - {it.name for it in fields if it.in_init}:
         b.fail(f"TypeError: {cls.__name__} has no such field to replace")
     if classes.is_named_tuple(cls):
+        if b.look(classes.defines, cls, "__iter__", "__len__") or not b.look(
+            questions.has_usual_make, cls
+        ):
+            advice = "which has its own __iter__, __len__ or _make; call the class"
+            raise Obstacle(f"_replace cannot be compiled for {cls.__name__}, {advice}")
         pairs = zip(fields, sequences.fields_of(b, original), strict=True)
         return new_record(b, cls, [changes.get(field.name, old) for field, old in pairs])
+    if any(not it.stored and it.default is UNBOUND and it.name not in changes for it in fields):
+        b.fail("replace() must be given each InitVar")
     kept = [it.name for it in fields if it.in_init and it.name not in changes]
     return construct(
         b, cls, [], {it: attributes.attribute(b, original, it) for it in kept} | changes

@@ -1,23 +1,17 @@
-"""`==` and `is`."""
+"""`==`, and equality as containers see it."""
 
 import enum
-import functools
 
-from boardgames.compiler import classes, hashing
-from boardgames.compiler.infer import integers, operators
+from boardgames.compiler import classes, hashing, questions
+from boardgames.compiler.infer import identity, operators
 from boardgames.compiler.infer import kinds as k
-from boardgames.compiler.infer.attributes import class_of, describe
+from boardgames.compiler.infer.attributes import class_of
 from boardgames.compiler.infer.builder import Builder
-from boardgames.compiler.infer.kinds import Const, Int, Kind, Record, Union, Value, known
-from boardgames.compiler.infer.lattice import CONSTANT
-from boardgames.compiler.infer.program import Restart
-from boardgames.compiler.ir import FLAG, POINTER, WORD
-
-_SHARED_INTS = (-5, 256)
-"""CPython has one object for each of these, and for each of the first 256 characters."""
+from boardgames.compiler.infer.identity import identical, parts_equal
+from boardgames.compiler.infer.kinds import Const, Int, Kind, Record, Union, Value
 
 
-def _group(cls: type) -> object:
+def group(cls: type) -> object:
     """Instances of two classes can be equal only if the classes are of one group."""
     if classes.is_numpy_scalar(cls) or issubclass(cls, int | float):
         return int
@@ -31,7 +25,7 @@ def _is_plain(b: Builder, kind: Kind) -> bool:
     if isinstance(kind, Int) or kind in (k.BOOL, k.CHAR, k.SYMBOL, k.NONE.kind):
         return True
     if isinstance(kind, Union):
-        groups = {_group(class_of(it)) for it in kind.items}
+        groups = {group(class_of(it)) for it in kind.items}
         return len(groups) == len(kind.items) and all(_is_plain(b, it) for it in kind.items)
     cls = class_of(kind)
     if b.look(classes.has_own_equality, cls) is not False:
@@ -41,7 +35,9 @@ def _is_plain(b: Builder, kind: Kind) -> bool:
         small |= cls is tuple and len(kind.value) < 5
         return small and _is_plain(b, b.types.general(kind))
     if isinstance(kind, k.OneOf):
-        return issubclass(cls, enum.Enum) or not b.look(hashing.compared_names, cls)
+        if issubclass(cls, enum.Enum):
+            return not b.look(hashing.has_uncompared_fields, cls)
+        return b.look(questions.compares_by_identity, cls) and not identity.is_in_doubt(b, cls)
     if not isinstance(kind, Record) or not (cls is tuple or b.types.is_value_class(cls)):
         return False
     if cls is not tuple:
@@ -51,15 +47,6 @@ def _is_plain(b: Builder, kind: Kind) -> bool:
     return all(_is_plain(b, it) for it in kind.items)
 
 
-def _parts_equal(b: Builder, left: Value, right: Value, kind: Kind) -> Value:
-    ours, theirs = b.convert(left, kind).parts, b.convert(right, kind).parts
-    if all(isinstance(it, int) for it in ours + theirs):
-        return known(ours == theirs)
-    pairs = zip(kind.slots, ours, theirs, strict=True)
-    flags = [b.compare("eq", slot.type, one, other) for slot, one, other in pairs]
-    return Value(k.BOOL, (functools.reduce(functools.partial(b.op, "and", FLAG), flags),))
-
-
 def compare(b: Builder, op: str, left: Value, right: Value) -> Value:
     if op not in ("eq", "ne") or type(left.kind) is type(right.kind) is Int:
         return operators.binary(b, op, left, right)
@@ -67,12 +54,14 @@ def compare(b: Builder, op: str, left: Value, right: Value) -> Value:
     def oriented(equal: Value) -> Value:
         return equal if op == "eq" else operators.negation(b, equal)
 
-    if _is_plain(b, left.kind) and _is_plain(b, right.kind):
+    operands = map(class_of, k.members(left.kind) + k.members(right.kind))
+    own_ne = op == "ne" and any(b.look(classes.defines, it, "__ne__") for it in operands)
+    if not own_ne and _is_plain(b, left.kind) and _is_plain(b, right.kind):
         if k.NONE.kind in (left.kind, right.kind):
             return oriented(identical(b, left, right))
         kind = b.types.join(left.kind, right.kind)
         if _is_plain(b, kind):
-            return oriented(_parts_equal(b, left, right, kind))
+            return oriented(parts_equal(b, left, right, kind))
     return operators.binary(
         b, op, left, right, otherwise=lambda x, y: oriented(_by_default(b, x, y))
     )
@@ -87,72 +76,25 @@ def same(b: Builder, left: Value, right: Value) -> Value:
     if k.FLOAT in k.members(left.kind):
         ordinary = operators.truth(b, compare(b, "eq", left, left))
         b.choose(ordinary, lambda: k.NONE, lambda: b.fail("a container holds NaN"))
+    if not any(b.look(classes.has_own_equality, class_of(it)) for it in k.members(left.kind)):
+        return _equal(b, left, right)
+    return b.split(left, lambda x: b.split(right, lambda y: _members_same(b, x, y)))
+
+
+def _equal(b: Builder, left: Value, right: Value) -> Value:
     return operators.truth(b, compare(b, "eq", left, right))
 
 
-def identical(b: Builder, left: Value, right: Value) -> Value:
-    for one, other in ((left, right), (right, left)):
-        if isinstance(one.kind, Const) and b.types.family(one.kind) is one.kind:
-            return b.has_tag(other, lambda it: it is one.kind)  # noqa: B023
-    return b.split(left, lambda x: b.split(right, lambda y: _members_identical(b, x, y)))
+def _members_same(b: Builder, left: Value, right: Value) -> Value:
+    """A container does not ask `__eq__` whether an object equals itself."""
+    cls = class_of(left.kind)
+    if cls is not class_of(right.kind) or not b.look(classes.has_own_equality, cls):
+        return _equal(b, left, right)
+    if identity.is_decidable(b, left, right):
+        return b.choose(identical(b, left, right), lambda: k.TRUE, lambda: _equal(b, left, right))
 
+    def unequal() -> Value:
+        advice = f"a container holds a {cls.__name__} that does not equal itself; mend __eq__"
+        return b.choose(_equal(b, left, left), lambda: k.FALSE, lambda: b.fail(advice))
 
-def _members_identical(b: Builder, left: Value, right: Value) -> Value:
-    cls, family = class_of(left.kind), b.types.family(left.kind)
-    undecided = f"whether two equal values of {describe(left.kind)} are one object; use == here"
-    if family != b.types.family(right.kind):
-        copied = cls is class_of(right.kind) and not classes.is_foreign(cls)
-        if copied and any(
-            b.types.has_flag(it.kind.site, CONSTANT)
-            for it in (left, right)
-            if isinstance(it.kind, k.Object)
-        ):
-            b.fail(f"only Python knows {undecided}")
-        return k.FALSE
-    if (
-        isinstance(left.kind, Const)
-        and isinstance(right.kind, Const)
-        and cls not in (str, float, tuple, range, bytes)
-    ):
-        return known(left.kind is right.kind)
-    ours, theirs = b.types.general(left.kind), b.types.general(right.kind)
-    if isinstance(ours, k.OneOf) or ours is k.BOOL:
-        return _parts_equal(b, left, right, ours)
-    if isinstance(ours, k.Object | k.Frame):
-        b.types.join(ours, theirs)  # so that a constant has one address
-        pointers = b.at_run_time(left).parts + b.at_run_time(right).parts
-        return Value(k.BOOL, (b.compare("eq", POINTER, *pointers),))
-    if b.types.is_value_class(cls):
-        for one, other in ((left, right), (right, left)):
-            if isinstance(one.kind, Const):
-                return _is_constant(b, other, one.kind.value)
-    if (
-        not isinstance(ours, Int | k.Atom | k.Seq)
-        and not issubclass(cls, tuple)
-        and not b.types.is_value_class(cls)
-    ):
-        b.fail(f"only Python knows {undecided}")
-
-    def if_equal() -> Value:
-        if isinstance(ours, Int):
-            b.fit(left, Int(*_SHARED_INTS), f"only Python knows {undecided}")
-        elif {ours, theirs} <= {k.CHAR, k.SYMBOL} and left.kind is not Const("") is not right.kind:
-            b.check(
-                b.compare("ult", WORD, b.at_run_time(left).parts[0], 256),
-                f"only Python knows {undecided}",
-            )
-        elif Const("") not in (left.kind, right.kind):
-            b.fail(f"only Python knows {undecided}")
-        return k.TRUE
-
-    return b.choose(same(b, left, right), if_equal, lambda: k.FALSE)
-
-
-def _is_constant(b: Builder, record: Value, constant: object) -> Value:
-    """Records are copied freely, so each carries the number of the constant that it came from."""
-    marked = b.types.marked.setdefault(type(constant), [])
-    number = next((at for at, it in enumerate(marked, 1) if it is constant), None)
-    if number is None:
-        marked.append(constant)
-        raise Restart
-    return integers.compare(b, "eq", record.item(len(record.kind.items) - 1), known(number))
+    return b.choose(_equal(b, left, right), lambda: k.TRUE, unequal)

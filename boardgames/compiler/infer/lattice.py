@@ -17,6 +17,12 @@ from boardgames.compiler.obstacle import Obstacle
 FROZEN = "$frozen"
 CONSTANT, MADE = "?constant", "?made"
 """Flags of a site: some of its objects must not change, and some are made by compiled code."""
+REMADE = "?remade"
+"""The readers of this cell of a class's site are told when `Program.remade` grows."""
+ORIGIN = "$origin"
+"""The field that says which call of a cached function made an object. See `identity`."""
+KEYED = "$keyed"
+"""The field that an object has once it is a key whose hash rests on its attributes."""
 SETTLED = 2
 """A cell that has grown this often rounds its ints up, so that it stops growing."""
 MAX_WORDS = 64
@@ -134,6 +140,11 @@ class Lattice:
                 if not name.startswith("?"):
                     found[name] = self.join(Const(UNBOUND), self.read(cell))
         return found
+
+    def attribute_names(self, kind: Object) -> list[str]:
+        """Of an object of the author's, but for the compiler's own and its cached properties."""
+        hidden = (FROZEN, ORIGIN, KEYED, *self.look(classes.cached_names, kind.cls))
+        return [name for name in self.fields(kind) if name not in hidden]
 
     def within(self, roots: Iterable[Kind]) -> Iterator[Kind]:
         """The kinds, and all that their values can reach."""
@@ -253,6 +264,11 @@ class Lattice:
             return Seq(cls, self.join_all(map(inner, value)))
         items = list(map(inner, classes.record_items(value)))
         if self.is_value_class(cls):
+            if hasattr(value, "__dict__") and not self.look(classes.holds_only_fields, value):
+                raise Obstacle(
+                    f"a {cls.__name__} has an attribute that its fields do not account for; "
+                    "make that a field"
+                )
             marked = self.marked.get(cls, ())
             items.append(k.exactly(next((at for at, it in enumerate(marked, 1) if it is value), 0)))
         return Record(cls, tuple(items))

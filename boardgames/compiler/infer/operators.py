@@ -53,12 +53,27 @@ def truth(b: Builder, value: Value) -> Value:
             return known(bool(member.kind.value))
         if isinstance(member.kind, k.Record) and isinstance(member.kind.cls, k.Keywords):
             return known(bool(member.kind.items))
-        for name in ("__bool__", "__len__"):
-            if special_method(b, member, name):
-                return truth(b, call_special(b, member, name))
-        return k.TRUE
+        if special_method(b, member, "__bool__"):
+            answer = call_special(b, member, "__bool__")
+            if answer.kind is not k.UNKNOWN:
+                is_bool = b.has_tag(answer, lambda it: class_of(it) is bool)
+                b.require(is_bool, TypeError, "__bool__ must return a bool")
+            return truth(b, b.narrow(answer))
+        return truth(b, length(b, member)) if special_method(b, member, "__len__") else k.TRUE
 
     return value if value.kind is k.BOOL else b.split(value, of_member)
+
+
+def length(b: Builder, value: Value) -> Value:
+    def of_member(member: Value) -> Value:
+        count = as_int(b, call_special(b, member, "__len__"))
+        if count.kind is not k.UNKNOWN and b.look(
+            classes.defines, class_of(member.kind), "__len__"
+        ):
+            b.require(integers.compare(b, "ge", count, known(0)), ValueError, "a negative length")
+        return count
+
+    return b.split(value, of_member)
 
 
 def _is_number(b: Builder, value: Value, *methods: str) -> bool:
@@ -218,7 +233,8 @@ def binary(
         ours, theirs = class_of(x.kind), class_of(y.kind)
         if k.UNKNOWN in (x.kind, y.kind):
             return k.ANYTHING
-        if _is_number(b, x, name) and _is_number(b, y, reflected):
+        first = (f"__i{op}__", name) if in_place else (name,)
+        if _is_number(b, x, *first) and _is_number(b, y, reflected):
             if classes.is_numpy_scalar(ours) or classes.is_numpy_scalar(theirs):
                 return _numpy(b, op, x, y)
             return _numbers(b, op, underlying(b, x), underlying(b, y), unbounded)
@@ -231,25 +247,39 @@ def binary(
                 b.fail(f"TypeError: {op} of {describe(x.kind)} and {describe(y.kind)}")
             return otherwise(x, y)
 
-        attempts = [
-            functools.partial(_try_method, b, method, receiver, other)
-            for method, receiver, other in ((name, x, y), (reflected, y, x))
-            if not _is_number(b, receiver, method)
-            and (op in COMPARISONS or method is name or ours is not theirs)
-        ]
-        # A subclass goes first, and so does any method before the `+` or `*` of a sequence.
-        repeats = op in ("add", "mul") and issubclass(ours, tuple | list | str)
-        if not classes.is_foreign(theirs) and (
-            repeats or (ours is not theirs and issubclass(theirs, ours))
-        ):
-            own = b.look(questions.class_member, theirs, reflected)
-            if op in COMPARISONS or (own is not classes.UNBOUND and not issubclass(ours, own[0])):
-                attempts.reverse()
-        if in_place and not _is_number(b, x):
+        def attempt(method: str, receiver: Value, other: Value) -> Value:
+            if not _is_number(b, receiver, method):
+                return _try_method(b, method, receiver, other)
+            # A number's own method takes any int, and that of a float any float too.
+            takes = int | float if issubclass(class_of(receiver.kind), float) else int
+            if not (_is_number(b, other) and issubclass(class_of(other.kind), takes)):
+                return Value(_NOT_IMPLEMENTED)
+            return _numbers(b, op, underlying(b, x), underlying(b, y), unbounded)
+
+        attempts = [functools.partial(attempt, name, x, y)]
+        if op in COMPARISONS or ours is not theirs:
+            goes_first = _reflection_goes_first(b, op, ours, theirs)
+            attempts.insert(0 if goes_first else 1, functools.partial(attempt, reflected, y, x))
+        if in_place and not _is_number(b, x, f"__i{op}__"):
             attempts.insert(0, functools.partial(_try_method, b, f"__i{op}__", x, y))
         return first_implemented(b, [*attempts, neither])
 
     return b.split(left, lambda x: b.split(right, lambda y: of_members(x, y)))
+
+
+def _reflection_goes_first(b: Builder, op: str, left: type, right: type) -> bool:
+    """A subclass goes first, and so does any method before the `+` or `*` of a sequence."""
+    if classes.is_foreign(right) or left is right:
+        return False
+    if op in COMPARISONS:
+        return left in right.__mro__
+    if b.look(classes.defines, right, f"__r{op}__") is not True:
+        return False
+    of_sequence = op in ("add", "mul") and issubclass(left, tuple | list | str)
+    if of_sequence and not b.look(classes.defines, left, f"__{op}__", f"__r{op}__"):
+        return True
+    ours, theirs = (b.look(classes.static_member, it, f"__r{op}__") for it in (left, right))
+    return left in right.__mro__ and ours is not theirs
 
 
 def _is_class(value: Value) -> bool:

@@ -39,6 +39,10 @@ class Program:
         self.causes = {Cause("compiled code cannot go on", None, ""): 0}
         self.aborts: set[int] = set()
         self.lasting_slots: dict[object, int] = {}
+        self.cache_keys: dict[object, dict[Kind, None]] = collections.defaultdict(dict)
+        """For each cached function, the kinds of the arguments of its calls."""
+        self.remade: dict[type, dict[tuple[Any, ...], None]] = collections.defaultdict(dict)
+        """By class, the calls that gave constants which Python may make anew at each call."""
         self.folded: dict[Any, Any] = {}
         """Constants worked out while compiling, kept so that each has one identity."""
         self._translate = translate

@@ -22,7 +22,9 @@ def within(value: Any, seen: set[int] | None = None) -> Iterator[Any]:
     seen = set() if seen is None else seen
     yield value
     cls = type(value)
-    if isinstance(value, tuple | list | set | frozenset | collections.deque):
+    if isinstance(value, tuple):
+        inner = list(classes.record_items(value))
+    elif isinstance(value, list | set | frozenset | collections.deque):
         inner = list(value)
     elif isinstance(value, dict):
         inner = [*value, *value.values()]

@@ -58,6 +58,8 @@ class Version:
     obstacles: list[Obstacle] = field(default_factory=list)
     failure: Obstacle | None = None
     """An obstacle in the library, which each caller reports at its own line."""
+    caches: list[tuple[Any, Where | None]] = field(default_factory=list)
+    """The cached functions whose results it works out by itself."""
     ordered_sets: list[tuple[Buffer, Where]] = field(default_factory=list)
 
     @property

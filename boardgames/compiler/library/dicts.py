@@ -6,6 +6,7 @@ from typing import Any
 
 from boardgames.compiler.hashing import DELETED, FILLED, probes, scattered
 from boardgames.compiler.library.dict_views import ITEMS, KEYS, VALUES
+from boardgames.compiler.library.freezing import fix_hash, frozen
 from boardgames.compiler.library.intrinsics import (
     UNBOUND,
     buffer_like,
@@ -19,11 +20,10 @@ from boardgames.compiler.library.intrinsics import (
     new,
     raise_flag,
     refuse,
-    same,
+    same_key,
     stored,
     touch,
 )
-from boardgames.compiler.library.records import frozen
 from boardgames.compiler.library.registry import Counts, Items, Marks, implements, replaces
 from boardgames.compiler.library.tuples import Compared, counting, each_field
 from boardgames.compiler.primitives import kept_apart, outlined
@@ -85,7 +85,7 @@ class Dict(Compared):
     def _find(self, key: Any, code: int) -> int:
         for slot in probes(code, self.mask):
             at: int = self.slots[slot] - 1
-            if at < 0 or (self.marks[at] == FILLED and same(self.key_store[at], key)):
+            if at < 0 or (self.marks[at] == FILLED and same_key(self.key_store[at], key)):
                 return at
         return -1
 
@@ -129,6 +129,7 @@ class Dict(Compared):
             return
         if self.used == self.room:
             self._make_room()
+        fix_hash(key)
         self._append(key, code, value)
         self._changed()
 

@@ -2,13 +2,13 @@
 
 import enum
 import math
+import operator
 from typing import Any
 
 from boardgames.compiler import questions
 from boardgames.compiler.classes import is_numpy_scalar
 from boardgames.compiler.hashing import is_unhashable
 from boardgames.compiler.library.intrinsics import call_special, give_up, plain, refuse
-from boardgames.compiler.library.records import fields_named
 from boardgames.compiler.library.registry import replaces
 from boardgames.compiler.primitives import float_bits, of_class, outlined, parts, wrap
 
@@ -26,10 +26,15 @@ def hash_(value: Any) -> Any:
     if of_class(is_unhashable, value):
         raise TypeError("this cannot be hashed")
     if of_class(questions.hashes_itself, value):
-        code = int(call_special(value, "__hash__"))
+        given = call_special(value, "__hash__")
+        if not isinstance(given, int):
+            raise TypeError("__hash__ must return an int")
+        code = operator.index(given)
         return _of_int(code) if code != wrap(code) else -2 if code == -1 else wrap(code)
+    if of_class(questions.hashes_fields, value):
+        return call_special(value, "__hash__")
     if isinstance(value, int):
-        return _of_int(int(value))
+        return _of_int(operator.index(value))
     if of_class(is_numpy_scalar, value):
         return hash(plain(value))
     if isinstance(value, float):
@@ -45,11 +50,9 @@ def hash_(value: Any) -> Any:
             if found is None
             else found
         )
-    if isinstance(value, enum.Enum):
-        return hash(value.name)
-    if not of_class(questions.hashes_fields, value):
+    if not isinstance(value, enum.Enum):
         refuse("a set of these is in another order in each run; use a list, or sorted()")
-    return _of_tuple(fields_named(value, of_class(questions.hashed_names, value)))
+    return hash(value._name_)
 
 
 def _of_int(number: int) -> int:

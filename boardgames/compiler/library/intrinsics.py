@@ -37,6 +37,7 @@ is_fixed = Intrinsic("is_fixed")
 is_exactly = Intrinsic("is_exactly")
 is_character = Intrinsic("is_character")
 is_immutable = Intrinsic("is_immutable")
+holds_instances = Intrinsic("holds_instances")
 holds_memory = Intrinsic("holds_memory")
 sorts_plainly = Intrinsic("sorts_plainly")
 
@@ -50,12 +51,14 @@ plain = Intrinsic("plain")
 float_function = Intrinsic("float_function")
 truncate = Intrinsic("truncate")
 same = Intrinsic("same")
+same_key = Intrinsic("same_key")
 is_in = Intrinsic("is_in")
 
 # Records
 pack = Intrinsic("pack")
 unpack = Intrinsic("unpack")
 make = Intrinsic("make")
+new_record = Intrinsic("new_record")
 field_at = Intrinsic("field_at")
 pick = Intrinsic("pick")
 keyword_items = Intrinsic("keyword_items")
@@ -86,6 +89,13 @@ stored = Intrinsic("stored")
 enlarged = Intrinsic("enlarged")
 clear = Intrinsic("clear")
 copy_into = Intrinsic("copy_into")
+
+# Caches
+cached_attribute = Intrinsic("cached_attribute")
+is_object = Intrinsic("is_object")
+yield_cached_attributes = Intrinsic("yield_cached_attributes")
+mark_as_key = Intrinsic("mark_as_key")
+set_origin = Intrinsic("set_origin")
 
 # Memory
 release = Intrinsic("release")

@@ -4,6 +4,7 @@ import math
 import operator
 from typing import Any
 
+from boardgames.compiler import questions
 from boardgames.compiler.library.intrinsics import (
     assume,
     call_special,
@@ -19,10 +20,16 @@ from boardgames.compiler.library.intrinsics import (
 from boardgames.compiler.library.numerals import parse_int
 from boardgames.compiler.library.registry import REPLACEMENTS, implements, replaces
 from boardgames.compiler.library.tuples import each_part
-from boardgames.compiler.primitives import float_bits, outlined
+from boardgames.compiler.primitives import float_bits, of_class, outlined
 
 _POWERS_OF_TEN = tuple(10**it for it in range(10))
 _LONGEST_SIDE = 64
+
+
+def _plain_number(value: Any) -> Any:
+    if of_class(questions.converts_itself, value):
+        refuse("a number with its own __int__ or __float__ cannot be converted; call the method")
+    return plain(value)
 
 
 @replaces(int)
@@ -31,7 +38,7 @@ def int_(value: Any = 0, /, base: Any = None) -> Any:
         return parse_int(value, 10 if base is None else base)
     if base is not None:
         raise TypeError("int() of a number in a base")
-    number = plain(value)
+    number = _plain_number(value)
     if is_exactly(number, float):
         return truncate(number)
     if not isinstance(number, int) and hasattr(number, "__int__"):
@@ -43,7 +50,7 @@ def int_(value: Any = 0, /, base: Any = None) -> Any:
 def float_(value: Any = 0.0, /) -> Any:
     if isinstance(value, str):
         refuse("float() of text cannot be compiled; keep the number itself")
-    number = plain(value)
+    number = _plain_number(value)
     if is_exactly(number, float):
         return number
     return (
@@ -52,7 +59,7 @@ def float_(value: Any = 0.0, /) -> Any:
 
 
 def _to_whole(rounding: str, value: Any, method: str) -> Any:
-    number = plain(value)
+    number = _plain_number(value)
     if is_exactly(number, float):
         return truncate(float_function(rounding, number))
     return operator.index(number) if isinstance(number, int) else call_special(number, method)

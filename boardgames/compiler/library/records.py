@@ -9,31 +9,28 @@ from collections.abc import Iterator
 from typing import Any
 
 from boardgames.compiler import questions
-from boardgames.compiler.classes import has_own_equality, is_foreign
-from boardgames.compiler.hashing import compared_names
+from boardgames.compiler.classes import is_foreign, is_setting, is_value_class
 from boardgames.compiler.library.intrinsics import (
     UNBOUND,
     address,
     call_special,
     duplicate,
-    freeze,
     give_up,
+    holds_instances,
     is_exactly,
-    is_frozen,
+    is_fixed,
     is_immutable,
+    map_fields,
+    new_record,
     refuse,
 )
 from boardgames.compiler.library.registry import implements, replaces
 from boardgames.compiler.library.tuples import each_field
 from boardgames.compiler.primitives import (
-    attributes,
     kept_apart,
     of_class,
-    parts,
     tabulated,
 )
-
-OF_TUPLES = ("_replace", "_asdict")
 
 
 def fields_named(record: Any, names: Any) -> Any:
@@ -43,14 +40,15 @@ def fields_named(record: Any, names: Any) -> Any:
     return row
 
 
-def _comparing(test: Any) -> Any:
-    def compare(self: Any, other: Any) -> Any:
-        if not is_exactly(other, type(self)):
-            return NotImplemented
-        names = of_class(compared_names, self)
-        return test(fields_named(self, names), fields_named(other, names))
+def compare_fields(test: Any, names: Any, record: Any, other: Any) -> Any:
+    """A comparison that `dataclasses` wrote."""
+    if not is_exactly(other, type(record)):
+        return NotImplemented
+    return test(fields_named(record, names), fields_named(other, names))
 
-    return compare
+
+def hash_fields(names: Any, record: Any) -> int:
+    return hash(fields_named(record, names))
 
 
 def replaced(self: Any, /, **changes: Any) -> Any:
@@ -61,14 +59,7 @@ def _as_dict(self: Any) -> Any:
     return dict(zip(self._fields, self, strict=True))
 
 
-def _refuse_change(self: Any, name: str, value: Any) -> None:
-    give_up("a frozen dataclass is changed")
-
-
-GENERATED = {
-    **{f"__{it}__": _comparing(getattr(operator, it)) for it in ("eq", "lt", "le", "gt", "ge")},
-    **{"_replace": replaced, "_asdict": _as_dict, "__setattr__": _refuse_change},
-}
+OF_TUPLES = {"_replace": replaced, "_asdict": _as_dict}
 
 
 def require_keys_among(changes: Any, names: Any) -> None:
@@ -80,16 +71,17 @@ def from_items(cls: Any, items: Any) -> Any:
     row = tuple(items)
     if len(row) != len(cls._fields):
         raise TypeError("the wrong number of fields")
-    return cls(*row)
+    return new_record(cls, row)
 
 
 @replaces(dataclasses.astuple)
 def astuple(record: Any) -> Any:
-    row: Any = ()
-    for _, value in attributes(record):
+    if not hasattr(record, "__dataclass_fields__"):
+        raise TypeError("astuple() of what is no dataclass")
+    row = fields_named(record, of_class(questions.field_names, record))
+    for value in each_field(row):
         if not (value is None or isinstance(value, int | float | str | enum.Enum)):
             refuse("astuple() can be compiled only for fields of numbers and text")
-        row += (value,)
     return row
 
 
@@ -126,7 +118,7 @@ class EnumClass:
 class Flag:
     def _combined(self: Any, other: Any, combine: Any) -> Any:
         if isinstance(other, type(self)):
-            return type(self)(combine(self.value, other.value))
+            return type(self)(combine(self._value_, other._value_))
         if isinstance(self, int) and isinstance(other, int):
             return type(self)(combine(int(self), int(other)))
         return NotImplemented
@@ -146,7 +138,7 @@ class Flag:
         return tabulated(operator.invert, self)
 
     def __bool__(self: Any) -> bool:
-        return bool(self.value)
+        return bool(self._value_)
 
     def __iter__(self) -> Iterator[Any]:
         return iter(tabulated(tuple, self))
@@ -157,43 +149,7 @@ class Flag:
     def __contains__(self: Any, other: Any) -> Any:
         if not isinstance(other, type(self)):
             raise TypeError("a flag of another class")
-        return other.value & self.value == other.value
-
-
-def cached_attribute(function: Any, owner: Any) -> Any:
-    """Worked out each time, which is the same for an owner that never changes."""
-    if not (is_immutable(owner) or of_class(has_own_equality, owner)):
-        refuse("a cached_property of an object that may change cannot be compiled; use property")
-    return frozen(function(owner))
-
-
-def frozen(value: Any) -> Any:
-    """Python would hand out the same object again, so a change to it must be left to Python."""
-    if not is_immutable(value):
-        _freeze_all(value)
-    return value
-
-
-@kept_apart
-def _freeze_all(value: Any) -> None:
-    if isinstance(value, Iterator):
-        refuse("a generator cannot be cached, as it is used up; return a tuple")
-    if not isinstance(value, tuple) and not of_class(questions.is_frozen_dataclass, value):
-        if is_frozen(value):
-            return
-        freeze(value)
-    for item in _contents(value):
-        frozen(item)
-
-
-def _contents(value: Any) -> Any:
-    if isinstance(value, dict):
-        return value.items()
-    return (
-        parts(value)
-        if of_class(is_foreign, value) or isinstance(value, tuple)
-        else attributes(value)
-    )
+        return other._value_ & self._value_ == other._value_
 
 
 @replaces(copy.copy)
@@ -204,7 +160,15 @@ def shallow_copy(value: Any) -> Any:
         return set(list(value))  # noqa: C414
     if isinstance(value, list | bytearray | dict | collections.deque):
         return value.copy()
-    return value if _copies_as_itself(value) else duplicate(value)
+    if _copies_as_itself(value):
+        return value
+    _require_plain_copy(value)
+    return duplicate(value)
+
+
+def _require_plain_copy(value: Any) -> None:
+    if of_class(questions.customises_copying, value):
+        refuse("a copy of a class with its own pickling cannot be compiled; call the class")
 
 
 def _copies_as_itself(value: Any) -> bool:
@@ -222,17 +186,27 @@ def deep_copy(value: Any) -> Any:
 
 @kept_apart
 def _copied(value: Any, seen: Any) -> Any:
-    if is_exactly(value, tuple) and not is_immutable(value):
+    if is_exactly(value, tuple) and (holds_instances(value) or not is_immutable(value)):
+        if is_fixed(value):
+            return map_fields(lambda item: _copied(item, seen), value)
         return tuple(_copied(item, seen) for item in value)
-    if _copies_as_itself(value):
+    if _copies_as_itself(value) or of_class(is_setting, value):
         return value
-    if isinstance(value, tuple) and is_immutable(value):
-        return value._replace()  # type: ignore[attr-defined]
+    if of_class(is_value_class, value) and is_immutable(value):
+        _require_plain_copy(value)
+        if hasattr(value, "__deepcopy__"):
+            refuse("__deepcopy__ cannot be compiled; call a method that makes the copy")
+        fields = fields_named(value, of_class(questions.field_names, value))
+        return new_record(type(value), _copied(fields, seen))
+    if is_exactly(value, frozenset):
+        return frozenset([_copied(item, seen) for item in value])
     if not is_exactly(value, list, dict, set):
         refuse("deepcopy() can be compiled only for lists, dicts, sets and tuples; copy by hand")
     if address(value) in seen:
         give_up("deepcopy() of something that holds one list twice")
     seen.add(address(value))
     if isinstance(value, dict):
-        return {key: _copied(item, seen) for key, item in value.items()}
-    return [_copied(item, seen) for item in value] if isinstance(value, list) else copy.copy(value)
+        return {_copied(key, seen): _copied(item, seen) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_copied(item, seen) for item in value]
+    return {_copied(item, seen) for item in value} if holds_instances(value) else copy.copy(value)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from boardgames.compiler.hashing import DELETED, EMPTY, FILLED, mark_of, probes, scattered
+from boardgames.compiler.library.freezing import fix_hash
 from boardgames.compiler.library.intrinsics import (
     buffer_like,
     clear,
@@ -18,7 +19,7 @@ from boardgames.compiler.library.intrinsics import (
     is_exactly,
     keep_order,
     new,
-    same,
+    same_key,
     share,
     stored,
     touch,
@@ -88,7 +89,7 @@ class FrozenSet(Compared):
         code = self._code(key)
         marks, wanted = self.marks, mark_of(code)
         for at in probes(code, self.mask):
-            if marks[at] == wanted and same(self.store[at], key):
+            if marks[at] == wanted and same_key(self.store[at], key):
                 return at
             if marks[at] == EMPTY:
                 break
@@ -132,6 +133,7 @@ class FrozenSet(Compared):
         marks, wanted, free = self.marks, mark_of(code), -1
         for at in probes(code, self.mask):
             if marks[at] == EMPTY:
+                fix_hash(key)
                 slot = at if free < 0 else free
                 marks[slot], self.store[slot] = wanted, key
                 self.length, self.fill = self.length + 1, self.fill + (free < 0)
@@ -139,7 +141,7 @@ class FrozenSet(Compared):
                 break
             if marks[at] == DELETED:
                 free = at
-            elif marks[at] == wanted and same(self.store[at], key):
+            elif marks[at] == wanted and same_key(self.store[at], key):
                 return
         if free < 0 and self.fill * 5 >= self.mask * 3:
             self._make_room()

@@ -86,11 +86,9 @@ def spread_mapping(target: Any, source: Any) -> None:
 
 
 def matches_sequence(subject: Any) -> bool:
-    if isinstance(subject, tuple | list | range | collections.deque):
-        return True
     if of_class(questions.is_own_sequence, subject):
         refuse("a pattern cannot take this sequence apart; match on a tuple of it")
-    return False
+    return isinstance(subject, tuple | list | range | collections.deque)
 
 
 def matched_argument(subject: Any, cls: Any, at: int) -> Any:

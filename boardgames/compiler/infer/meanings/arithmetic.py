@@ -4,7 +4,15 @@ import operator
 import typing
 
 from boardgames.compiler import ir, primitives
-from boardgames.compiler.infer import attributes, equality, floats, integers, operators
+from boardgames.compiler.infer import (
+    attributes,
+    equality,
+    floats,
+    identity,
+    integers,
+    keys,
+    operators,
+)
 from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer.attributes import as_int, call_special, class_of
 from boardgames.compiler.infer.builder import Builder
@@ -34,16 +42,17 @@ for _name in ("neg", "pos", "invert", "abs"):
     means(getattr(operator, _name))(_fixing(operators.unary, _name))
 means(op.unbounded_imul)(_binary("mul", in_place=True, unbounded=True))
 means(abs)(_fixing(operators.unary, "abs"))
-means(operator.is_)(equality.identical)
-means(operator.is_not)(lambda b, x, y: operators.negation(b, equality.identical(b, x, y)))
+means(operator.is_)(identity.identical)
+means(operator.is_not)(lambda b, x, y: operators.negation(b, identity.identical(b, x, y)))
 means(operator.not_)(lambda b, x: operators.negation(b, operators.truth(b, x)))
 means(bool, operator.truth)(lambda b, x=k.FALSE: operators.truth(b, x))
 means(operator.index)(as_int)
 means(operator.getitem, split=1)(operators.get_item)
 means(operator.setitem, split=1)(operators.set_item)
 means(operator.delitem)(lambda b, x, index: call_special(b, x, "__delitem__", index))
-means(len)(lambda b, x: as_int(b, call_special(b, x, "__len__")))
+means(len)(operators.length)
 means(op.same)(equality.same)
+means(op.same_key)(keys.same_key)
 means(op.call_special)(lambda b, x, name, *more: call_special(b, x, name.kind.value, *more))
 means(typing.cast)(lambda b, hint, value: value)
 means(object.__init__)(lambda b, instance: k.NONE)

@@ -85,18 +85,31 @@ def _yield_fields(b: Builder, record: Value) -> Value:
 
 @means(op.yield_attributes, split=1)
 def _yield_attributes(b: Builder, owner: Value) -> Value:
-    def give(name: str, value: Value) -> Value:
-        b.give(b.pack(tuple, [known(name), b.narrow(value)]))
-        return k.NONE
-
     if not isinstance(owner.kind, Object):
         for field in b.look(classes.declared_fields, class_of(owner.kind)):
-            give(field.name, attributes.attribute(b, owner, field.name))
+            _yield_named(b, field.name, attributes.attribute(b, owner, field.name))
         return k.NONE
-    for name in list(b.types.fields(owner.kind))[1:]:
+    return _yield_bound(b, owner, b.types.attribute_names(owner.kind))
+
+
+@means(op.yield_cached_attributes, split=1)
+def _yield_cached_attributes(b: Builder, owner: Value) -> Value:
+    if not isinstance(owner.kind, Object):
+        return k.NONE
+    cached = b.look(classes.cached_names, owner.kind.cls)
+    return _yield_bound(b, owner, [it for it in b.types.fields(owner.kind) if it in cached])
+
+
+def _yield_bound(b: Builder, owner: Value, names: list[str]) -> Value:
+    for name in names:
         value = attributes.field(b, owner, name)
         unbound = b.has_tag(value, lambda it: it is Const(UNBOUND))
-        b.choose(unbound, lambda: k.NONE, functools.partial(give, name, value))
+        b.choose(unbound, lambda: k.NONE, functools.partial(_yield_named, b, name, value))
+    return k.NONE
+
+
+def _yield_named(b: Builder, name: str, value: Value) -> Value:
+    b.give(b.pack(tuple, [known(name), b.narrow(value)]))
     return k.NONE
 
 

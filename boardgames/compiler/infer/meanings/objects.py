@@ -1,11 +1,12 @@
 """Objects and buffers."""
 
-from boardgames.compiler.infer import attributes
+from boardgames.compiler import classes
+from boardgames.compiler.infer import attributes, caching, identity
 from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer import sequences as seq
 from boardgames.compiler.infer.builder import Builder
 from boardgames.compiler.infer.kinds import Buffer, Object, Value, known
-from boardgames.compiler.infer.lattice import CONSTANT, FROZEN
+from boardgames.compiler.infer.lattice import CONSTANT, FROZEN, KEYED, ORIGIN
 from boardgames.compiler.infer.meanings.registry import means
 from boardgames.compiler.ir import POINTER, WORD
 from boardgames.compiler.library import intrinsics as op
@@ -32,8 +33,13 @@ def _duplicate(b: Builder, original: Value) -> Value:
     if not isinstance(original.kind, Object):
         raise Obstacle("a constant object cannot be copied; make a new one with its class")
     made = attributes.new_object(b, original.kind)
-    for name in list(b.types.fields(original.kind))[1:]:
-        attributes.set_field(b, made, name, attributes.field(b, original, name))
+    cached = b.look(classes.cached_names, original.kind.cls)
+    for name in b.types.fields(original.kind):
+        if name not in (FROZEN, ORIGIN, KEYED):
+            value = attributes.field(b, original, name)
+            if name in cached:
+                value = caching.copied_attribute(b, original, value)
+            attributes.set_field(b, made, name, value)
     return made
 
 
@@ -45,6 +51,19 @@ def _share(b: Builder, one: Value, other: Value) -> Value:
 
 means(op.touch, split=1)(attributes.touch)
 means(op.is_frozen, split=1)(attributes.is_frozen)
+means(op.is_object)(lambda b, value: b.has_tag(value, lambda it: isinstance(it, Object)))
+means(op.cached_attribute, split=1)(caching.cached_attribute)
+means(op.set_origin, split=1)(identity.set_origin)
+
+
+@means(op.mark_as_key, split=1)
+def _mark_as_key(b: Builder, owner: Value) -> Value:
+    """Gives whether it was one already."""
+    assert isinstance(owner.kind, Object)
+    b.types.grow(b.types.cell(owner.kind.site, KEYED), k.NONE.kind)
+    was_key = b.has_tag(attributes.field(b, owner, KEYED), lambda it: it is k.NONE.kind)
+    attributes.set_field(b, owner, KEYED, k.NONE)
+    return was_key
 
 
 @means(op.freeze, split=1)

@@ -2,6 +2,7 @@
 
 import collections.abc
 import dataclasses
+import enum
 import typing
 
 from boardgames.compiler import classes, primitives, questions
@@ -10,6 +11,7 @@ from boardgames.compiler.infer import (
     attributes,
     construction,
     equality,
+    keys,
 )
 from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer import sequences as seq
@@ -38,6 +40,8 @@ def classes_in(b: Builder, value: Value) -> tuple[type, ...]:
 def _isinstance(b: Builder, value: Value, wanted: Value) -> Value:
     def against(member: Value) -> Value:
         bases = classes_in(b, member)
+        if any(b.look(questions.metaclass_defines, it, "__instancecheck__") for it in bases):
+            raise Obstacle("isinstance cannot be compiled for this class; test an attribute")
 
         def answer(kind: Kind) -> bool:
             cls = class_of(kind)
@@ -114,9 +118,24 @@ def _set_plainly(b: Builder, owner: Value, name: Value, value: Value) -> Value:
     return attributes.set_attribute(b, owner, known_value(name, "an attribute's name"), value, True)
 
 
-@means(dataclasses.replace, records.replaced, split=1)
+@means(records.replaced, split=1)
 def _replace(b: Builder, original: Value, /, **changes: Value) -> Value:
     return construction.replace(b, original, changes)
+
+
+@means(dataclasses.replace, split=1)
+def _replace_in_dataclass(b: Builder, original: Value, /, **changes: Value) -> Value:
+    if classes.is_named_tuple(class_of(original.kind)):
+        b.fail("TypeError: replace() of a NamedTuple")
+    return construction.replace(b, original, changes)
+
+
+@means(op.new_record, split=2)
+def _new_record(b: Builder, cls: Value, items: Value) -> Value:
+    """A record of an author's class from a tuple of the right length, with no constructor run."""
+    count = len(b.look(classes.declared_fields, k.value_of(cls.kind)))
+    fields = [seq.item_at(b, items, known(at)) for at in range(count)]
+    return construction.new_record(b, k.value_of(cls.kind), fields)
 
 
 @means(primitives.of_class, split=2)
@@ -147,10 +166,21 @@ def _is_exactly(b: Builder, value: Value, *wanted: Value) -> Value:
 def _is_immutable(b: Builder, value: Value) -> Value:
     """Whether nothing within has an identity that matters. Constants do not count."""
     within = list(b.types.within([value.kind]))
-    changeable = any(isinstance(it, Object) and it.cls is not frozenset for it in within)
-    return known(
-        not changeable and not any(isinstance(it, k.Frame) or k.is_pending(it) for it in within)
-    )
+    return known(not any(map(_can_change, within)))
+
+
+def _can_change(kind: Kind) -> bool:
+    if isinstance(kind, Object):
+        return kind.cls is not frozenset
+    shares_variables = any(isinstance(it, k.Buffer) for it in kind.items)
+    return shares_variables or isinstance(kind, k.Frame) or k.is_pending(kind)
+
+
+@means(op.holds_instances)
+def _holds_instances(b: Builder, value: Value) -> Value:
+    """Whether it holds instances of the author's classes, other than enum members."""
+    held = map(class_of, keys.held_by(b, value.kind))
+    return known(any(not classes.is_foreign(it) and not issubclass(it, enum.Enum) for it in held))
 
 
 @means(op.sorts_plainly)

@@ -1,0 +1,164 @@
+"""Which keys count as the same, in a set, in a dict and in the cache of a function."""
+
+import enum
+import itertools
+from collections.abc import Iterator
+
+from boardgames.compiler import classes, hashing, questions
+from boardgames.compiler.infer import equality, integers
+from boardgames.compiler.infer import kinds as k
+from boardgames.compiler.infer.attributes import class_of, describe
+from boardgames.compiler.infer.builder import Builder
+from boardgames.compiler.infer.kinds import Const, Kind, Record, Value
+from boardgames.compiler.obstacle import Obstacle
+
+
+def held_by(b: Builder, kind: Kind) -> list[Kind]:
+    """The kind and all within it, that of constant containers and records too."""
+    found = dict.fromkeys(b.types.within([kind]))
+    waiting = list(found)
+    while waiting:
+        inner = [it for it in b.types.within([_opened(b, waiting.pop())]) if it not in found]
+        found |= dict.fromkeys(inner)
+        waiting += inner
+    return list(found)
+
+
+def _opened(b: Builder, kind: Kind) -> Kind:
+    """A kind that shows the parts of a box, or of a constant container or record."""
+    if isinstance(kind, k.Box):
+        return b.types.class_record(kind.cls)
+    has_parts = isinstance(kind, Const) and b.types.family(kind) is type(kind.value)
+    return b.types.general(kind) if has_parts and class_of(kind) is not str else kind
+
+
+def _compared_parts(b: Builder, kind: Kind) -> list[Kind]:
+    """What `==` and `hash` go on to, if the class leaves them to Python."""
+    kind, cls = _opened(b, kind), class_of(kind)
+    if isinstance(kind, Record) and b.types.is_value_class(cls):
+        return list(kind.items[:-1])
+    if issubclass(cls, tuple):
+        return list(kind.items)
+    if not isinstance(kind, k.Object):
+        return []
+    if cls is frozenset:
+        return [b.types.read(b.types.cell(kind.site, "store"))]
+    if classes.is_foreign(cls) or b.look(questions.compares_by_identity, cls):
+        return []
+    names = b.look(questions.fields_in_equality, cls)
+    fields = b.types.fields(kind)
+    return [fields[it] for it in names if it in fields] if isinstance(names, tuple) else []
+
+
+def counterparts(
+    b: Builder, one: Kind, other: Kind, hashed: bool = False
+) -> Iterator[tuple[Kind, Kind]]:
+    """The pairs of kinds that `==` of two values may come to compare, at any depth.
+
+    With `hashed`, it goes only as deep as `hashing.scattered` does by itself.
+    """
+    waiting = [(one, other)]
+    met = set()
+    while waiting:
+        for pair in itertools.product(*map(k.members, waiting.pop())):
+            ours, theirs = pair
+            if pair in met or k.UNKNOWN in pair or Const(classes.UNBOUND) in pair:
+                continue
+            met.add(pair)
+            yield ours, theirs
+            if equality.group(class_of(ours)) is not equality.group(class_of(theirs)):
+                continue
+            if hashed and b.look(hashing.needs_own_hash, class_of(ours)) is True:
+                continue
+            left, right = _compared_parts(b, ours), _compared_parts(b, theirs)
+            if any(isinstance(_opened(b, it), k.Seq) for it in pair):
+                waiting += itertools.product(left, right)
+            elif len(left) == len(right):
+                waiting += zip(left, right, strict=True)
+
+
+def same_key(b: Builder, held: Value, key: Value) -> Value:
+    """Whether a set or dict takes two keys for the same: by their hashes, and then by `==`."""
+    compares_hashes = False
+    for pair in counterparts(b, held.kind, key.kind, hashed=True):
+        own = [b.look(hashing.needs_own_hash, class_of(it)) is True for it in pair]
+        compares_hashes |= all(own)
+        if not all(own) and any(_may_equal_other_class(b, *it) for it in (pair, pair[::-1])):
+            names = " and ".join(map(describe, pair))
+            raise Obstacle(
+                f"keys of {names} are mixed here, and one has its own __eq__ or __hash__; "
+                "use keys of one class"
+            )
+    if not compares_hashes:
+        return equality.same(b, held, key)
+    codes = [b.apply(hashing.scattered, it) for it in (held, key)]
+    if any(it.kind is k.UNKNOWN for it in codes):
+        return k.ANYTHING
+    return b.choose(
+        integers.compare(b, "eq", codes[0], codes[1]),
+        lambda: equality.same(b, held, key),
+        lambda: k.FALSE,
+    )
+
+
+def _may_equal_other_class(b: Builder, one: Kind, other: Kind) -> bool:
+    """Whether `one` has a method by which `hashing.scattered` may misjudge it against `other`."""
+    ours, theirs = class_of(one), class_of(other)
+    if ours is theirs or other is k.NONE.kind:
+        return False
+    if b.look(classes.has_own_equality, ours):
+        return issubclass(theirs, enum.Enum) or not b.look(questions.compares_by_identity, theirs)
+    alike = equality.group(ours) is equality.group(theirs)
+    return alike and b.look(classes.defines, ours, "__hash__") is True
+
+
+def require_exact_keys(b: Builder, one: Kind, other: Kind, typed: bool) -> None:
+    """Refuses a cached function's arguments if two that count as one key may differ.
+
+    Python then answers for whichever it met first, perhaps long before the search.
+    """
+    for ours, theirs in zip(one.items, other.items, strict=True):
+        for pair in itertools.product(k.members(ours), k.members(theirs)):
+            if not typed or class_of(pair[0]) is class_of(pair[1]):
+                for left, right in counterparts(b, *pair):
+                    _require_exact(b, left, right)
+
+
+def _require_exact(b: Builder, one: Kind, other: Kind) -> None:
+    ours, theirs = class_of(one), class_of(other)
+    if one is other and isinstance(one, Const):
+        return
+    may_be_equal = equality.group(ours) is equality.group(theirs) or (
+        k.NONE.kind not in (one, other)
+        and any(b.look(classes.has_own_equality, it) for it in (ours, theirs))
+    )
+    if ours is not theirs and may_be_equal:
+        raise Obstacle(
+            f"a cached function is given both {describe(one)} and {describe(other)}, which its "
+            "cache may take for the same; convert them to one type"
+        )
+    for kind, cls in ((one, ours), (other, theirs)):
+        if _equality_skips_data(b, kind):
+            raise Obstacle(
+                f"a cached function is given a {cls.__name__}, whose == may leave out some of its "
+                "data; pass its fields instead, or remove the cache"
+            )
+
+
+def _equality_skips_data(b: Builder, kind: Kind) -> bool:
+    cls = class_of(kind)
+    if classes.is_foreign(cls) or b.look(questions.compares_by_identity, cls):
+        return False
+    compared = b.look(questions.fields_in_equality, cls)
+    if compared is None or compared is classes.UNBOUND:
+        return True
+    if isinstance(kind, k.Object):
+        data = b.types.attribute_names(kind)
+    elif isinstance(kind, Const | k.OneOf) and not b.types.is_value_class(cls):
+        instances = [kind.value] if isinstance(kind, Const) else b.types.instances(cls)
+        if issubclass(cls, enum.Enum):
+            return bool(b.look(classes.has_own_equality, cls))
+        data = [name for it in instances for name in b.look(classes.instance_fields, it)]
+    else:
+        data = b.look(questions.field_names, cls)
+    return not set(data) <= set(compared)

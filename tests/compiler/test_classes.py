@@ -1,0 +1,76 @@
+"""Classes and caches give Python's answers compiled, or are left to Python with the cause."""
+
+import functools
+import itertools
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from boardgames.compiler.kernel import specialise
+from boardgames.search.work import Work
+from both_ways import compare, load_module, run
+from random_programs.trial import StartingAnew
+
+CASES = load_module(Path(__file__).with_name("cases") / "classes.py")
+INPUTS = list(itertools.product((-1, 0, 1, 2), (0, 1, 3)))
+
+
+@pytest.mark.parametrize("name", [it for it in vars(CASES) if it.startswith("t_")])
+def test_it_compiles_and_agrees_with_python(name):
+    assert compare(getattr(CASES, name), INPUTS) == ([], None, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "advice", "line"),
+    [
+        ("evicted", "make a table of them", "return first is latest(0)"),
+        ("made_before_the_search", "make a table of them", "return square(a) is ORIGIN"),
+        ("record_made_before_the_search", "make a table of them", "return rank(a) is LOWEST"),
+        ("equal_keys_that_differ", "pass its fields", "return number_in(Parity(a))"),
+        ("equal_numbers", "convert them", "return first_of(a, 0), first_of(a * 1.0, 0)"),
+        ("changed_argument", "change a copy", "counter.n += 1"),
+        ("result_changed_before_the_search", "change a copy", "return len(neighbours(a))"),
+        ("changed_key", "make a new object", "key.row += 1"),
+        ("keys_of_two_classes", "keys of one class", "return Pair(a, b) in {(0, 0), (1, 1)}"),
+        ("own_getattribute", "write a property", "return Masked().x"),
+    ],
+)
+def test_it_is_left_to_python_with_the_line_and_a_remedy(name, advice, line):
+    found = compare(getattr(CASES, name), INPUTS)
+    assert found.differences == []
+    where, code = (found.refusal or found.faults[0]).splitlines()
+    assert where.startswith(CASES.__file__) and advice in where
+    assert code.strip() == line
+
+
+class Counter:
+    def __init__(self, n):
+        self.n = n
+
+    @functools.cached_property
+    def twice(self):
+        return self.n * 2
+
+
+@dataclass(frozen=True)
+class FrozenCounter:
+    n: int
+
+    @functools.cached_property
+    def twice(self):
+        return self.n * 2
+
+
+def read_twice(state, work: Work):
+    return state.twice
+
+
+@pytest.mark.parametrize("cls", [Counter, FrozenCounter])
+def test_a_state_keeps_the_value_that_python_has_cached_in_it(cls):
+    kernel = specialise(read_twice, StartingAnew(lambda: cls(1)))
+    state = cls(1)
+    assert state.twice == 2
+    assert (run(kernel, state), kernel.compiled) == (2, True)
+    object.__setattr__(state, "n", 0)
+    assert run(kernel, state) == 2
