@@ -20,6 +20,7 @@ from boardgames.core.errors import InputError, RulesError, quoted
 from boardgames.core.game import AnyGame, describe_game
 from boardgames.core.options import option_values
 from boardgames.registry.catalog import catalog
+from boardgames.search.rules_fingerprint import Rules
 
 _log = logging.getLogger(__name__)
 
@@ -52,8 +53,10 @@ class Match:
         opening_plies: int,
         sprt: Sprt | None = None,
         clock: GameClock | None = None,
+        rules: Rules | None = None,
     ) -> None:
-        """Each pairing plays `games` games."""
+        """Each pairing plays `games` games. `rules` is needed for games that go into a file."""
+        self._rules = rules
         self.game = game
         self.entrants = {entrant.name: entrant for entrant in entrants}
         self.games = games
@@ -83,6 +86,7 @@ class Match:
             if not stale:
                 self._check_players(game)
                 self._count(game)
+        self._check_rules(games)
         if outdated and not known:
             raise InputError(f"it has the submission {quoted(next(iter(outdated)))}")
         for name, count in outdated.items():
@@ -148,6 +152,7 @@ class Match:
             replace(played.record, plugin_files=tuple(map(str, catalog().plugin_files))),
             Timing(self.clock, played.seconds, played.overruns) if self._timed else None,
             (_terms(fixture.seats[0]), _terms(fixture.seats[1])),
+            self._rules.label if self._rules else None,
         )
 
     def _count(self, game: MatchGame) -> None:
@@ -222,6 +227,16 @@ class Match:
         if (clock := game.timing and game.timing.clock) != self.clock:
             raise InputError(f"its clock is {clock or 'unset'}, not {self.clock or 'unset'}")
 
+    def _check_rules(self, games: Sequence[MatchGame]) -> None:
+        """Games whose rules are in doubt may still be reported, but no new ones join them."""
+        if (rules := self._rules) is None:
+            return
+        for label in dict.fromkeys(it.rules for it in games):
+            if cause := rules.mismatch(label):
+                only_in_doubt = label in (None, rules.label)
+                if self.due or not only_in_doubt or not all(map(_ends_as_recorded, games)):
+                    raise InputError(cause)
+
     def _check_players(self, game: MatchGame) -> None:
         if (game.id.a, game.id.b) not in self.standings:
             raise InputError(f"it has {quoted(game.id.a)} against {quoted(game.id.b)}")
@@ -234,6 +249,17 @@ class Match:
                 if then.get(setting) != now.get(setting):
                     was, wanted = (it.get(setting, "unset") for it in (then, now))
                     raise InputError(f"there, {entrant.name} has {setting} {was}, not {wanted}")
+
+
+def _ends_as_recorded(game: MatchGame) -> bool:
+    """Whether its moves are legal under the present rules, and give the same result."""
+    try:
+        outcome = game.record.replay().course.outcome()
+    except InputError:
+        return False
+    if outcome is None:
+        return game.record.ending is not None
+    return game.winner == (None if outcome == 0 else int(outcome < 0))
 
 
 def _terms(entrant: Entrant) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from boardgames.play.saves import MAX_MATCH_BYTES, is_torn
 
 _log = logging.getLogger(__name__)
 
-VERSION = 1
+VERSION = 2
 
 
 class Timing(NamedTuple):
@@ -66,6 +66,8 @@ class MatchGame(NamedTuple):
     """None in a match without time limits, so that one seed gives the same lines again."""
     terms: tuple[Mapping[str, Any], Mapping[str, Any]] = ({}, {})
     """By seat: what decides an isolated player's games beside its settings."""
+    rules: str | None = None
+    """The `Rules.label` that it was played under. Version 1 has none."""
 
     @property
     def submissions(self) -> list[Submitted]:
@@ -80,6 +82,7 @@ class MatchGame(NamedTuple):
             "seed": self.seed,
             "opening_plies": self.opening_plies,
             "winner": self.winner,
+            "rules": self.rules,
         }
         if self.timing is not None:
             place["timing"] = self.timing.to_dict()
@@ -94,7 +97,7 @@ class MatchGame(NamedTuple):
             case {"version": int(version)} if version > VERSION:
                 raise InputError(f"it has match version {version}; upgrade boardgames to open it")
             case {
-                "version": 1,
+                "version": 1 | 2 as version,
                 "pairing": [str(a), str(b)],
                 "number": int(number),
                 "seed": int(seed),
@@ -105,7 +108,9 @@ class MatchGame(NamedTuple):
                 match place.get("terms", [{}, {}]):
                     case [dict(first), dict(second)]:
                         game = GameId(a, b, number)
-                        return cls(game, seed, plies, winner, record, timing, (first, second))
+                        rules = None if version == 1 else str(place.get("rules"))
+                        terms = first, second
+                        return cls(game, seed, plies, winner, record, timing, terms, rules)
         raise InputError('not a game of a match: its "match" object is missing or damaged')
 
 

@@ -28,6 +28,7 @@ from boardgames.core.game import AnyGame
 from boardgames.play.levels import RANDOM
 from boardgames.play.player_spec import PlayerSpec
 from boardgames.play.saves import data_folder
+from boardgames.search.rules_fingerprint import Rules
 
 _log = logging.getLogger(__name__)
 
@@ -71,6 +72,7 @@ class Tournament:
     def __init__(self, game: AnyGame, plan: Plan) -> None:
         self._game = game
         self._plan = plan
+        self._rules = None if plan.out is None else Rules(game)
         self._entrants = self._enter(plan.players)
         if plan.gauntlet and (
             len(self._entrants) == 1 or all(it.submitted for it in self._entrants)
@@ -165,6 +167,7 @@ class Tournament:
             opening_plies=plan.opening_plies,
             sprt=plan.sprt,
             clock=plan.clock,
+            rules=self._rules,
         )
         self.match.kept = [] if plan.keep_games else None
         for name, conduct in self.match.conduct.items():

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.game import Game
+from boardgames.core.structure import instance_fields
 
 _FOREIGN_PACKAGES = sys.stdlib_module_names - {"__main__"} | {"numpy"}
 
@@ -145,6 +146,10 @@ def has_own_equality(cls: type) -> bool:
     return defines(cls, "__eq__")
 
 
+def compares_by_identity(cls: type) -> bool:
+    return static_member(cls, "__eq__") is object.__eq__
+
+
 def declared_fields(cls: Any) -> tuple[Field, ...]:
     """Those of a NamedTuple or dataclass."""
     return tuple(it for it in constructor_fields(cls) if it.stored)
@@ -186,26 +191,6 @@ def record_items(value: Any) -> tuple[Any, ...]:
     if is_numpy_scalar(type(value)):
         return (value.item(),)
     return tuple(getattr(value, it.name) for it in dataclasses.fields(value))
-
-
-def instance_fields(value: Any) -> dict[str, Any]:
-    """An object's attributes, but for what `cached_property` may or may not have kept yet."""
-    cls = type(value)
-    slots = [
-        name
-        for base in cls.__mro__
-        for name, it in vars(base).items()
-        if isinstance(it, types.MemberDescriptorType) and hasattr(value, name)
-    ]
-    found = {name: getattr(value, name) for name in slots} | getattr(value, "__dict__", {})
-    cached = functools.cached_property
-    return {name: it for name, it in found.items() if not isinstance(getattr(cls, name, 0), cached)}
-
-
-def cached_names(cls: type) -> tuple[str, ...]:
-    """Those of the class's attributes that are a `cached_property`."""
-    members = {name: it for base in reversed(cls.__mro__) for name, it in vars(base).items()}
-    return tuple(name for name, it in members.items() if isinstance(it, functools.cached_property))
 
 
 def holds_only_fields(record: Any) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from boardgames.compiler.classes import (
+    compares_by_identity,
     declared_fields,
     defines,
     fields_read,
@@ -117,6 +118,6 @@ def compared_names(cls: type) -> tuple[str, ...]:
 
 def has_uncompared_fields(cls: type) -> bool:
     """Whether the `==` of a dataclass leaves out a field."""
-    if not hasattr(cls, "__dataclass_fields__") or static_member(cls, "__eq__") is object.__eq__:
+    if not hasattr(cls, "__dataclass_fields__") or compares_by_identity(cls):
         return False
     return len(compared_names(cls)) < len(declared_fields(cls))

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from boardgames.compiler import classes, hashing
-from boardgames.compiler.classes import UNBOUND, instance_fields, record_items
+from boardgames.compiler.classes import UNBOUND, record_items
 from boardgames.compiler.set_layout import layout_of
+from boardgames.core.structure import instance_fields
 
 FIRST_SYMBOL = 0x110000
 """A symbol below this is one character. The others are numbers in the program's list of texts."""

@@ -13,7 +13,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from boardgames.compiler import cache
+from boardgames.compiler.constant_names import enrol
 from boardgames.compiler.obstacle import Fault, Obstacle, Refusal
+from boardgames.core import structure
 from boardgames.core.game import AnyGame, describe_game
 
 if TYPE_CHECKING:
@@ -122,6 +124,7 @@ def specialise(
 
     `work` is annotated with its `shared_struct` class.
     """
+    enrol(game)
     kernel = Kernel(function, game, constants)
     if compiled:
         kernel.compile(game.start())
@@ -136,7 +139,7 @@ def toolchain() -> str:
     from boardgames.compiler.native import host
 
     own = hashlib.sha256(repr((host(), llvmlite.__version__, sys.version, __debug__)).encode())
-    for path in sorted(Path(__file__).parent.rglob("*.py")):
+    for path in [*sorted(Path(__file__).parent.rglob("*.py")), Path(structure.__file__)]:
         own.update(path.read_bytes())
     return own.hexdigest()
 
@@ -168,7 +171,7 @@ def _machine_code(request: Request) -> "NativeCode":
     made = build(*request, seen, os.environ.get(PRINT_IR))
     stored = [(str(it), it.place) for it in made] if isinstance(made, list) else made
     entry = pickle.dumps((seen.steps, seen.dumps(stored)))
-    if seen.repeatable:
+    if not seen.doubts:
         _recent[key] = entry
         # A refusal may rest on source that is mended without a change to the bytecode.
         if not isinstance(made, list) and not cache.store(key, entry):

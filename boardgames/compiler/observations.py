@@ -1,75 +1,69 @@
-"""The one door through which the compiler looks at Python's objects.
+"""The only way in which the compiler looks at Python's objects.
 
-Each look is recorded, and what it showed goes into a hash. To make the same looks again, in any
-process, tells whether cached code still holds, without the compiler and with nothing left out.
+Each look is recorded, and what it showed goes into a `Fingerprint`. To make the same looks again,
+in any process, tells whether cached code still holds, without the compiler.
 """
 
-import collections
 import contextlib
 import dataclasses
 import enum
-import hashlib
 import inspect
 import io
 import pickle
-import re
 import types
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from boardgames.compiler import classes, questions
-from boardgames.compiler.classes import UNBOUND, instance_fields, is_foreign, record_items
+from boardgames.compiler.classes import UNBOUND, is_foreign, is_foreign_code
+from boardgames.compiler.fingerprint import Fingerprint
 from boardgames.compiler.obstacle import Obstacle
 from boardgames.compiler.set_layout import layout_of
+from boardgames.core.structure import SCALARS, instance_fields, native_base
 
-_SCALARS = frozenset({int, bool, float, complex, str, bytes, range, types.NoneType})
+_SCALARS = SCALARS | {range}
 
 
 def is_compilers_own(thing: Any) -> bool:
     return classes.module_of(thing).startswith(str(__package__))
 
 
-class Observations:
+class Observations(Fingerprint):
     def __init__(self, roots: Iterable[object]) -> None:
+        super().__init__()
         self.steps: list[tuple[bytes, bytes]] = []
         """Each look, and the hash after it."""
-        self.repeatable = True
         self.texts: set[str] = set()
-        self._objects: list[object] = []
-        self._index: dict[int, int] = {}
         self._answers: dict[tuple[object, ...], tuple[Any, tuple[Any, ...]]] = {}
-        self._hash = hashlib.sha256()
         for root in roots:
-            self._describe(root)
+            self.add(root)
             if not isinstance(root, type | tuple | enum.Enum) and not is_foreign(type(root)):
                 # Two evaluators of one class should not take turns in one entry of the cache.
-                self._describe(
-                    [it for it in instance_fields(root).values() if type(it) in _SCALARS]
-                )
+                self.add([it for it in instance_fields(root).values() if type(it) in _SCALARS])
 
     @property
     def digest(self) -> str:
-        return self._hash.hexdigest()[:40]
+        return self.hash.hexdigest()[:40]
 
     def look(self, question: Callable[..., Any], *subjects: Any) -> Any:
         """`question(*subjects)`, or UNBOUND if that raises."""
         about = [(type(it), it) if type(it) in (str, int, bool) else id(it) for it in subjects]
         # What was fixed may become a constant of the author's, and must then be looked at anew.
-        key = (question, *about, *(id(it) in self._index for it in subjects))
+        key = (question, *about, *(id(it) in self.numbers for it in subjects))
         if key not in self._answers:
             answer = _attempt(question, subjects)
             self._answers[key] = answer, subjects
             if question is questions.result_of or not all(map(self._is_fixed, subjects)):
                 step = self.dumps((question, subjects))
-                self._describe(answer)
-                self.steps.append((step, self._hash.digest()))
+                self.add(answer)
+                self.steps.append((step, self.hash.digest()))
         return self._answers[key][0]
 
     def repeat(self, steps: Iterable[tuple[bytes, bytes]]) -> bool:
         """Whether each look shows what it showed then."""
         for step, then in steps:
-            self._describe(_attempt(*self.loads(step)))
-            if self._hash.digest() != then:
+            self.add(_attempt(*self.loads(step)))
+            if self.hash.digest() != then or self.doubts:
                 return False
         return True
 
@@ -77,7 +71,7 @@ class Observations:
         """Whether the versions of Python and of the compiler settle all about it."""
         if type(subject) in _SCALARS or (isinstance(subject, type) and is_foreign(subject)):
             return True
-        if id(subject) in self._index:
+        if id(subject) in self.numbers:
             return False
         defined = (
             inspect.ismodule(subject) or isinstance(subject, type) or inspect.isroutine(subject)
@@ -89,71 +83,49 @@ class Observations:
         """A pickle that refers to the objects seen so far by their numbers."""
         stream = io.BytesIO()
         try:
-            _Pickler(stream, self._index).dump(value)
+            _Pickler(stream, self.numbers).dump(value)
         except (pickle.PicklingError, AttributeError, TypeError):
-            self.repeatable = False
+            self.doubts.append("an object that cannot be stored")
         return stream.getvalue()
 
     def loads(self, data: bytes) -> Any:
-        return _Unpickler(io.BytesIO(data), self._objects).load()
+        return _Unpickler(io.BytesIO(data), self.objects).load()
 
-    def _write(self, *parts: object) -> None:
-        self._hash.update(ascii(parts).encode())
+    def add_scalar(self, value: Any) -> None:
+        super().add_scalar(value)
+        if type(value) is str:
+            self.texts.add(value)
 
-    def _describe(self, value: Any) -> Any:
-        if type(value) in _SCALARS:
-            self._write(hex(value) if type(value) is int else value)
-            if type(value) is str:
-                self.texts.add(value)
-        elif id(value) in self._index:
-            self._write("again", self._index[id(value)])
-        else:
-            self._index[id(value)] = len(self._objects)
-            self._objects.append(value)
-            for part in self._parts(value):
-                self._describe(part)
-        return value
-
-    def _parts(self, value: Any) -> Iterable[object]:
+    def parts(self, value: Any) -> Iterable[object]:
         """All that the compiler may take from a value without another look."""
-        cls = type(value)
+        cls: type = type(value)
         if isinstance(value, type):
             own = () if is_foreign(value) else value.__mro__[1:]
             return [value.__module__, value.__qualname__, *own]
         if isinstance(value, enum.Enum):
             return [cls, value.name, value.value]
-        if isinstance(value, set | frozenset):
-            if any(map(classes.hash_varies, value)):
-                return [cls, len(value), *sorted(value, key=_without_addresses)]
-            with contextlib.suppress(Obstacle):
-                self._write(layout_of(value))
-            return [cls, *value]
-        if isinstance(value, dict):
-            factory = getattr(value, "default_factory", None)
-            return [cls, len(value), factory, *value.keys(), *value.values()]
-        if isinstance(value, tuple | list | collections.deque):
-            items = record_items(value) if isinstance(value, tuple) else value
-            return [cls, len(items), getattr(value, "maxlen", None), *items]
         if isinstance(value, types.CodeType):
-            self._write(value.co_code, value.co_linetable, value.co_exceptiontable)
-            self._write(value.co_names, value.co_varnames, value.co_freevars, value.co_flags)
-            self._write(value.co_argcount, value.co_posonlyargcount, value.co_kwonlyargcount)
-            return [value.co_filename, value.co_firstlineno, *value.co_consts]
-        if inspect.isfunction(value) and not is_foreign(value) and not is_compilers_own(value):
+            # Faults in compiled code are reported by file and line.
+            self.write(value.co_linetable)
+            return [value.co_filename, value.co_firstlineno, *super().parts(value)]
+        if inspect.isfunction(value):
+            if is_foreign_code(value) or is_compilers_own(value):
+                return [classes.module_of(value), value.__qualname__]
             return [value.__code__, value.__defaults__, value.__kwdefaults__]
-        if inspect.ismethod(value):
-            return [value.__func__, value.__self__]
-        if inspect.isbuiltin(value) and not inspect.ismodule(value.__self__):
-            return [value.__name__, value.__self__]
-        if inspect.isfunction(value) or inspect.isbuiltin(value) or inspect.ismodule(value):
-            return [classes.module_of(value), value.__name__]
-        if isinstance(value, types.UnionType):
-            return value.__args__
+        if inspect.ismodule(value):
+            return [value.__name__]
+        if isinstance(value, set | frozenset) and not any(map(classes.hash_varies, value)):
+            with contextlib.suppress(Obstacle):
+                self.write(layout_of(value))
+            return [cls, *value]
         if classes.is_array(cls):
             return [cls, str(value.dtype), value.tolist()]
         if dataclasses.is_dataclass(value):
             return [cls, *(getattr(value, it.name, UNBOUND) for it in dataclasses.fields(value))]
-        return [cls, _without_addresses(value)] if is_foreign(cls) else [cls]
+        if inspect.isdatadescriptor(value) and is_foreign(cls):
+            return [cls, getattr(value, "__name__", None)]  # what it calls takes another look
+        # Each attribute of the author's own objects takes a look of its own.
+        return [cls] if native_base(cls) is object and not is_foreign(cls) else super().parts(value)
 
 
 def _attempt(question: Callable[..., Any], subjects: tuple[Any, ...]) -> Any:
@@ -161,12 +133,6 @@ def _attempt(question: Callable[..., Any], subjects: tuple[Any, ...]) -> Any:
         return question(*subjects)
     except Exception:  # if a search gets there, Python will raise it again
         return UNBOUND
-
-
-def _without_addresses(value: object) -> str:
-    if isinstance(value, frozenset | set):
-        return str(sorted(map(_without_addresses, value)))
-    return re.sub(r" at 0x[0-9a-fA-F]+", "", repr(value))
 
 
 class _Pickler(pickle.Pickler):

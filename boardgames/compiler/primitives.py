@@ -11,8 +11,9 @@ import struct
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from boardgames.compiler.classes import instance_fields, is_foreign
+from boardgames.compiler.classes import is_foreign
 from boardgames.core.game import Game
+from boardgames.core.structure import holds_cycle, instance_fields
 
 if TYPE_CHECKING:
     Words = ctypes._Pointer[ctypes.c_int64]
@@ -30,6 +31,7 @@ KEPT_APART: set[Callable[..., Any]] = set()
 
 _APART_BYTES = 128
 """Two threads that write to one pair of cache lines slow each other down."""
+_MAY_HOLD_ITSELF = (list, dict, collections.deque)
 _NONE_WORD = 0x6A09E667F3BCC908
 _TEXT_WORD = 0x3C6EF372FE94F82B
 _FLOAT_WORD = 0x510E527FADE682D1
@@ -61,6 +63,11 @@ def kept_apart(function: _Function) -> _Function:
     return outlined(function)
 
 
+def running_compiled() -> bool:
+    """A constant to the compiler, so the code for the other answer need not compile."""
+    return False
+
+
 def wrap(value: int) -> int:
     """The low 64 bits, as a signed number."""
     return ((int(value) + (1 << 63)) & ((1 << 64) - 1)) - (1 << 63)
@@ -90,7 +97,8 @@ def parts(items: Iterable[Any]) -> Iterator[Any]:
 
 
 def attributes(value: object) -> Iterator[tuple[str, Any]]:
-    return iter(instance_fields(value).items())
+    """In alphabetical order."""
+    return iter(sorted(instance_fields(value).items()))
 
 
 def of_class(question: Callable[[Any], _Value], value: object) -> _Value:
@@ -112,7 +120,11 @@ def mix(value: int) -> int:
 
 
 def digest(seed: int, value: Any) -> int:
-    """A 64-bit hash that is the same in every process, and one to one on 64-bit integers."""
+    """A 64-bit hash that is the same in every process, and one to one on 64-bit integers.
+
+    It is for seeds, move ordering and the features of stored models, which fix its values. Values
+    that differ may share it, so whatever proves a result uses `identity.position_hash`.
+    """
     if isinstance(value, int):
         return _digest_int(seed, int(value))
     if isinstance(value, Game):
@@ -132,6 +144,8 @@ def _digest_int(seed: int, value: int) -> int:
 
 @outlined
 def _digest_compound(seed: int, value: Any) -> int:
+    if not running_compiled() and isinstance(value, _MAY_HOLD_ITSELF) and holds_cycle(value, Game):
+        return _digest_int(seed, len(value))
     if isinstance(value, tuple | list | bytes | bytearray | collections.deque):
         length = 0
         for item in parts(value):
@@ -162,8 +176,10 @@ def _object_word(value: Any) -> int:
     if of_class(is_foreign, value):
         return digest(word, repr(value))
     total = 0
+    cyclic = not running_compiled() and holds_cycle(value, Game)
     for name, field in attributes(value):
-        total = wrap(total + digest(word ^ tabulated(_text_word, name), field))
+        if not cyclic or isinstance(field, int | str):
+            total = wrap(total + digest(word ^ tabulated(_text_word, name), field))
     return mix(total ^ word)
 
 

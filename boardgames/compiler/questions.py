@@ -25,7 +25,7 @@ from boardgames.compiler.classes import (
     is_generated,
     static_member,
 )
-from boardgames.compiler.own_equality import attributes_compared
+from boardgames.compiler.equality_source import comparison_of
 
 
 def global_value(function: types.FunctionType, name: str) -> Any:
@@ -119,11 +119,8 @@ def fields_in_equality(cls: type) -> tuple[str, ...] | None:
         return fields_read(cls.__eq__)
     if not defines(cls, "__eq__"):
         return field_names(cls)
-    return attributes_compared(static_member(cls, "__eq__"))
-
-
-def compares_by_identity(cls: type) -> bool:
-    return static_member(cls, "__eq__") is object.__eq__
+    comparison = comparison_of(static_member(cls, "__eq__"))
+    return comparison.attributes if comparison else None
 
 
 def converts_itself(cls: type) -> bool:

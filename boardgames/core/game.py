@@ -44,6 +44,11 @@ class Game(ABC, Generic[StateT, MoveT]):
     player_names: ClassVar[tuple[str, str]] = ("Player 1", "Player 2")
     repetitions: int | None = None
     """So many occurrences of a position draw the game. With None, no position may come back."""
+    rules_version: ClassVar[tuple[int, str] | None] = None
+    """A number for the rules, and the fingerprint of the code that it is stated for.
+
+    Journals, books and match files then outlast changes to the code that keep the number.
+    """
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)

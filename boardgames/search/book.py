@@ -1,54 +1,77 @@
 """Opening books: solved positions, each with one best move.
 
 The file is JSON. An entry is `[moves from the start, best move, score]` in the game's notation,
-so a book does not depend on how a plugin stores or keys its states.
+so a book does not depend on how a plugin stores or keys its states. Its scores hold only for the
+rules whose fingerprint it bears.
 """
 
 import json
+import logging
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self
 
-from boardgames.core.errors import InputError, naming
+from boardgames.compiler.constant_names import enrol
+from boardgames.core.errors import InputError, naming, quoted
 from boardgames.core.files import read_text, write_atomically
 from boardgames.core.game import Game, describe_game
 from boardgames.core.options import option_values
 from boardgames.core.state import CHANCE, MAX_SCORE, MoveT, StateT, canonical_key, side_of
+from boardgames.search.proof_tables import hashes
 from boardgames.search.solution import UNKNOWN, Solution
 from boardgames.search.solver import Solver
 
+if TYPE_CHECKING:
+    from boardgames.search.rules_fingerprint import Rules
+
+_log = logging.getLogger(__name__)
+
 FORMAT = "boardgames-book"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 16 << 20
 
 _shipped: dict[object, "Book[Any, Any]"] = {}
+
+
+class OtherRulesError(InputError):
+    """The book may be sound, but not for the rules as they are."""
 
 
 class _Entry(NamedTuple):
     line: str
     move: str
     score: int
-    next_key: object
+    next_key: tuple[int, int]
 
 
 class Book(Generic[StateT, MoveT]):
     def __init__(self, game: Game[StateT, MoveT]) -> None:
         self.game = game
-        self._entries: dict[object, _Entry] = {}
+        self._entries: dict[tuple[int, int], _Entry] = {}
+        self.unverified: list[tuple[str, str, int]] = []
+        """Entries from a file with no fingerprint, which prove nothing until `verify` has run."""
+        enrol(game)
+
+    @cached_property
+    def _rules(self) -> "Rules":
+        from boardgames.search.rules_fingerprint import Rules  # most commands open no book
+
+        return Rules(self.game, notation=True)
 
     def __len__(self) -> int:
         return len(self._entries)
 
     def add(self, line: str, state: StateT, move: MoveT, score: int) -> None:
-        name, next_key = self.game.format_move(state, move), canonical_key(state.play(move))
-        self._entries[canonical_key(state)] = _Entry(line, name, score, next_key)
+        name, next_key = self.game.format_move(state, move), _key_of(state.play(move))
+        self._entries[_key_of(state)] = _Entry(line, name, score, next_key)
 
     def look_up(self, state: StateT) -> list[tuple[MoveT, int]]:
         """The book's move and the score, also for a mirror image; two if they mirror each other."""
-        entry = self._entries.get(canonical_key(state))
+        entry = self._entries.get(_key_of(state)) if self._entries else None
         if entry is None:
             return []
-        moves = [it for it in state.moves() if canonical_key(state.play(it)) == entry.next_key]
+        moves = [it for it in state.moves() if _key_of(state.play(it)) == entry.next_key]
         return [(move, entry.score) for move in moves]
 
     def solution(self, state: StateT) -> Solution[MoveT]:
@@ -60,13 +83,31 @@ class Book(Generic[StateT, MoveT]):
             return UNKNOWN
         moves, after = list(state.moves()), []
         for child in map(state.play, moves):
-            entry = self._entries.get(canonical_key(child)) if child.outcome() is None else None
+            entry = self._entries.get(_key_of(child)) if child.outcome() is None else None
             known = UNKNOWN if entry is None else Solution(low=entry.score, high=entry.score)
             after.append(known.across_move(side_of(child) == state.player))
         lows = [it.low for it in after]
         low, high = max(lows), max(it.high for it in after)
         best = moves[lows.index(low)] if low > -MAX_SCORE else None
         return Solution(low=low, high=high, best_move=best)
+
+    def verify(self, solver: Solver[StateT, MoveT]) -> Iterator[int]:
+        """Solves each unverified entry again, and yields how many are left."""
+        while self.unverified:
+            line, name, score = self.unverified[0]
+            with naming(f"the entry for {quoted(line) if line else 'the start'}"):
+                state, move = self._read_entry(line, name)
+                child = state.play(move)
+                after = solver.solve(child, find_move=False)
+                scores = {
+                    solver.solve(state, find_move=False).score,
+                    after.across_move(side_of(child) == state.player).score,
+                }
+                if scores != {score}:
+                    raise OtherRulesError(f"it is wrong under these rules of {self.game.name}")
+            self.add(line, state, move, score)
+            del self.unverified[0]
+            yield len(self.unverified)
 
     def grow(self, solver: Solver[StateT, MoveT], plies: int) -> Iterator[int]:
         """Add what either seat can meet in the first `plies` moves if it follows the book.
@@ -75,6 +116,8 @@ class Book(Generic[StateT, MoveT]):
         """
         if self.game.repetitions is not None:
             raise self._no_book()
+        if self._rules.doubt:
+            raise InputError(f"cannot make a book: {self._rules.doubt}")
         frontier = {(seat, None): ("", self.game.start()) for seat in (0, 1)}
         for ply in range(plies):
             following: dict[Any, tuple[str, StateT]] = {}
@@ -94,7 +137,7 @@ class Book(Generic[StateT, MoveT]):
                     child = state.play(move)
                     if child.outcome() is None:
                         longer = f"{line} {self.game.format_move(state, move)}".strip()
-                        place = (seat, (child.player, canonical_key(child)))
+                        place = (seat, (child.player, _key_of(child)))
                         following.setdefault(place, (longer, child))
             frontier = following
 
@@ -105,7 +148,10 @@ class Book(Generic[StateT, MoveT]):
 
     def save(self, path: Path) -> None:
         head = {"format": FORMAT, "version": VERSION, "game": self.game.name}
-        opening = json.dumps(head | {"options": option_values(self.game)}).removesuffix("}")
+        head |= {"options": option_values(self.game), "rules": self._rules.label}
+        if self.unverified:
+            head["unverified"] = self.unverified
+        opening = json.dumps(head).removesuffix("}")
         rows = ",\n".join(json.dumps(entry[:3]) for entry in self._entries.values())
         data = f'{opening}, "entries": [\n{rows}\n]}}\n'.encode()
         if len(data) > MAX_BYTES:
@@ -120,7 +166,18 @@ class Book(Generic[StateT, MoveT]):
             return Book(game)
         which = (type(game), describe_game(game), path)
         if which not in _shipped:
-            _shipped[which] = Book.load(game, path)
+            try:
+                _shipped[which] = Book.load(game, path)
+            except OtherRulesError as error:
+                _log.warning("the book is set aside: %s", error)
+                _shipped[which] = Book(game)
+            if count := len(_shipped[which].unverified):
+                _log.warning(
+                    "%s entries of %s are set aside, as it does not record the rules that they "
+                    "were made under; the book command verifies them",
+                    f"{count:,}",
+                    path,
+                )
         return _shipped[which]
 
     @classmethod
@@ -133,24 +190,41 @@ class Book(Generic[StateT, MoveT]):
             raise InputError(f"{path} is not a book: it is not complete JSON{place}") from None
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise InputError(f"{path} is not a book")
-        if data.get("version") != VERSION:
-            raise InputError(f"{path} is a book of another version; this program reads {VERSION}")
+        if data.get("version") not in range(1, VERSION + 1):
+            raise InputError(f"{path} is a book of another version; upgrade boardgames")
         if (data.get("game"), data.get("options")) != (game.name, option_values(game)):
             raise InputError(f"{path} is not a book for {describe_game(game)}")
-        if not isinstance(data.get("entries"), list):
+        entries, unverified = data.get("entries"), data.get("unverified", [])
+        if not (isinstance(entries, list) and isinstance(unverified, list)):
             raise InputError(f"{path} has no list of entries")
         book = cls(game)
-        for number, entry in enumerate(data["entries"], 1):
+        if data["version"] == 1:
+            entries, unverified = [], entries
+        elif cause := book._rules.mismatch(str(data.get("rules"))):
+            raise OtherRulesError(f"{path}: {cause}")
+        for number, entry in enumerate([*entries, *unverified], 1):
             with naming(f"{path}: entry {number}"):
-                book._add_written(entry)
+                line, name, score = _checked(entry)
+                if number > len(entries):
+                    book.unverified.append((line, name, score))
+                else:
+                    book.add(line, *book._read_entry(line, name), score)
         return book
 
-    def _add_written(self, entry: object) -> None:
-        match entry:
-            case [str(line), str(move), int(score)] if abs(score) <= MAX_SCORE:
-                state = self.game.after(line)
-                if state.outcome() is not None:
-                    raise InputError("the game is over")
-                self.add(line, state, self.game.parse_move(state, move), score)
-            case _:
-                raise InputError("expected a move list, a move and a score")
+    def _read_entry(self, line: str, name: str) -> tuple[StateT, MoveT]:
+        state = self.game.after(line)
+        if state.outcome() is not None:
+            raise InputError("the game is over")
+        return state, self.game.parse_move(state, name)
+
+
+def _checked(entry: object) -> tuple[str, str, int]:
+    match entry:
+        case [str(line), str(move), int(score)] if abs(score) <= MAX_SCORE:
+            return line, move, score
+    raise InputError("expected a move list, a move and a score")
+
+
+def _key_of(state: Any) -> tuple[int, int]:
+    """The solver's, since positions that are `==` may still play differently."""
+    return hashes(canonical_key(state))

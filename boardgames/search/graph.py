@@ -9,10 +9,10 @@ next edge into the same node. At a chance node, the word below it holds the outc
 
 from typing import Any
 
+from boardgames.compiler.identity import position_hash
 from boardgames.compiler.primitives import Words, digest, shared_struct, wrap
 from boardgames.core.errors import RulesError
 from boardgames.core.state import CHANCE, MAX_SCORE, State, key, shares
-from boardgames.search.trail import position_code
 from boardgames.search.traits import Traits
 from boardgames.search.work import MAX_PLY, CountingWork, listed_moves
 
@@ -125,20 +125,20 @@ def add_moves(state: State[Any], moves: list[Any], traits: Traits, graph: Graph,
 def node_for(state: State[Any], move: int, graph: Graph) -> int:
     """By the whole key: equal positions may differ in a count of moves towards a draw."""
     value = key(state)
-    return graph.node_of(digest(0, value), digest(1, value), state.player, move)
+    return graph.node_of(position_hash(0, value), position_hash(1, value), state.player, move)
 
 
 def node_after(state: State[Any], move: int, traits: Traits, graph: Graph) -> int:
     outcome = state.outcome()
     repetitions = traits.repetitions
     if outcome is None and not (
-        repetitions and graph.occurrences(position_code(state)) + 1 >= repetitions
+        repetitions and graph.occurrences(graph.code_of(state)) + 1 >= repetitions
     ):
         return node_for(state, move, graph)
     score = 0 if outcome is None else outcome
     if not -MAX_SCORE <= score <= MAX_SCORE:
         raise RulesError("outcome() gives a score beyond 30,000")
-    # The two codes of a position come from different seeds, and are never the same.
+    # The two codes of a position come from different seeds, and so differ.
     node = graph.node_of(digest(FINAL, score), digest(FINAL, score), FINAL, SPENT)
     graph.pool[node + WAITING] = wrap(score)
     return node

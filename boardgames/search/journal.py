@@ -9,17 +9,20 @@ from typing import Any, BinaryIO, Self
 
 import numpy as np
 
+from boardgames.compiler.identity import local_part
 from boardgames.core.errors import InputError, naming, quoted
 from boardgames.core.files import open_to_append, read_bytes, write_atomically
 from boardgames.core.game import AnyGame, describe_game
 from boardgames.core.options import option_values
+from boardgames.core.state import canonical_key
 from boardgames.search.facts import FACT_BYTES, Facts, as_facts, cost_that_keeps, costs, sound
 from boardgames.search.proof_tables import FACT_WORDS
+from boardgames.search.rules_fingerprint import Rules
 
 _log = logging.getLogger(__name__)
 
 FORMAT = "boardgames-journal"
-VERSION = 1
+VERSION = 2
 MAX_FACTS = 1 << 21
 _MAX_BYTES = 2 * MAX_FACTS * FACT_BYTES
 _WORD = np.dtype("<i8")
@@ -33,8 +36,11 @@ class Journal:
     Any of its facts can be lost without harm, so when it is full it keeps the costliest.
     """
 
-    def __init__(self, path: Path, game: AnyGame, state: Any, rules: str) -> None:
-        """`rules` is the `rules_print`. A file of another solve is refused, and left as it is."""
+    def __init__(self, path: Path, game: AnyGame, state: Any, rules: Rules) -> None:
+        """A file of another solve is refused, and left as it is."""
+        if cause := rules.doubt or _unshareable(state):
+            raise InputError(f"cannot keep a journal: {cause}")
+        self._rules = rules
         self.least_cost = _FIRST_LEAST_COST
         self._path = path
         self._game = game
@@ -44,7 +50,7 @@ class Journal:
             "game": game.name,
             "options": option_values(game),
             "position": game.format_position(state),
-            "rules": rules,
+            "rules": rules.label,
         }
         self._first_line = json.dumps(self._header).encode() + b"\n"
         self._synced_at = time.monotonic()
@@ -114,12 +120,16 @@ class Journal:
     def _mismatch(self, first_line: bytes) -> str | None:
         try:
             theirs = json.loads(first_line)
+            if theirs["version"] == 1:  # its records are alike, but its fingerprint missed edits
+                theirs |= {"version": VERSION, "rules": None}
             differs = next((name for name, it in self._header.items() if theirs[name] != it), None)
             found = theirs.get(differs)
             if differs == "options":
                 found = ", ".join(f"{name}={value}" for name, value in found.items())
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             differs, found = "format", None
+        if differs == "rules":
+            return self._rules.mismatch(found)
         game, found = self._game, quoted(str(found), 100)
         return {
             "format": "not a journal of a solve",
@@ -127,5 +137,11 @@ class Journal:
             "game": f"it is a journal of {found}, not of {game.name}",
             "options": f"it is a journal for {found}, not for {describe_game(game)}",
             "position": f"it is a journal of another position, {found}",
-            "rules": f"the rules of {game.name}, or their hooks, have changed since it was written",
         }.get(differs or "")
+
+
+def _unshareable(state: Any) -> str | None:
+    """Why another process would not know the position by its hashes."""
+    if (cls := local_part(canonical_key(state))) is None:
+        return None
+    return f"a position holds a {cls.__name__} whose data cannot be read; give the state a key()"

@@ -7,12 +7,13 @@ from functools import cached_property
 from threading import Event
 from typing import Any
 
+from boardgames.compiler.identity import position_hash
 from boardgames.compiler.kernel import Kernel, specialise
 from boardgames.compiler.primitives import Words
 from boardgames.core.course import Course
 from boardgames.core.evaluator import Indifferent
 from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult, located
-from boardgames.core.state import CHANCE, MoveT, StateT
+from boardgames.core.state import CHANCE, MoveT, StateT, key
 from boardgames.search.expectation import measure_scale
 from boardgames.search.mcts_keeping import DESCEND, FIND, LONGEST_PATH, tend
 from boardgames.search.mcts_results import Reading
@@ -21,7 +22,7 @@ from boardgames.search.runner import GRACE_SECONDS, Clock
 from boardgames.search.sharing import own_scratch
 from boardgames.search.supervisor import supervise
 from boardgames.search.textbook import Minimax
-from boardgames.search.trail import lay_trail, position_code
+from boardgames.search.trail import lay_trail
 from boardgames.search.traits import Adaptive, ChanceMetError
 from boardgames.search.vetting import Audit, claims_proof, vet
 from boardgames.search.work import MAX_PLY, UNLIMITED, uncleared_words
@@ -203,7 +204,7 @@ class MonteCarlo(Searcher[StateT, MoveT], Adaptive):
         trees, first = self._trees, self._trees[0]
         length = None
         if last is not None and state.player != CHANCE and not first.spread:
-            first.wanted = position_code(state)
+            first.wanted = position_hash(0, key(state))
             length = clock.run(self._kernel, last, first, FIND)
         reached: Any = last
         for index in first.path[: length or 0]:

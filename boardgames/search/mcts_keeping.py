@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from boardgames.core.state import State
+from boardgames.compiler.identity import position_hash
+from boardgames.core.state import State, key
 from boardgames.search.mcts_tree import (
     CHILDREN,
     CHILDREN_END,
@@ -15,7 +16,6 @@ from boardgames.search.mcts_tree import (
     Tree,
     grow,
 )
-from boardgames.search.trail import position_code
 from boardgames.search.traits import Traits
 
 FIND, DESCEND = -1, -2
@@ -40,7 +40,7 @@ def tend(state: State[Any], traits: Traits, tree: Tree, step: int) -> int:
 def find(state: State[Any], tree: Tree, node: int, ply: int, length: int) -> bool:
     """Writes the indexes of the moves to the wanted position, if simulations went there."""
     if ply == length:
-        return position_code(state) == tree.wanted
+        return position_hash(0, key(state)) == tree.wanted
     child = tree.pool[node + CHILDREN]
     for index, move in enumerate(state.moves()):
         if tree.pool[child + VISITS] and tree.pool[child + CHILDREN] and not tree.stop:

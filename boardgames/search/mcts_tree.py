@@ -13,7 +13,6 @@ from boardgames.compiler.primitives import Words, keep_only, memory_mark, mix, s
 from boardgames.core.course import ENDLESS_PLIES
 from boardgames.core.errors import RulesError
 from boardgames.core.state import CHANCE, State, for_player, outcome_at, shares, side_of
-from boardgames.search.trail import position_code
 from boardgames.search.traits import Traits
 from boardgames.search.values import outcome_value, score_of, score_range, value_range
 from boardgames.search.work import MAX_PLY, Scratch
@@ -223,7 +222,7 @@ def known_range(
         else:
             value = outcome_value(outcome, chooser, ply)
         return value, value
-    if traits.repetitions and tree.occurrences(position_code(state)) + 1 >= traits.repetitions:
+    if traits.repetitions and tree.occurrences(tree.code_of(state)) + 1 >= traits.repetitions:
         return 0, 0
     if traits.chance:
         low, high = score_range(state, traits)

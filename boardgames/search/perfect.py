@@ -71,9 +71,9 @@ class Perfect(Searcher[StateT, MoveT]):
         return random.Random(self.options.seed or 0)
 
     def prepare(self) -> None:
+        _ = self._book  # its rules are read first, before a search fills any table of theirs
         self._solver.prepare()
         self._engine.prepare()
-        _ = self._book
 
     def reset(self) -> None:
         self._solver.reset()

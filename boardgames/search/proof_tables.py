@@ -10,7 +10,9 @@ A position is known by two hashes of its canonical key. Its `check` is one to on
 """
 
 import ctypes
+from typing import Any
 
+from boardgames.compiler.identity import position_hash
 from boardgames.compiler.primitives import Words, digest, mix, prefetch, shared_struct, wrap
 from boardgames.core.state import MAX_SCORE
 from boardgames.search.table import COST_MASK, PAYLOAD_SHIFT, SOLVER_SALT, find, keep
@@ -36,8 +38,18 @@ _FACTS_AHEAD = 8
 
 def hashes(key: object) -> tuple[int, int]:
     """The place and the check."""
-    check = digest(_CHECK_SEED, key)
-    return check if isinstance(key, int) and key == wrap(key) else digest(_PLACE_SEED, key), check
+    check = _stored_hash(_CHECK_SEED, key)
+    is_word = type(key) is int and key == wrap(key)
+    return check if is_word else _stored_hash(_PLACE_SEED, key), check
+
+
+def _stored_hash(seed: int, key: Any) -> int:
+    """Journals hold these hashes, so their format fixes those of an int and of a pair of ints."""
+    if type(key) is tuple and len(key) == 2:
+        first, second = key
+        if type(first) is int and type(second) is int and second == wrap(second):
+            return digest(seed, (first, second))
+    return position_hash(seed, key)
 
 
 def packed(low: int, high: int) -> int:

@@ -9,7 +9,7 @@ from itertools import islice
 from types import NoneType
 from typing import Any, NamedTuple, TypeVar
 
-from boardgames.compiler.primitives import digest
+from boardgames.compiler.identity import content_hash
 from boardgames.core.errors import ImpureRulesError
 from boardgames.core.frames import short_path
 from boardgames.core.game import Game
@@ -107,28 +107,21 @@ def _draws(call: Callable[[], object]) -> bool:
 
 def _same(firsts: list[Any], seconds: list[Any]) -> bool:
     """Searches go by a value's fields, so a class need not define `==`."""
-    with contextlib.suppress(ValueError):  # arrays have no plain answer
+    with contextlib.suppress(ValueError, RecursionError):  # of an array, and of a cycle
         if firsts == seconds:
             return True
-    return _digest(firsts) == _digest(seconds)
+    return list(map(content_hash, firsts)) == list(map(content_hash, seconds))
 
 
 def _contents(state: Any) -> int | None:
-    """None for a state that nothing can change, which saves the slow digest."""
-    return None if _is_frozen(state) else _digest(state)
+    """None for a state that nothing can change, which saves the slow hash."""
+    return None if _is_frozen(state) else content_hash(state)
 
 
 def _is_frozen(value: object) -> bool:
     if not isinstance(value, tuple | frozenset):
         return isinstance(value, _ATOMS)
     return set(map(type, value)).issubset(_ATOMS) or all(map(_is_frozen, value))
-
-
-def _digest(value: object) -> int | None:
-    try:
-        return digest(0, value)
-    except (ValueError, OverflowError, RecursionError):  # an infinite float, or a cycle
-        return None
 
 
 def _unrepeatable(state: Any, name: str) -> ImpureRulesError:

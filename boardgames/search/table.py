@@ -12,7 +12,8 @@ The rest belongs to the search, and is never all zero.
 from functools import partial
 
 from boardgames.compiler import kernel
-from boardgames.compiler.primitives import Words, digest, mix
+from boardgames.compiler.identity import position_hash
+from boardgames.compiler.primitives import Words, mix
 from boardgames.search.threads import Task
 from boardgames.search.work import TableWork, uncleared_words
 
@@ -61,7 +62,7 @@ class Table:
 
 def locate(work: TableWork, key: object, salt: int) -> tuple[int, int]:
     """A key's bucket and check. Entries stored under one salt are not found under another."""
-    return digest(mix(~salt), key) & work.table_mask, digest(mix(salt), key)
+    return position_hash(mix(~salt), key) & work.table_mask, position_hash(mix(salt), key)
 
 
 def find(work: TableWork, bucket: int, check: int) -> int:

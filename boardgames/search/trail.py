@@ -1,31 +1,18 @@
 """How often each position has occurred, in the game so far and on a search's way down."""
 
 import ctypes
-import functools
 from collections.abc import Sequence
 from typing import Any
 
-from boardgames.compiler.hashing import compared_names, has_uncompared_fields
-from boardgames.compiler.primitives import Words, digest, of_class, parts, shared_struct, wrap
+from boardgames.compiler.constant_names import random_word
+from boardgames.compiler.equality_hash import NoEqualityHashError, equality_hash
+from boardgames.compiler.primitives import Words, running_compiled, shared_struct, wrap
 from boardgames.core.course import ENDLESS_PLIES
-from boardgames.core.state import State, key
+from boardgames.core.state import State
 
 _LONGEST_WAY = 2 * ENDLESS_PLIES
 """A way down a search's tree, and then a playout."""
-
-
-def position_code(state: State[Any]) -> int:
-    """A hash that equal positions share."""
-    value = key(state)
-    if not of_class(has_uncompared_fields, value):
-        return digest(0, value)
-    code = 0
-    for name in parts(of_class(compared_names, value)):
-        code = digest(code, getattr(value, name))
-    return code
-
-
-_known_code = functools.lru_cache(2 * ENDLESS_PLIES, typed=True)(position_code)
+_MOST_CODES = 50_000
 
 
 @shared_struct
@@ -40,6 +27,12 @@ class Trail(ctypes.Structure):
     step_count: int
     trail_code: int
     """A hash of all the counts."""
+
+    def code_of(self, state: State[Any]) -> int:
+        """A number that two positions share just if they are `==`."""
+        if running_compiled():
+            return equality_hash(0, state)
+        return _stored_code(self, state)
 
     def slot_of(self, code: int) -> int:
         slot = (code & self.counts_mask) * 2
@@ -73,6 +66,7 @@ class Trail(ctypes.Structure):
         """For a search that runs between two of the other's, and takes its own steps back."""
         other.rewind(0)
         self.counts, self.counts_mask, self.steps = other.counts, other.counts_mask, other.steps
+        vars(self)["codes"] = _codes_of(other)
 
     def comes_back(self, state: State[Any], ply: int, repetitions: int, exactly: bool) -> bool:
         """Takes the step to `ply`, and tells whether the game is drawn there.
@@ -83,7 +77,7 @@ class Trail(ctypes.Structure):
         self.rewind(max(ply - 1, 0))
         if ply == 0:
             return False
-        code = position_code(state)
+        code = self.code_of(state)
         drawn = self.occurrences(code) + 1 >= repetitions
         self.step(code, 1 if exactly else repetitions)
         return drawn
@@ -96,8 +90,32 @@ def lay_trail(trail: Trail, history: Sequence[Any], root: Any, root_counts: int 
     trail.counts_mask = slots - 1
     trail.step_count = trail.trail_code = 0
     for state, amount in [*((it, 1) for it in history), (root, root_counts)]:
-        code = _known_code(state)
+        code = trail.code_of(state)
         trail.count(trail.slot_of(code), code, amount)
+
+
+def _codes_of(trail: Trail) -> dict[Any, int]:
+    codes: dict[Any, int] = vars(trail).setdefault("codes", {})
+    return codes
+
+
+def _stored_code(trail: Trail, state: Any) -> int:
+    """Python keeps the states and asks their own `==`, which may be any code at all.
+
+    A new one gets the number that compiled code would give it, if there is such a number.
+    """
+    codes = _codes_of(trail)
+    if (code := codes.get(state)) is not None:
+        return code
+    if len(codes) >= _MOST_CODES:
+        for forgotten in [it for it, code in codes.items() if not trail.occurrences(code)]:
+            del codes[forgotten]
+    try:
+        code = equality_hash(0, state)
+    except NoEqualityHashError:
+        code = random_word()
+    codes[state] = code
+    return code
 
 
 def _zeros(count: int) -> Any:

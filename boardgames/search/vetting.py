@@ -10,6 +10,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
+from boardgames.compiler.constant_names import enrol
 from boardgames.core.errors import ImpureRulesError
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import Limits, SearchResult
@@ -58,6 +59,7 @@ def skip_long_audits(game: AnyGame) -> None:
 
 
 def _record_of(game: AnyGame, limits: Limits | None) -> _Vetted:
+    enrol(game)
     key: object = game
     try:
         record = _vetted.get(key)

@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from boardgames.compiler.equality_hash import equality_hash
+from boardgames.compiler.identity import position_hash
 from boardgames.compiler.kernel import specialise
-from boardgames.compiler.primitives import digest
+from boardgames.compiler.primitives import digest, running_compiled
 from boardgames.core.course import repetitions_of
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.state import (
@@ -51,6 +53,10 @@ def probe_rules(state: State[Any], traits: Traits, work: Work, method: int) -> i
             code = digest(1, outcome)
     elif method == 1:
         code = digest(0, key(state))
+        if running_compiled():  # the searches need these to compile too
+            position_hash(0, key(state))
+            if traits.repetitions:
+                equality_hash(0, state)
     elif method == 2:
         for move in state.moves():
             code = digest(code, move)

@@ -10,6 +10,7 @@ from boardgames.core.errors import InputError, quoted
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.game import AnyGame
 from boardgames.search.expectation import measure_scale
+from boardgames.search.rules_fingerprint import Rules
 from boardgames.search.supervisor import supervise
 from boardgames.testing import knowledge, presentation
 from boardgames.testing.compilation import check_compiled
@@ -88,6 +89,13 @@ def verdicts(
     if not 1 <= games <= MAX_GAMES:
         raise InputError(f"games must be from 1 to {MAX_GAMES}, not {games}")
 
+    if game.rules_version is not None and (rules := Rules(game)).is_misstated:
+        _log.warning(
+            "rules_version is ignored, as it was stated for other code; write `%s`, with the "
+            "next number if any move, result or key has changed",
+            rules.declaration,
+        )
+
     def play_sample(_: object) -> tuple[Sample, list[Evaluator[Any]]]:
         sample = Sample(game, games, seed)
         with sample.start.checking("evaluator"):
@@ -108,9 +116,7 @@ def verdicts(
 
 def _verdict(name: str, sample: Sample, evaluators: list[Evaluator[Any]], _: object) -> Verdict:
     hook = getattr(hooks, name, None)
-    # The default key is checked too: it is only as good as the digest of the state's fields.
-    optional = isinstance(hook, hooks.Hook) and hook is not hooks.key
-    if optional and not callable(getattr(type(sample.start.state), name, None)):
+    if isinstance(hook, hooks.Hook) and not callable(getattr(type(sample.start.state), name, None)):
         return Verdict(name, unused=True)
     if name == "repetitions" and sample.game.repetitions is None:
         return Verdict(name, unused=True)

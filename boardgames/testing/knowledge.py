@@ -7,7 +7,7 @@ from fractions import Fraction
 from numbers import Real
 from typing import Any
 
-from boardgames.compiler.primitives import digest
+from boardgames.compiler.identity import content_hash, position_hash
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.state import (
     CHANCE,
@@ -23,7 +23,6 @@ from boardgames.core.state import (
     score_bounds,
     side_of,
 )
-from boardgames.search.trail import position_code
 from boardgames.testing.position import BreachError, Position, is_int, require, shown, where
 from boardgames.testing.sample import Sample
 
@@ -31,17 +30,14 @@ MAX_PRIORITY = 1_000_000
 
 
 def check_key(sample: Sample) -> None:
-    start = sample.start.state
-    if key(start) is start and isinstance(start, tuple):
-        return  # every field goes into the default key
     holders: dict[int, Position] = {}
     for position in sample.crowd("key"):
         with position.checking("key"):
-            # Tables store this digest, so it is what must differ.
             value = key(position.state)
-            code = digest(0, value)
-            require(code == digest(0, key(position.state)), "key() differs the second time")
-            other = holders.setdefault(code, position)
+            is_stable = content_hash(value) == content_hash(key(position.state))
+            require(is_stable, "key() differs the second time")
+            # Tables store this hash, so it is what must differ.
+            other = holders.setdefault(position_hash(0, value), position)
             if other.state != position.state:
                 raise BreachError(
                     f"the key {shown(value)} is also that of the position {where(other.history())}"
@@ -49,7 +45,7 @@ def check_key(sample: Sample) -> None:
 
 
 def check_repetitions(sample: Sample) -> None:
-    """Play tells a repetition by `==`, and a search by the key."""
+    """Repetition goes by `==`, so equal states must play alike."""
     holders: dict[Any, Position] = {}
     for position in sample.crowd("repetitions"):
         with position.checking("repetitions"):
@@ -59,16 +55,14 @@ def check_repetitions(sample: Sample) -> None:
 
 
 def _check_alike(state: Any, other: Position) -> None:
-    fault = None
-    if position_code(state) != position_code(other.state):
-        fault = "some field differs; mark it field(compare=False), or define key() without it"
-    elif (state.outcome() or 0) != (other.state.outcome() or 0) or (
+    if (state.outcome() or 0) != (other.state.outcome() or 0) or (
         state.outcome() is other.state.outcome() is None
         and list(state.moves()) != list(other.state.moves())
     ):
-        fault = "plays differently; a field that == skips may end the game only in a draw"
-    if fault:
-        raise BreachError(f"the state equals that {where(other.history())}, but {fault}")
+        raise BreachError(
+            f"the state equals that {where(other.history())}, but plays differently; a field "
+            "that == skips may end the game only in a draw"
+        )
 
 
 def _solved_unfinished(sample: Sample) -> Iterator[tuple[Position, Fraction]]:
@@ -82,7 +76,7 @@ def check_canonical_key(sample: Sample) -> None:
     holders: dict[int, tuple[Position, Fraction]] = {}
     for position, score in _solved_unfinished(sample):
         with position.checking("canonical_key"):
-            code = digest(0, canonical_key(position.state))
+            code = position_hash(0, canonical_key(position.state))
             other, its_score = holders.setdefault(code, (position, score))
             if its_score != score:
                 raise BreachError(
@@ -194,7 +188,7 @@ def check_is_forced(sample: Sample) -> None:
 def check_extra_features(sample: Sample) -> None:
     for position in sample.unfinished:
         with position.checking("extra_features"):
-            first, second = (digest(0, extra_features(position.state)) for _ in range(2))
+            first, second = (content_hash(extra_features(position.state)) for _ in range(2))
             require(first == second, "extra_features() differs the second time")
 
 

@@ -9,6 +9,7 @@ from itertools import islice
 from numbers import Real
 from typing import Any, NamedTuple
 
+from boardgames.compiler.constant_names import enrol
 from boardgames.core.course import Course
 from boardgames.core.game import AnyGame
 from boardgames.core.state import CHANCE, MAX_SCORE, for_player, weight
@@ -36,6 +37,7 @@ class Sample:
 
     def __init__(self, game: AnyGame, games: int, seed: int) -> None:
         self.game = game
+        enrol(game)
         self.endings: list[Position] = []
         self._dice = random.Random(seed)
         self._size = games

@@ -13,7 +13,7 @@ from boardgames import InputError, Limits, SearchOptions, Solver, load_game
 from boardgames.arena.executors import Lost
 from boardgames.arena.split import solver as split
 from boardgames.registry.catalog import catalog
-from boardgames.search.rules_print import rules_print
+from boardgames.search.rules_fingerprint import Rules
 from small_games import endgame, exact_score
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -52,7 +52,7 @@ def test_score_and_move_agree_with_brute_force(name, weak):
     game, parts = load_game(name), 0
     for seed in range(5):
         state, workers = endgame(game, seed, 3000), UnrulyWorkers(seed)
-        solver = split.SplitSolver(game, OPTIONS, rules_print(game), workers, None)
+        solver = split.SplitSolver(game, OPTIONS, Rules(game).label, workers, None)
         found, truth = solver.solve(state, weak=weak), exact_score(state)
         assert found.low <= truth <= found.high
         assert found.settled(weak)

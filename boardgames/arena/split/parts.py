@@ -14,7 +14,7 @@ from boardgames.registry.catalog import catalog
 from boardgames.search.facts import Facts, Mailbox, cost_that_keeps, costs
 from boardgames.search.proof import Ply
 from boardgames.search.proof_tables import hashes
-from boardgames.search.rules_print import rules_print
+from boardgames.search.rules_fingerprint import Rules
 from boardgames.search.solver import Solver
 
 _SPLIT_SHARE = 0.25
@@ -95,8 +95,9 @@ class Part:
         game, state = solver.game, solver.game.parse_position(self.spot.text)
         if Spot.of(game, state).identity != self.spot.identity:
             raise RulesError(
-                "parse_position() does not give back what format_position() wrote, so workers "
-                "cannot be told their positions; the check command tests that"
+                "parse_position() does not give back what format_position() wrote, or a "
+                "state holds data that cannot be read and has no key(), so workers cannot be told "
+                "their positions; the check command tests that"
             )
         solver.correspondent = mailbox = Mailbox(self.least_cost, self.news)
         found, plies = solver.test(state, self.target, self.limits)
@@ -117,6 +118,6 @@ class Part:
 
 def _new_solver(setting: Setting) -> Solver[Any, Any]:
     game = catalog().game(setting.game, setting.game_options)
-    if rules_print(game) != setting.rules:
+    if Rules(game).label != setting.rules:
         raise InputError(f"a worker has other rules of {game.name}; update and restart the workers")
     return Solver(game, setting.options)

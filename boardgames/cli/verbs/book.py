@@ -1,6 +1,7 @@
 """`bg book`"""
 
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,7 +10,7 @@ import typer
 from boardgames.cli.flags import NoCompile, TableSize, Threads
 from boardgames.cli.game_verb import add_game_verb
 from boardgames.cli.status_line import StatusLine
-from boardgames.core.errors import InputError, printable
+from boardgames.core.errors import InputError, naming, printable
 from boardgames.core.files import sole_writer
 from boardgames.core.game import AnyGame
 from boardgames.core.outputs import Output, check_outputs
@@ -41,18 +42,30 @@ def book(
 
 def _extend(game: AnyGame, solver: Solver[Any, Any], out: Path, plies: int) -> None:
     built = Book.load(game, out) if out.is_file() and out.stat().st_size else Book(game)
-    saved, saved_at = len(built), time.monotonic()
+    unsaved, saved_at = False, time.monotonic()
     try:
         with StatusLine() as status:
-            for ply in built.grow(solver, plies):
-                status.show(f"move {ply + 1} of {plies}: {len(built):,} positions")
+            for news in _steps(built, solver, out, plies):
+                status.show(news)
+                unsaved = True
                 if time.monotonic() - saved_at > _SAVE_SECONDS:
                     built.save(out)
-                    saved, saved_at = len(built), time.monotonic()
+                    unsaved, saved_at = False, time.monotonic()
+    except InputError:
+        unsaved &= not built.unverified  # a book that fails its verification is left as it is
+        raise
     finally:
-        if len(built) > saved:
+        if unsaved:
             built.save(out)
     print(f"{printable(str(out))} has {len(built):,} positions")
+
+
+def _steps(built: Book[Any, Any], solver: Solver[Any, Any], out: Path, plies: int) -> Iterator[str]:
+    with naming(out):
+        for left in built.verify(solver):
+            yield f"verifying: {left:,} positions to go"
+    for ply in built.grow(solver, plies):
+        yield f"move {ply + 1} of {plies}: {len(built):,} positions"
 
 
 def register(app: typer.Typer) -> None:

@@ -141,9 +141,9 @@ def _solver(
     solver, split = Solver(game, options), many.jobs is not None or many.scheduler is not None
     with contextlib.ExitStack() as held:
         if path is not None or split:
-            from boardgames.search.rules_print import rules_print
+            from boardgames.search.rules_fingerprint import Rules
 
-            rules = rules_print(game)
+            rules = Rules(game)
             solver.require_plain_game()
         if path is not None:
             from boardgames.search.journal import Journal
@@ -154,10 +154,12 @@ def _solver(
             from boardgames.arena.split.parts import Part
             from boardgames.arena.split.solver import SplitSolver
 
+            if many.scheduler is not None and rules.doubt:  # its workers may have older code
+                raise InputError(f"cannot solve on a cluster: {rules.doubt}")
             workers = held.enter_context(
                 Workers(Part.run, many.jobs, many.scheduler, backlog=False)
             )
-            solver = SplitSolver(game, options, rules, workers, solver.correspondent)
+            solver = SplitSolver(game, options, rules.label, workers, solver.correspondent)
         yield solver
 
 

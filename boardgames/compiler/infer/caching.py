@@ -85,7 +85,7 @@ def _shared(b: Builder, result: Value, given: Kind, key: Value, one_for_key: boo
         if isinstance(kind, Object) or (isinstance(kind, Record) and b.types.is_value_class(cls)):
             site = identity.site_of(b, kind)
             b.types.raise_flag(site, identity.CACHED)
-            if cls in arguments and not b.look(questions.compares_by_identity, cls):
+            if cls in arguments and not b.look(classes.compares_by_identity, cls):
                 b.types.raise_flag(site, identity.INTERNED)
     return b.apply(frozen, result, b.pack(tuple, [key, known(one_for_key)]))
 

@@ -2,7 +2,7 @@
 
 import enum
 
-from boardgames.compiler import classes, hashing, questions
+from boardgames.compiler import classes, hashing
 from boardgames.compiler.infer import identity, operators
 from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer.attributes import class_of
@@ -37,7 +37,7 @@ def _is_plain(b: Builder, kind: Kind) -> bool:
     if isinstance(kind, k.OneOf):
         if issubclass(cls, enum.Enum):
             return not b.look(hashing.has_uncompared_fields, cls)
-        return b.look(questions.compares_by_identity, cls) and not identity.is_in_doubt(b, cls)
+        return b.look(classes.compares_by_identity, cls) and not identity.is_in_doubt(b, cls)
     if not isinstance(kind, Record) or not (cls is tuple or b.types.is_value_class(cls)):
         return False
     if cls is not tuple:

@@ -11,6 +11,7 @@ from boardgames.compiler.infer.attributes import class_of, describe
 from boardgames.compiler.infer.builder import Builder
 from boardgames.compiler.infer.kinds import Const, Kind, Record, Value
 from boardgames.compiler.obstacle import Obstacle
+from boardgames.core import structure
 
 
 def held_by(b: Builder, kind: Kind) -> list[Kind]:
@@ -43,7 +44,7 @@ def _compared_parts(b: Builder, kind: Kind) -> list[Kind]:
         return []
     if cls is frozenset:
         return [b.types.read(b.types.cell(kind.site, "store"))]
-    if classes.is_foreign(cls) or b.look(questions.compares_by_identity, cls):
+    if classes.is_foreign(cls) or b.look(classes.compares_by_identity, cls):
         return []
     names = b.look(questions.fields_in_equality, cls)
     fields = b.types.fields(kind)
@@ -107,7 +108,7 @@ def _may_equal_other_class(b: Builder, one: Kind, other: Kind) -> bool:
     if ours is theirs or other is k.NONE.kind:
         return False
     if b.look(classes.has_own_equality, ours):
-        return issubclass(theirs, enum.Enum) or not b.look(questions.compares_by_identity, theirs)
+        return issubclass(theirs, enum.Enum) or not b.look(classes.compares_by_identity, theirs)
     alike = equality.group(ours) is equality.group(theirs)
     return alike and b.look(classes.defines, ours, "__hash__") is True
 
@@ -147,7 +148,7 @@ def _require_exact(b: Builder, one: Kind, other: Kind) -> None:
 
 def _equality_skips_data(b: Builder, kind: Kind) -> bool:
     cls = class_of(kind)
-    if classes.is_foreign(cls) or b.look(questions.compares_by_identity, cls):
+    if classes.is_foreign(cls) or b.look(classes.compares_by_identity, cls):
         return False
     compared = b.look(questions.fields_in_equality, cls)
     if compared is None or compared is classes.UNBOUND:
@@ -158,7 +159,7 @@ def _equality_skips_data(b: Builder, kind: Kind) -> bool:
         instances = [kind.value] if isinstance(kind, Const) else b.types.instances(cls)
         if issubclass(cls, enum.Enum):
             return bool(b.look(classes.has_own_equality, cls))
-        data = [name for it in instances for name in b.look(classes.instance_fields, it)]
+        data = [name for it in instances for name in b.look(structure.instance_fields, it)]
     else:
         data = b.look(questions.field_names, cls)
     return not set(data) <= set(compared)

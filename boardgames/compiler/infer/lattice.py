@@ -13,6 +13,7 @@ from boardgames.compiler.infer.kinds import Cell, Const, Int, Kind, Object, Reco
 from boardgames.compiler.library.registry import Items, Marks, implemented_fields
 from boardgames.compiler.observations import Observations, is_compilers_own
 from boardgames.compiler.obstacle import Obstacle
+from boardgames.core import structure
 
 FROZEN = "$frozen"
 CONSTANT, MADE = "?constant", "?made"
@@ -143,7 +144,7 @@ class Lattice:
 
     def attribute_names(self, kind: Object) -> list[str]:
         """Of an object of the author's, but for the compiler's own and its cached properties."""
-        hidden = (FROZEN, ORIGIN, KEYED, *self.look(classes.cached_names, kind.cls))
+        hidden = (FROZEN, ORIGIN, KEYED, *self.look(structure.cached_names, kind.cls))
         return [name for name in self.fields(kind) if name not in hidden]
 
     def within(self, roots: Iterable[Kind]) -> Iterator[Kind]:

@@ -9,12 +9,12 @@ from boardgames.compiler import ir, questions
 from boardgames.compiler.infer.kinds import NEVER, Cell, Kind, Record
 from boardgames.compiler.infer.lattice import SETTLED, Lattice
 from boardgames.compiler.infer.version import Routine, Version, Where
-from boardgames.compiler.lower.source import SourceFile
 from boardgames.compiler.lower.statements import lower
 from boardgames.compiler.lower.tree import Code, Origin
 from boardgames.compiler.observations import is_compilers_own
 from boardgames.compiler.obstacle import Cause, Obstacle
 from boardgames.compiler.primitives import KEPT_APART
+from boardgames.compiler.source import SourceFile
 
 _MAX_VERSIONS = 2000
 """Of one function."""

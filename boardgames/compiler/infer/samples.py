@@ -11,6 +11,7 @@ from boardgames.compiler import classes
 from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer.kinds import Const, Int, Kind, Record
 from boardgames.compiler.infer.lattice import CONSTANT, Lattice, Widths
+from boardgames.core import structure
 from boardgames.core.game import AnyGame, Game
 
 _PLIES = 400
@@ -31,7 +32,7 @@ def within(value: Any, seen: set[int] | None = None) -> Iterator[Any]:
     elif classes.is_foreign(cls) or classes.is_setting(cls) or isinstance(value, enum.Enum | type):
         return
     else:
-        inner = list(classes.instance_fields(value).values())
+        inner = list(structure.instance_fields(value).values())
     if isinstance(value, tuple) or id(value) not in seen:
         seen.add(id(value))
         for item in inner:
@@ -86,7 +87,7 @@ class Samples:
         types = self._types
         kind = self._made[Const(value)] = types.instance_kind(type(value))
         types.raise_flag(kind.site, CONSTANT)
-        for name, field in types.look(classes.instance_fields, value).items():
+        for name, field in types.look(structure.instance_fields, value).items():
             types.grow(types.cell(kind.site, name), self.kind(field))
         return kind
 

@@ -13,8 +13,8 @@ from typing import Any
 from boardgames.compiler.library import intrinsics, syntax
 from boardgames.compiler.lower import tree
 from boardgames.compiler.lower.scopes import Comprehension, Scope, Scopes, Variable
-from boardgames.compiler.lower.source import nested_code
 from boardgames.compiler.lower.tree import Assign, Constant, If, Local, Node, Steps
+from boardgames.compiler.source import nested_code
 
 # fmt: off
 OPERATORS: dict[type, str] = {

@@ -12,8 +12,8 @@ from boardgames.compiler.lower import liveness, tree
 from boardgames.compiler.lower.expressions import NOTHING, OPERATORS, Expressions, all_of, call
 from boardgames.compiler.lower.patterns import Pattern
 from boardgames.compiler.lower.scopes import Scopes
-from boardgames.compiler.lower.source import Definition
 from boardgames.compiler.lower.tree import Block, Code, Constant, If, Local, Node, Origin, Steps
+from boardgames.compiler.source import Definition
 
 _Function = ast.FunctionDef | ast.Lambda | ast.GeneratorExp
 _SOURCE = "$source"

@@ -12,7 +12,6 @@ from boardgames.core.game import AnyGame
 from boardgames.core.move_lists import read_moves
 from boardgames.core.options import option_values
 from boardgames.core.quiet import without_warnings
-from boardgames.core.unreadable import check_unreadable
 from boardgames.play.record import FORMAT, GameRecord
 from boardgames.play.session import Session
 from boardgames.registry.catalog import catalog
@@ -66,7 +65,6 @@ def _move_list(game: AnyGame, text: str) -> tuple[AnyGame, Any, list[Any]]:
 def _board(game: AnyGame, text: str) -> tuple[AnyGame, Any, list[Any]]:
     if (count := len(game.split_games(text))) > 1:
         raise InputError(f"the text holds {count} games; paste one")
-    check_unreadable(game, [text], 0)
     game, state = game.parse_board(text)
     return game, *_line_to(game, state, text)
 

@@ -26,6 +26,7 @@ class Checkers(Game[CheckersState, Move]):
     multi_jump: bool = option(True, _JUMP_HELP)
 
     name = "checkers"
+    rules_version = (1, "d5f8c9d08dcf9c067ce642cd6ed31ddb")
     player_names = ("Black", "White")
 
     def __post_init__(self) -> None:
@@ -117,3 +118,4 @@ class MiniCheckers(Checkers):
     multi_jump: bool = option(False, _JUMP_HELP)
 
     name = "minicheckers"
+    rules_version = (1, "3c87cf71aee31e76bd1426be27b23977")

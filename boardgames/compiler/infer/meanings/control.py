@@ -16,6 +16,7 @@ from boardgames.compiler.infer.meanings.registry import known_value, means
 from boardgames.compiler.library import intrinsics as op
 from boardgames.compiler.library import iterators
 from boardgames.compiler.obstacle import Obstacle
+from boardgames.core import structure
 
 
 @means(op.give_up)
@@ -86,17 +87,18 @@ def _yield_fields(b: Builder, record: Value) -> Value:
 @means(op.yield_attributes, split=1)
 def _yield_attributes(b: Builder, owner: Value) -> Value:
     if not isinstance(owner.kind, Object):
-        for field in b.look(classes.declared_fields, class_of(owner.kind)):
-            _yield_named(b, field.name, attributes.attribute(b, owner, field.name))
+        fields = b.look(classes.declared_fields, class_of(owner.kind))
+        for name in sorted(it.name for it in fields):
+            _yield_named(b, name, attributes.attribute(b, owner, name))
         return k.NONE
-    return _yield_bound(b, owner, b.types.attribute_names(owner.kind))
+    return _yield_bound(b, owner, sorted(b.types.attribute_names(owner.kind)))
 
 
 @means(op.yield_cached_attributes, split=1)
 def _yield_cached_attributes(b: Builder, owner: Value) -> Value:
     if not isinstance(owner.kind, Object):
         return k.NONE
-    cached = b.look(classes.cached_names, owner.kind.cls)
+    cached = b.look(structure.cached_names, owner.kind.cls)
     return _yield_bound(b, owner, [it for it in b.types.fields(owner.kind) if it in cached])
 
 

@@ -1,6 +1,5 @@
 """Objects and buffers."""
 
-from boardgames.compiler import classes
 from boardgames.compiler.infer import attributes, caching, identity
 from boardgames.compiler.infer import kinds as k
 from boardgames.compiler.infer import sequences as seq
@@ -13,6 +12,7 @@ from boardgames.compiler.library import intrinsics as op
 from boardgames.compiler.library.sets import ORDERED
 from boardgames.compiler.obstacle import Obstacle
 from boardgames.compiler.set_layout import require_known_sets
+from boardgames.core import structure
 
 
 def _site_of(b: Builder, value: Value) -> k.Site:
@@ -33,7 +33,7 @@ def _duplicate(b: Builder, original: Value) -> Value:
     if not isinstance(original.kind, Object):
         raise Obstacle("a constant object cannot be copied; make a new one with its class")
     made = attributes.new_object(b, original.kind)
-    cached = b.look(classes.cached_names, original.kind.cls)
+    cached = b.look(structure.cached_names, original.kind.cls)
     for name in b.types.fields(original.kind):
         if name not in (FROZEN, ORIGIN, KEYED):
             value = attributes.field(b, original, name)

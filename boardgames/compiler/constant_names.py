@@ -1,0 +1,162 @@
+"""Numbers for the objects that rules can tell apart by identity, such as `WHITE` and `BLACK`.
+
+A constant's name is a hash of the path by which the rules reach it, so it is the same in every
+process that has the same rules. Anything else that needs a name gets a random one, which holds in
+this process only.
+"""
+
+import collections
+import contextlib
+import enum
+import functools
+import hashlib
+import os
+import threading
+import types
+import weakref
+from typing import Any
+
+from boardgames.compiler.classes import (
+    declared_fields,
+    is_foreign,
+    is_value_class,
+    module_of,
+)
+from boardgames.compiler.fingerprint import Fingerprint, definition_parts
+from boardgames.core.game import AnyGame, Game
+from boardgames.core.structure import SCALARS, Kind, instance_fields, structure_of
+
+_CONTAINERS = (tuple, list, set, frozenset, dict, bytearray, range, slice, collections.deque)
+_CONTAINERS += (collections.defaultdict, collections.Counter, collections.OrderedDict)  # type: ignore[assignment]
+
+_ALWAYS_CONSTANT = (Game, enum.Enum, type, types.ModuleType)
+
+_lock = threading.RLock()
+_names: dict[int, tuple[int, object]] = {}
+"""By an object's id: its name, and a reference that keeps the id from passing to another."""
+_waiting: "weakref.WeakValueDictionary[int, AnyGame]" = weakref.WeakValueDictionary()
+_walked: "weakref.WeakValueDictionary[int, AnyGame]" = weakref.WeakValueDictionary()
+_twins: dict[type, dict[int, tuple[int, object]]] = collections.defaultdict(dict)
+_cached_classes: set[type] = set()
+
+
+def enrol(game: AnyGame) -> None:
+    """Its constants are named when a name is first needed, which for many games is never."""
+    if id(game) not in _walked:
+        _waiting[id(game)] = game
+
+
+def name_constants() -> None:
+    """Names those of all enrolled games now."""
+    with _lock:
+        while _waiting:
+            game = _waiting[key := next(iter(_waiting))]
+            try:
+                if key not in _walked:  # the rules may hash a state while they are being read
+                    _walked[key] = game
+                    _name_constants_of(game)
+            finally:
+                _waiting.pop(key, None)
+
+
+def word_of(*scalars: object) -> int:
+    """64 bits, never 0, that stand for these values in every process."""
+    data = hashlib.blake2b(ascii(scalars).encode(), digest_size=8).digest()
+    return int.from_bytes(data, "little", signed=True) | 1
+
+
+def random_word() -> int:
+    """Not from `random`, whose state a forked process shares."""
+    return word_of(os.urandom(16))
+
+
+@functools.lru_cache(4096)
+def is_data(cls: type) -> bool:
+    """Whether compiled code holds instances by their contents, so that none can have a name."""
+    is_numpy = cls.__module__ == "numpy" and hasattr(cls, "tolist")
+    return cls in SCALARS or cls in _CONTAINERS or is_numpy or is_value_class(cls)
+
+
+def known_name(value: Any) -> int:
+    """The name of a constant, or 0 for an object that play has made."""
+    if _waiting:
+        name_constants()
+    if (entry := _names.get(id(value))) is not None:
+        return entry[0]
+    return constant_name(value) if isinstance(value, _ALWAYS_CONSTANT) else 0
+
+
+def constant_name(value: Any) -> int:
+    """The name of what is known to be a constant, which is made up if it has none."""
+    if _waiting:
+        name_constants()
+    with _lock:
+        if id(value) not in _names:
+            _give(value, _own_name(value) or random_word())
+        return _names[id(value)][0]
+
+
+def named_twins(cls: type) -> tuple[tuple[int, object], ...]:
+    """The names and the constants of a data class that are equal, but that `is` tells apart."""
+    name_constants()
+    return tuple(_twins.get(cls, {}).values())
+
+
+def is_kept_by_cache(cls: type) -> bool:
+    """Whether `functools.cache` may hold instances, which are then constants without a name."""
+    name_constants()
+    return cls in _cached_classes
+
+
+def _own_name(value: Any) -> int:
+    """For the objects that are named alike wherever they are reached. 0 for the others."""
+    if isinstance(value, enum.Enum):
+        return word_of(constant_name(type(value)), value.name or value.value)
+    if isinstance(value, Game):
+        # A state may hold any of several instances of a game, which are alike if their data is.
+        fields = Fingerprint()
+        fields.add([it.name for it in declared_fields(type(value))])
+        fields.add(instance_fields(value))
+        enrol(value)
+        return word_of(type(value).__qualname__, fields.hash.digest())
+    if structure_of(value).kind is Kind.DEFINITION and is_foreign(value):
+        return word_of(module_of(value), *definition_parts(value))
+    return 0
+
+
+def _give(value: object, name: int) -> None:
+    key = id(value)
+    try:
+        reference: object = weakref.ref(value, functools.partial(_names.pop, key))
+    except TypeError:
+        reference = value
+    _names[key] = name, reference
+
+
+def _name_constants_of(game: AnyGame) -> None:
+    from boardgames.compiler.rule_graph import RuleGraph  # most commands never get here
+
+    graph = RuleGraph(game)
+    _cached_classes.update(graph.cached_classes)
+    paths: list[int] = []
+    for holder, place in graph.origins:
+        paths.append(word_of(paths[holder] if holder >= 0 else 0, place))
+    # A constant that another game has named keeps that name, and no second one may get it.
+    taken = {_names[id(it)][0] for it in graph.objects if id(it) in _names}
+    by_variable = set(map(id, graph.named))
+    records: dict[type, list[tuple[int, Any]]] = collections.defaultdict(list)
+    for value, path in zip(graph.objects, paths, strict=True):
+        cls: type = type(value)
+        if is_value_class(cls) and (id(value) in by_variable or not declared_fields(cls)):
+            records[cls].append((path, value))
+        elif not (is_data(cls) or id(value) in _names or isinstance(value, Game | enum.Enum)):
+            _give(value, _own_name(value) or (random_word() if path in taken else path))
+    for cls, listed in records.items():
+        if cls not in _twins:
+            _twins[cls] = {id(it): (path, it) for path, it in listed if _has_twin(it, listed)}
+
+
+def _has_twin(record: Any, listed: list[tuple[int, Any]]) -> bool:
+    with contextlib.suppress(Exception):  # an author's `==`, or an array's
+        return any(other is not record and other == record for _, other in listed)
+    return False

@@ -1,0 +1,181 @@
+"""Whether a journal, a book or a match file was made under a game's present rules.
+
+The fingerprint is that of the `RuleGraph`, with each function read from its syntax tree. So
+comments, layout, annotations, the names of local variables and of files, and the version of Python
+do not count.
+"""
+
+import ast
+import copy
+import dataclasses
+import functools
+import hashlib
+import sys
+import types
+from typing import Any
+
+from boardgames.compiler.constant_names import enrol, name_constants
+from boardgames.compiler.fingerprint import Fingerprint
+from boardgames.compiler.obstacle import Obstacle
+from boardgames.compiler.rule_graph import NOTATION, RuleGraph, global_names
+from boardgames.compiler.source import FunctionNode, SourceFile, nested_code
+from boardgames.core.errors import RulesError
+from boardgames.core.game import AnyGame
+
+_DIGITS = 32
+_VERSIONED = "version "
+_IGNORED_FIELDS = {"annotation", "returns", "type_comment", "type_params", "kind", "simple"}
+
+
+class Rules:
+    """Make it before any search, which might fill a table that the rules keep."""
+
+    def __init__(self, game: AnyGame, *, notation: bool = False) -> None:
+        """`notation` is for a file whose meaning depends on how moves are written."""
+        self.game = game
+        self._notation = notation
+        self._sources = _Sources()
+        self._stated = vars(type(game)).get("rules_version")  # a subclass has rules of its own
+        self._version = self._stated_version()
+        self.label = f"{_VERSIONED}{self._version}" if self._version else self._reading[0]
+        """What a file stores."""
+        self.doubt = None if self._version else self._reading[1]
+        """Why a change of these rules could go unnoticed, so that no file of theirs is reused."""
+        # A journal's hashes hold the names of constants, which must come from the same moment.
+        enrol(game)
+        name_constants()
+
+    def mismatch(self, label: object) -> str | None:
+        """Why a file with this label cannot be used. None is for a file from before labels."""
+        if self._version and (label == self.label or (label is None and self._version == 1)):
+            return None
+        if self.doubt:
+            return self.doubt
+        if self.is_misstated and (label is None or str(label).startswith(_VERSIONED)):
+            return f"the code of {self.game.name} has changed since its rules_version was stated"
+        if label is None and not self._version:
+            return (
+                f"it does not record the rules of {self.game.name} that it was made under; "
+                f"if they have not changed, put `{self.declaration}` in the game's class"
+            )
+        return None if label == self._reading[0] else self._changed()
+
+    @property
+    def declaration(self) -> str:
+        """The line that states the version of the rules as they are now."""
+        return f'rules_version = ({(self._stated or (1,))[0]}, "{self._whole_code}")'
+
+    def _changed(self) -> str:
+        return f"the rules of {self.game.name}, or their hooks, have changed since it was written"
+
+    @property
+    def is_misstated(self) -> bool:
+        """Whether `rules_version` bears the fingerprint of other code, and so is ignored."""
+        return self._stated is not None and self._version is None
+
+    def _stated_version(self) -> int | None:
+        match self._stated:
+            case None:
+                return None
+            case (int(version), str(code)) if version > 0:
+                return version if code == self._whole_code else None
+        raise RulesError(f"{self.game.name}: rules_version must be a number and a fingerprint")
+
+    @functools.cached_property
+    def _whole_code(self) -> str:
+        """One fingerprint for all options: that of the defaults, with the code that uses others."""
+        cls = type(self.game)
+        graph = RuleGraph(cls() if dataclasses.is_dataclass(cls) else self.game)
+        graph.follow(NOTATION)
+        while graph.builders:
+            builders, graph.builders = graph.builders, []
+            graph.follow_builders(builders)
+        return self._sources.fingerprint(graph)
+
+    @functools.cached_property
+    def _reading(self) -> tuple[str, str | None]:
+        graph = RuleGraph(self.game)
+        if self._notation:
+            graph.follow(NOTATION)
+        doubt = None
+        if graph.doubts:
+            doubt = (
+                f"the rules of {self.game.name} use {graph.doubts[0]}, so a change to them could "
+                "go unnoticed; use it only to make constants, or vouch for the rules with "
+                f"`{self.declaration}` in the game's class"
+            )
+        return self._sources.fingerprint(graph), doubt
+
+
+class _Sources:
+    def __init__(self) -> None:
+        self._files: dict[str, SourceFile] = {}
+
+    def fingerprint(self, graph: RuleGraph) -> str:
+        total = hashlib.sha256(graph.hash.digest())
+        for function in graph.functions:
+            total.update(ascii(self._code_of(function)).encode())
+        return total.hexdigest()[:_DIGITS]
+
+    def _code_of(self, function: types.FunctionType) -> object:
+        code = function.__code__
+        try:
+            if code.co_filename not in self._files:
+                self._files[code.co_filename] = SourceFile(function, trusted=False)
+            node = self._files[code.co_filename].definition(code).node
+        except (Obstacle, SyntaxError):  # no source, or one that is not what Python is running
+            bytecode = Fingerprint()
+            bytecode.add(code)
+            return sys.version_info[:2], bytecode.hash.hexdigest()
+        return _essence(node, code)
+
+
+def _essence(node: FunctionNode, code: types.CodeType) -> object:
+    """Its name, decorators and defaults are left out: the graph has what came of them."""
+    arguments = copy.copy(node.args)
+    arguments.defaults, arguments.kw_defaults = [], []
+    renamable = _local_names(node) - {*global_names(code), *code.co_freevars}
+    numbers: dict[str, int] = {}
+
+    def plain(part: Any) -> object:
+        match part:
+            case ast.Name(name) if name in renamable:
+                return type(part.ctx).__name__, numbers.setdefault(name, len(numbers))
+            case ast.Constant(value):
+                return hex(value) if type(value) is int else [value]
+            case ast.AnnAssign(target, _, ast.expr() as value):
+                return plain(ast.Assign([target], value))
+            case ast.AST():
+                fields = (it for it in ast.iter_fields(part) if it[0] not in _IGNORED_FIELDS)
+                inner = {name: plain(it) for name, it in fields if it is not None and it != []}
+                return type(part).__name__, inner
+            case list():
+                return [plain(it) for it in part if not _is_docstring(it)]
+        return part
+
+    # A class in the function takes its fields from annotations, and `locals` gives names.
+    names = {name for it in nested_code(code) for name in it.co_names}
+    if names & {"locals", "vars"} or any(isinstance(it, ast.ClassDef) for it in ast.walk(node)):
+        return ast.unparse(node)
+    return plain(arguments), plain(node.body)
+
+
+def _is_docstring(node: Any) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def _local_names(node: FunctionNode) -> set[str]:
+    """The variables that only assignments and loops bind."""
+    assigned: set[str] = set()
+    others: set[str] = set()
+    for part in ast.walk(node):
+        if isinstance(part, ast.Name):
+            assigned.update([part.id] if isinstance(part.ctx, ast.Store) else [])
+        elif not isinstance(part, ast.Attribute | ast.Constant | ast.keyword):
+            values = [it for _, field in ast.iter_fields(part) for it in _listed(field)]
+            others.update(it.partition(".")[0] for it in values if isinstance(it, str))
+    return assigned - others
+
+
+def _listed(field: object) -> list[object]:
+    return field if isinstance(field, list) else [field]

@@ -1,0 +1,304 @@
+"""After any edit to a game's rules, nothing that was stored before it may give the old answer."""
+
+import os
+import random
+import re
+import sys
+
+import pytest
+
+from boardgames import InputError, Limits, Perfect, SearchOptions, Solver, load_game
+from boardgames.arena.tournament import Plan, Tournament
+from boardgames.play.player_spec import PlayerSpec
+from boardgames.registry.catalog import catalog
+from boardgames.search.book import Book
+from boardgames.search.journal import Journal
+from boardgames.search.rules_fingerprint import Rules
+
+EDITS = int(os.environ.get("RANDOM_EDITS", "5"))
+PLAIN = SearchOptions(compiled=False, table_mb=1)
+
+GAME = """
+import collections, dataclasses, enum, fractions, functools, operator, os, re, types
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy
+
+from boardgames import Game
+
+{definitions}
+
+class Heap(NamedTuple):
+    stones: int = 30
+    player: int = 0
+
+    def moves(self):
+        top = {use}
+        return range(1, min(top, self.stones) + 1)
+
+    def play(self, take):
+        return Heap(self.stones - take, 1 - self.player)
+
+    def outcome(self):
+        return None if self.stones else 1 if self.player else -1
+
+class Take(Game):
+    name = "take"
+    player_names = ("Ann", "Bob")
+
+    def start(self):
+        return Heap()
+
+    def book(self):
+        return Path(__file__).with_name("book")
+"""
+ONE = "self.player * 0 + 1"
+"""Not known while compiling."""
+
+# Each is a way to keep the number N, and the expression by which the rules read it.
+PLACES = [
+    ("", "N"),
+    ("MOST = N", "MOST"),
+    ("RULES = types.SimpleNamespace(most=N)", "RULES.most"),
+    ("TABLE = {'deep': [(0, N)]}", f"TABLE['deep'][0][{ONE}]"),
+    ("TABLE = numpy.array([0, N])", f"int(TABLE[{ONE}])"),
+    ("TABLE = bytearray([0, N])", f"TABLE[{ONE}]"),
+    ("TABLE = collections.deque([], N)", "TABLE.maxlen"),
+    ("TABLE = collections.defaultdict(lambda: N)", "TABLE.default_factory()"),
+    ("TABLE = types.MappingProxyType({1: N})", "TABLE[1]"),
+    ("TABLE = dict.fromkeys(sorted(range(9), key=lambda it: it != N))", "next(iter(TABLE))"),
+    ("allowed = (N,).__contains__", "next(it for it in range(9) if allowed(it))"),
+    ("pick = [0, N].__getitem__", f"pick({ONE})"),
+    ("pick = {1: N}.get", f"pick({ONE})"),
+    ("pick = operator.itemgetter(N)", "pick(range(9))"),
+    ("pick = functools.partial(max, N)", f"pick({ONE})"),
+    ("PATTERN = re.compile('x{N}')", "PATTERN.match('x' * 9).end()"),
+    ("HALF = fractions.Fraction(N, 2)", "int(2 * HALF)"),
+    ("def most(limit=N): return limit", "most()"),
+    ("def most(*, limit=N): return limit", "most()"),
+    ("def bind(n): return lambda: n\nmost = bind(N)", "most()"),
+    ("def most(): return most.limit\nmost.limit = N", "most()"),
+    ("@functools.cache\ndef most(one): return one * N", f"most({ONE})"),
+    ("@functools.cache\ndef most(): return N", "most()"),
+    (
+        "@functools.singledispatch\ndef most(it): return 0\nmost.register(int, lambda it: N)",
+        "most(1)",
+    ),
+    (
+        "def plus(f): return functools.wraps(f)(lambda: f() + N)\n@plus\ndef most(): return 0",
+        "most()",
+    ),
+    ("exec('def most(): return N')", "most()"),
+    ("class A:\n    def __sub__(self, other): return N", "A() - 1"),
+    ("class A:\n    def __rmul__(self, other): return N", "2 * A()"),
+    ("class A:\n    def __index__(self): return N", "operator.index(A())"),
+    ("class A:\n    def __str__(self): return 'N'", "int(f'{A()}')"),
+    (
+        "class A:\n    def __init__(self): self.__n = N\n    def get(self): return self.__n",
+        "A().get()",
+    ),
+    ("class A:\n    n = property(lambda self: N)\nclass B(A): pass", "B().n"),
+    ("class A:\n    @staticmethod\n    def n(): return N", "A.n()"),
+    ("class A:\n    @functools.cached_property\n    def n(self): return N\nONE = A()", "ONE.n"),
+    ("class A:\n    __slots__ = ('n',)\nONE = A()\nONE.n = N", "ONE.n"),
+    ("class A:\n    most_1 = N", "getattr(A, 'most_' + str(1))"),
+    ("class A(dict):\n    def __missing__(self, key): return N", "A()[0]"),
+    ("class A(int): pass\nONE = A()\nONE.n = N", "ONE.n"),
+    ("class M(type):\n    def __len__(cls): return N\nclass A(metaclass=M): pass", "len(A)"),
+    ("class A: pass\nclass B(A): n = N", "A.__subclasses__()[0].n"),
+    ("@dataclasses.dataclass\nclass A:\n    n: int = N", "A().n"),
+    (
+        "@dataclasses.dataclass\nclass A:\n"
+        "    n: int = dataclasses.field(default_factory=lambda: N)",
+        "A().n",
+    ),
+    ("class A(NamedTuple):\n    n: int = N", "A()[0]"),
+    ("class A(enum.Enum):\n    ONLY = N", "next(iter(A)).value"),
+    ("class A(enum.Enum):\n    ONLY = 0\nA.ONLY.n = N", "A.ONLY.n"),
+    ("A, B = object(), object()\nROW = [B if it == N else A for it in range(9)]", "ROW.index(B)"),
+    (
+        "Path(__file__).with_name('n').write_text('N')\n"
+        "MOST = int(Path(__file__).with_name('n').read_text())",
+        "MOST",
+    ),
+]
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    """Writes the game's file, and loads it as a new process would."""
+
+    def load_source(source):
+        (path := tmp_path / "take.py").write_text(source)
+        catalog.cache_clear()
+        catalog().load_file(path)
+        return load_game("take")
+
+    monkeypatch.setattr("boardgames.search.book._shipped", Forgetful())
+    yield load_source
+    catalog.cache_clear()
+
+
+class Forgetful(dict):
+    def __contains__(self, key):
+        return False
+
+
+def source_of(place, most):
+    definitions, use = (re.sub(r"\bN\b", str(most), it) for it in place)
+    return GAME.format(definitions=definitions, use=use)
+
+
+@pytest.mark.parametrize("place", PLACES, ids=[it[1] + str(at) for at, it in enumerate(PLACES)])
+def test_the_fingerprint_sees_a_number_wherever_it_is_kept(load, place):
+    first, again, edited = (Rules(load(source_of(place, most))) for most in (2, 2, 3))
+    assert max(edited.game.start().moves()) == 3
+    assert again.mismatch(first.label) is None
+    assert "have changed" in edited.mismatch(first.label)
+
+
+@pytest.mark.parametrize("seed", range(EDITS))
+def test_nothing_stored_gives_the_old_answer(load, tmp_path, seed):
+    rng = random.Random(seed)
+    place = rng.choice(PLACES)
+    # The mover loses just if the stones are a multiple of one more than the most to take.
+    old, new = rng.sample([rng.choice([2, 4, 5]), rng.choice([3, 6, 7])], 2)
+    options = SearchOptions(table_mb=1)
+
+    def solve(game, most):
+        assert Solver(game, options).solve(game.start()).score == (1 if 30 % (most + 1) else -1)
+
+    def solve_with_journal(game):
+        solver = Solver(game, PLAIN)
+        with Journal(tmp_path / "journal", game, game.start(), Rules(game)) as journal:
+            solver.correspondent, journal.least_cost = journal, 1
+            solver.solve(game.start())
+
+    def match(game, games):
+        shared = PlayerSpec(compiled=False, table_mb=1)
+        out = tmp_path / "games"
+        plan = Plan(players=["easy", "random"], shared=shared, games=games, out=out, inline=True)
+        with Tournament(game, plan) as tournament:
+            list(tournament.play())
+
+    game = load(source_of(place, old))
+    book = Book(game)
+    list(book.grow(Solver(game, PLAIN), 2))
+    book.save(game.book())
+    solve_with_journal(game)
+    match(game, 2)
+    solve(game, old)
+    stored = {it: (tmp_path / it).read_bytes() for it in ("book", "journal", "games")}
+
+    game = load(source_of(place, new))
+    with pytest.raises(InputError, match="have changed"):
+        solve_with_journal(game)
+    with pytest.raises(InputError, match="have changed"):
+        match(game, 4)
+    found = Perfect(game, options=PLAIN).search(game.start(), Limits())
+    assert found.value == (1 if 30 % (new + 1) else -1)
+    solve(game, new)
+    assert stored == {it: (tmp_path / it).read_bytes() for it in stored}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("return None if", "return (None) if"),
+        (
+            "    def play(self, take):\n",
+            "    def play(self, take: int):\n        'Takes.'  # some\n",
+        ),
+        ("top", "limit"),
+        ('"Ann"', '"Ada"'),
+        ("    def play", "    def __str__(self):\n        return 'a heap'\n\n    def play"),
+        ("    def play", "    def priority(self, move):\n        return move\n\n    def play"),
+        (
+            "    def book",
+            "    def format_move(self, state, move):\n        return 'x'\n\n    def book",
+        ),
+        ("class Heap", "UNUSED = 5\n\n\nclass Heap"),
+    ],
+)
+def test_edits_that_keep_the_rules_do_not_count(load, old, new):
+    source = source_of(PLACES[1], 3)
+    assert old in source
+    assert Rules(load(source)).label == Rules(load(source.replace(old, new))).label
+
+
+def test_hooks_count_and_for_a_book_so_does_notation(load):
+    source = source_of(PLACES[1], 3)
+    hook = "    def score_bounds(self):\n        return -1, 1\n\n    def play"
+    notation = (
+        "    def format_move(self, state, move):\n        return str(4 - move)\n\n    def book"
+    )
+    assert Rules(load(source)).label != Rules(load(source.replace("    def play", hook))).label
+    games = load(source), load(source.replace("    def book", notation))
+    assert len({Rules(it, notation=True).label for it in games}) == 2
+
+
+def test_a_module_that_a_function_imports_counts(load, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    source = source_of(("def most():\n    from limit import MOST\n    return MOST", "most()"), 0)
+    labels = set()
+    for most in (2, 3):
+        (tmp_path / "limit.py").write_text(f"MOST = {most}")
+        labels.add(Rules(load(source)).label)
+        del sys.modules["limit"]
+    assert len(labels) == 2
+
+
+def test_the_running_code_counts_and_not_an_edited_file(load, tmp_path):
+    running = load(source_of(PLACES[0], 2))
+    edited = load(source_of(PLACES[0], 3))
+    assert Rules(edited).mismatch(Rules(running).label)
+
+
+@pytest.mark.parametrize(
+    ("place", "cause"),
+    [
+        (("", "int(os.environ.get('MOST', N))"), "os._Environ"),
+        (("", "len(open(__file__).read(N))"), "open"),
+        (("MOST = N", "globals()['MOST']"), "globals"),
+        (("TABLE = memoryview(bytes([N]))", "TABLE[0]"), "a memoryview object"),
+    ],
+)
+def test_rules_that_cannot_be_read_share_nothing_until_vouched_for(load, tmp_path, place, cause):
+    source = source_of(place, 3)
+    rules = Rules(game := load(source))
+    assert f"use {cause}," in rules.mismatch(rules.label)
+    with pytest.raises(InputError, match="cannot keep a journal"):
+        Journal(tmp_path / "journal", game, game.start(), rules)
+    assert not (tmp_path / "journal").exists()
+    vouched = Rules(load(source.replace('"take"\n', f'"take"\n    {rules.declaration}\n')))
+    assert vouched.mismatch(vouched.label) is None
+
+
+def test_a_stated_version_holds_only_for_the_code_that_it_names(load):
+    def stated(source, declaration=None):
+        declaration = declaration or Rules(load(source)).declaration
+        return Rules(load(source.replace('"take"\n', f'"take"\n    {declaration}\n')))
+
+    first = stated(source_of(PLACES[0], 3))
+    assert first.mismatch(None) is None
+    assert stated(source_of(PLACES[1], 3)).mismatch(first.label) is None
+    forgotten = stated(source_of(PLACES[0], 4), first.declaration)
+    assert forgotten.mismatch(first.label) and forgotten.mismatch(None)
+    second = stated(source_of(PLACES[0], 4), forgotten.declaration.replace("(1,", "(2,"))
+    assert second.mismatch(first.label) and second.mismatch(None)
+
+
+@pytest.mark.parametrize("name", ["connect4", "maxconnect4", "checkers", "minicheckers"])
+def test_each_bundled_game_states_the_version_of_its_code(name):
+    """If this fails after an edit that keeps moves, results and keys, write the line it shows."""
+    rules = Rules(load_game(name))
+    assert rules.label == "version 1", rules.declaration
+
+
+def test_the_version_of_a_bundled_game_covers_its_helpers(monkeypatch):
+    game = load_game("maxconnect4", rows=5)
+    assert Rules(game).label == "version 1"
+    monkeypatch.setattr(type(game.grid), "line_cells", lambda self, starts, step: starts)
+    assert "has changed" in Rules(game).mismatch("version 1")

@@ -1,0 +1,125 @@
+"""Small games whose positions a careless hash confuses, or whose edits a fingerprint misses."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from boardgames.registry.catalog import catalog
+
+CASES = Path(__file__).with_name("cases")
+BOTH_WAYS = pytest.mark.parametrize("way", [(), ("--no-compile",)], ids=["compiled", "python"])
+
+
+@pytest.fixture
+def case(bg, tmp_path, monkeypatch):
+    """Runs a command on a copy of a case. With no command, it makes the file's marked edit."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(name, *command):
+        path = tmp_path / f"{name}.py"
+        if not path.exists():
+            shutil.copy(CASES / path.name, path)
+        if command:
+            catalog.cache_clear()  # so that the file is loaded anew
+            return bg("--plugin", path, *command)
+        pattern, edited = EDITS[name]
+        text, count = re.subn(re.escape(pattern), edited, path.read_text())
+        assert count == 1
+        return path.write_text(text)
+
+    yield run
+    catalog.cache_clear()
+
+
+EDITS = {
+    "journal_ns": ("most=3", "most=4"),
+    "journal_op": ("self.n - take", "self.n - 5 * take"),
+    "stale_cache": ("(1, 2, 3)", "(1, 2, 4)"),
+    "book_stale": ("MOST = 3", "MOST = 6"),
+}
+SMALL = ("--table-mb", 1)
+
+
+@BOTH_WAYS
+@pytest.mark.parametrize(
+    ("name", "moves", "result"),
+    [
+        ("tokens", "", "win"),
+        ("wide_bits", "", "win"),
+        ("two_tuples", "", "win"),
+        ("opponents", "", "win"),
+        ("repeat_eq", "1 2 3 0 1 4 5", "draw"),
+    ],
+)
+def test_positions_that_play_differently_are_kept_apart(case, name, moves, result, way):
+    found = case(name, "solve", "g", "--moves", moves, "--json", *SMALL, *way).json
+    assert (found["result"], found["compiled"]) == (result, not way)
+
+
+@BOTH_WAYS
+def test_a_state_may_subclass_dict(case, way):
+    found = case("dict_subclass", "solve", "nim", "--all", "--json", *SMALL, *way).json
+    assert [it["result"] for it in found["moves"]] == ["win"] * 6
+
+
+@BOTH_WAYS
+def test_a_state_may_wrap_one_from_c(case, way):
+    pytest.importorskip("pyspiel")
+    found = case("foreign_state", "solve", "os", "--moves", "0 4", "--json", *SMALL, *way).json
+    assert found["result"] == "draw"
+
+
+def test_the_engine_searches_a_state_with_a_cycle(case):
+    options = ("--algorithm", "iterative", "--depth", 6, "--json", "--no-compile", *SMALL)
+    found = case("opponents", "analyze", "g", *options).json
+    assert (found["best_move"], found["value"]) == ("1", 1)
+
+
+@BOTH_WAYS
+@pytest.mark.parametrize("name", ["journal_ns", "journal_op"])
+def test_a_journal_of_other_rules_is_refused(case, name, way):
+    solve = ("solve", "g", "--journal", "journal", "--json", *SMALL, *way)
+    first = case(name, *solve).json
+    assert case(name, *solve).json["nodes"] < first["nodes"]
+    before = Path("journal").read_bytes()
+    case(name)
+    ran = case(name, *solve)
+    assert (ran.status, ran.out, Path("journal").read_bytes()) == (2, "", before)
+    assert "have changed" in ran.err
+
+
+@BOTH_WAYS
+def test_cached_code_of_other_rules_is_not_run(case, way):
+    solve = ("solve", "g", "--json", *SMALL, *way)
+    assert case("stale_cache", *solve).json["result"] == "loss"
+    case("stale_cache")
+    found = case("stale_cache", *solve).json
+    assert (found["result"], found["compiled"]) == ("win", not way)
+
+
+@BOTH_WAYS
+def test_a_book_of_other_rules_is_set_aside(case, way):
+    build = ("book", "g", "--out", "g.book", "--no-compile", *SMALL)
+    analyze = ("analyze", "g", "--level", "perfect", "--json", *SMALL)
+    assert case("book_stale", *build).status == 0
+    found = case("book_stale", *analyze, "--no-compile").json
+    assert (found["best_move"], found["nodes"]) == ("2", 0)
+    before = Path("g.book").read_bytes()
+    case("book_stale")
+    ran = case("book_stale", *analyze, *way)
+    assert ran.json["best_move"] == "1" and "the book is set aside" in ran.err
+    assert case("book_stale", *build).status == 2
+    assert Path("g.book").read_bytes() == before
+
+
+@BOTH_WAYS
+def test_a_match_file_of_other_rules_is_refused(case, way):
+    match = ("match", "g", "easy", "random", "--out", "games", "--jobs", 1, *SMALL, *way)
+    assert case("book_stale", *match, "--games", 2).status == 0
+    before = Path("games").read_bytes()
+    case("book_stale")
+    ran = case("book_stale", *match, "--games", 4)
+    assert (ran.status, Path("games").read_bytes()) == (2, before)
+    assert "have changed" in ran.err
