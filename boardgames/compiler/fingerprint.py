@@ -67,6 +67,8 @@ class Fingerprint:
         """All that the value holds. Subclasses decide how much of the author's code counts."""
         if isinstance(value, types.CodeType):
             return code_parts(value)
+        if isinstance(value, functools.cached_property):  # in Python 3.11 it also holds a lock
+            return [functools.cached_property, value.func]
         kind, items, attributes = structure_of(value)
         if kind is Kind.DEFINITION:
             return definition_parts(value)

@@ -126,8 +126,6 @@ class RuleGraph(Fingerprint):
             return [it for it in value.co_consts if _is_function_code(it)]
         if isinstance(value, CachedFunction):
             return self._cached_function_parts(value)
-        if isinstance(value, functools.cached_property):
-            return [functools.cached_property, value.func]
         if isinstance(value, logging.Logger):
             return [logging.Logger]
         if isinstance(value, types.ModuleType):

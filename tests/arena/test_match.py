@@ -53,6 +53,12 @@ def test_a_version_1_file_opens_and_a_sweep_is_valid_json(bg, out):
     assert out.read_bytes() == VERSION_1.read_bytes()
 
 
+def test_a_version_2_file_goes_on(bg, out):
+    out.write_bytes(stored := VERSION_1.with_name("match-v2.jsonl").read_bytes())
+    assert bg(*QUICK, "--games", 4, "--out", out, "--json").json["games"] == 4
+    assert out.read_bytes().startswith(stored) and len(lines_of(out)) == 4
+
+
 def test_resuming_replays_a_torn_game_and_counts_a_repeated_line_once(bg, out):
     lines = out.read_bytes().splitlines(keepends=True)
     out.write_bytes(lines[0] + lines[2] + lines[0] + lines[1][:90])
@@ -91,7 +97,7 @@ def test_another_matchs_file_is_refused_untouched(bg, out, change, cause):
         b"\xff\x00\x01",
         b'{"a": 1}\n',
         b"[" * 100_000,
-        VERSION_1.read_bytes().replace(b'"match": {"version": 1', b'"match": {"version": 2'),
+        VERSION_1.read_bytes().replace(b'"match": {"version": 1', b'"match": {"version": 3'),
         VERSION_1.read_bytes().replace(b'"winner": 0', b'"winner": 2'),
         VERSION_1.read_bytes()[:50] + b"\n" + VERSION_1.read_bytes(),
     ],

@@ -66,7 +66,6 @@ def test_a_state_may_subclass_dict(case, way):
 
 @BOTH_WAYS
 def test_a_state_may_wrap_one_from_c(case, way):
-    pytest.importorskip("pyspiel")
     found = case("foreign_state", "solve", "os", "--moves", "0 4", "--json", *SMALL, *way).json
     assert found["result"] == "draw"
 

@@ -7,10 +7,12 @@ import pytest
 
 from boardgames import Limits, Perfect, SearchOptions, Solver, load_game
 from boardgames.search.book import Book
+from boardgames.search.solution import UNKNOWN
 from small_games import TicTacToe, exact_score
 
 VERSION_1 = Path(__file__).with_name("book-v1.json")
 SMALL = ("connect4", "--rows", 4, "--cols", 4, "--connect", 3, "--no-compile", "--table-mb", 1)
+SMALL_GAME = load_game("connect4", rows=4, cols=4, connect=3)
 PLAIN = SearchOptions(compiled=False, table_mb=1)
 
 
@@ -43,12 +45,24 @@ def test_building_goes_on_from_a_version_1_file(bg, tmp_path):
     assert after[: len(before)] == before and len(after) > len(before)
 
 
+def test_a_book_with_no_fingerprint_proves_nothing_until_it_is_verified():
+    book = Book.load(SMALL_GAME, VERSION_1)
+    assert book.solution(SMALL_GAME.start()) == UNKNOWN
+    list(book.verify(Solver(SMALL_GAME, PLAIN)))
+    assert book.solution(SMALL_GAME.start()).score == exact_score(SMALL_GAME.start())
+
+
+def test_a_version_2_file_proves_at_once():
+    book = Book.load(SMALL_GAME, VERSION_1.with_name("book-v2.json"))
+    assert book.solution(SMALL_GAME.start()).score == exact_score(SMALL_GAME.start())
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2', "another version"),
+        ('"version": 1', '"version": 3', "another version"),
         ('"rows": 4', '"rows": 5', "not a book for connect4"),
-        ('["1", ', '["9", ', "entry 2: move 1: there is no column 9"),
+        ('["1", ', '["9", ', "the entry for '9': move 1: there is no column 9"),
         ("]}", "", "not complete JSON"),
     ],
 )

@@ -8,6 +8,7 @@ from boardgames.search import journal as journal_module
 from boardgames.search.facts import FACT_BYTES
 from boardgames.search.journal import Journal
 from boardgames.search.proof_progress import Step, share_done
+from boardgames.search.rules_fingerprint import Rules
 
 HERE = Path(__file__).parent
 SOLVE = ("solve", "connect4", "--table-mb", 16, "--json", "--moves", "4444443")
@@ -77,7 +78,7 @@ def test_a_journal_of_another_solve_is_refused(bg, tmp_path, command, cause):
         (b"my notes\n", "not a journal"),
         (b"[1]", "not a journal"),
         (b"\xff\0\1", "not a journal"),
-        (b'{"format": "boardgames-journal", "version": 2}\n', "upgrade boardgames"),
+        (b'{"format": "boardgames-journal", "version": 3}\n', "upgrade boardgames"),
     ],
 )
 def test_another_file_is_refused(bg, tmp_path, data, cause):
@@ -88,8 +89,9 @@ def test_another_file_is_refused(bg, tmp_path, data, cause):
 
 
 def test_two_solves_cannot_share_a_journal(tmp_path):
-    with Journal(tmp_path / "journal", GAME, STATE, ""), pytest.raises(InputError, match="another"):
-        Journal(tmp_path / "journal", GAME, STATE, "")
+    arguments = tmp_path / "journal", GAME, STATE, Rules(GAME)
+    with Journal(*arguments), pytest.raises(InputError, match="another"):
+        Journal(*arguments)
 
 
 def test_progress_names_the_test_under_way():
@@ -105,8 +107,18 @@ def test_only_the_loser_must_try_every_move():
     assert share_done([Step(0, 0, 7), Step(1, 3, 4), Step(0, 0, 5), Step(1, 1, 2)]) == 3.5 / 4
 
 
-def test_a_journal_of_version_1_goes_on(bg, tmp_path):
-    path = shutil.copy(HERE / "journal-v1", tmp_path)
-    found = bg("solve", "minicheckers", "--table-mb", 16, "--json", "--journal", path).json
-    assert found["score"] == 0
-    assert found["nodes"] < 1000
+@pytest.mark.parametrize(
+    ("name", "game", "score"),
+    [
+        ("journal-v1", "minicheckers", 0),
+        ("journal-v1-pair", "maxconnect4 --rows 4 --cols 5", 0),
+        ("journal-v1-wide", "connect4 --rows 7 --cols 9 --connect 3 --moves 1", 25),
+        ("journal-v2", "minicheckers", 0),
+    ],
+)
+def test_a_stored_journal_goes_on(bg, tmp_path, name, game, score):
+    """Their keys are an int, a pair of ints, and an int of more than 64 bits."""
+    path = shutil.copy(HERE / name, tmp_path)
+    found = bg("solve", *game.split(), "--table-mb", 16, "--json", "--journal", path).json
+    assert found["score"] == score
+    assert found["nodes"] < 500

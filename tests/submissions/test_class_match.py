@@ -25,7 +25,9 @@ def test_a_stored_class_match_opens_and_a_changed_or_late_submission_alone_plays
     hand_in(TWO)
     shutil.copy(FIXTURE, "out")
     with MatchFile(Path("out")) as file:
-        assert [json.loads(json.dumps(it.to_dict())) for it in file.games] == lines_of("out")
+        for game, line in zip(file.games, lines_of("out"), strict=True):
+            line["match"] |= {"version": 2, "rules": None}
+            assert json.loads(json.dumps(game.to_dict())) == line
     assert "its clock is 9 s a game, not unset" in bg(*CLASS).err
     hand_in({"late.py": RANDOM})
     assert len(bg(*CLASS, "--clock", 9, "--json").json["standings"]) == 3

@@ -21,7 +21,6 @@ from boardgames.cli.output import shell_command
 from boardgames.core.errors import InputError, printable
 from boardgames.play.saves import saved_games
 from boardgames.play.session import Session
-from boardgames.web.rooms.shelf import is_with_friend
 
 _log = logging.getLogger(__name__)
 
@@ -76,6 +75,8 @@ def _latest() -> Path:
 
 def _own_games() -> Iterator[Path]:
     """The latest first. In a game with a friend, the terminal would move for the friend too."""
+    from boardgames.web.rooms.shelf import is_with_friend  # other commands need no server
+
     return (path for path in saved_games_or_refusal() if not is_with_friend(path))
 
 
