@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from boardgames.arena.clocks import GameClock
 from boardgames.arena.defaults import MEMORY_MB
@@ -21,6 +21,9 @@ from boardgames.play.levels import LEVEL_NAMES, LEVELS, RANDOM
 from boardgames.play.players import Player, PlayerSpec
 from boardgames.registry.catalog import DEFAULT_EVALUATOR, catalog
 from boardgames.registry.submissions import Submission, find_submissions, looks_like_path
+
+if TYPE_CHECKING:
+    from boardgames.search.rules_fingerprint import Rules
 
 MAX_ENTRANTS = 500
 MIN_MEMORY_MB, MAX_MEMORY_MB = 256, 1 << 20
@@ -42,6 +45,8 @@ class Entrant(NamedTuple):
     """The cap of a player that runs in a process of its own, and forfeits if it overruns."""
     problem: str | None = None
     """Why a submission cannot play."""
+    code: str | None = None
+    """The fingerprint of a plugin's evaluator or searcher."""
 
     @property
     def isolated(self) -> bool:
@@ -96,10 +101,12 @@ def enter(
     enforce_time: bool = False,
     memory_mb: int = MEMORY_MB,
     outputs: Sequence[Path] = (),
+    rules: "Rules | None" = None,
 ) -> list[Entrant]:
     """The named players. The limits of `shared` cap theirs, and its other settings fill gaps.
 
-    `outputs` are the files that the match writes, which may lie among a submission's.
+    `outputs` are the files that the match writes, which may lie among a submission's. With
+    `rules`, each player's code gets a fingerprint.
     """
     if not MIN_MEMORY_MB <= memory_mb <= MAX_MEMORY_MB:
         raise InputError(
@@ -118,9 +125,13 @@ def enter(
                 raise InputError("a player needs a depth of at least 1")
             if submission is not None:
                 entrant = _submitted(entrant, submission, outputs)._replace(memory_mb=memory_mb)
-            # Made in any case, since a wrong setting is bad input and not a forfeit.
-            elif Player(game, entrant.spec).has_own_search and enforce_time:
-                entrant = entrant._replace(memory_mb=memory_mb)
+            else:
+                # Made in any case, since a wrong setting is bad input and not a forfeit.
+                player = Player(game, entrant.spec)
+                if player.has_own_search and enforce_time:
+                    entrant = entrant._replace(memory_mb=memory_mb)
+                if rules is not None:
+                    entrant = entrant._replace(code=rules.fingerprint_of(player.searcher))
             if entrant.spec.model is not None:
                 entrant = entrant._replace(model=Parcel.of(Path(entrant.spec.model)))
         entrants[entrant.name] = entrant

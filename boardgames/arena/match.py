@@ -54,9 +54,11 @@ class Match:
         sprt: Sprt | None = None,
         clock: GameClock | None = None,
         rules: Rules | None = None,
+        on_cluster: bool = False,
     ) -> None:
-        """Each pairing plays `games` games. `rules` is needed for games that go into a file."""
+        """Each pairing plays `games` games. `rules` is needed for a file or a cluster."""
         self._rules = rules
+        self._on_cluster = on_cluster
         self.game = game
         self.entrants = {entrant.name: entrant for entrant in entrants}
         self.games = games
@@ -130,6 +132,7 @@ class Match:
             opening=self._opening_number(game),
             opening_plies=self.opening_plies,
             clock=self.clock,
+            rules=self._rules.label if self._rules and self._on_cluster else None,
         )
 
     def _opening_number(self, game: GameId) -> int:
@@ -245,7 +248,9 @@ class Match:
             if seat.name != entrant.name:
                 raise InputError(f"it has {quoted(seat.name)} in the seat of {entrant.name}")
             then, now = {**(seat.ai or {}), **terms}, {**entrant.spec.to_dict(), **_terms(entrant)}
-            for setting in sorted({*then, *now} - {"agent", "model"}):  # a folder may move
+            if game.rules is not None and then.get("code") != now.get("code"):
+                raise InputError(f"the code of {entrant.name} has changed since it was written")
+            for setting in sorted({*then, *now} - {"agent", "model", "code"}):  # a folder may move
                 if then.get(setting) != now.get(setting):
                     was, wanted = (it.get(setting, "unset") for it in (then, now))
                     raise InputError(f"there, {entrant.name} has {setting} {was}, not {wanted}")
@@ -267,6 +272,7 @@ def _terms(entrant: Entrant) -> dict[str, Any]:
     terms = {
         "source": entrant.parcel and entrant.parcel.fingerprint,
         "weights": entrant.model and entrant.model.fingerprint,
+        "code": entrant.code,
         "enforce_time": entrant.isolated and not entrant.submitted,
         "memory_mb": entrant.memory_mb,
     }

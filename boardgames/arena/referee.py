@@ -19,6 +19,7 @@ from boardgames.core.options import option_values
 from boardgames.play.dice import roll
 from boardgames.play.record import FORFEIT, MAX_MOVES, Ending, GameRecord, Seat, winning_seat
 from boardgames.registry.catalog import catalog
+from boardgames.search.rules_fingerprint import require_rules
 from boardgames.search.vetting import vet
 
 if TYPE_CHECKING:
@@ -61,6 +62,8 @@ class Fixture:
     """With the seed, this number draws the opening and the rolls."""
     opening_plies: int
     clock: GameClock | None = None
+    rules: str | None = None
+    """The label of the rules that a cluster's worker must have."""
     so_far: tuple[str, ...] | None = None
     """If set, play only the move after these, so that a dying process has one player to blame."""
     seconds_so_far: Times = ((), ())
@@ -68,8 +71,11 @@ class Fixture:
     """The player to move after `so_far` takes its process down, and forfeits."""
 
     def run(self) -> "Played":
+        game = catalog().game(self.game, self.options)
+        if self.rules is not None:
+            require_rules(game, self.rules)
         with contextlib.ExitStack() as stack:
-            referee = _Referee(catalog().game(self.game, self.options), self, stack)
+            referee = _Referee(game, self, stack)
             ending = referee.play()
         return referee.played(ending)
 

@@ -72,7 +72,7 @@ class Tournament:
     def __init__(self, game: AnyGame, plan: Plan) -> None:
         self._game = game
         self._plan = plan
-        self._rules = None if plan.out is None else Rules(game)
+        self._rules = None if plan.out is None and plan.scheduler is None else Rules(game)
         self._entrants = self._enter(plan.players)
         if plan.gauntlet and (
             len(self._entrants) == 1 or all(it.submitted for it in self._entrants)
@@ -120,7 +120,8 @@ class Tournament:
         plan = self._plan
         terms: dict[str, Any] = {"enforce_time": plan.enforce_time, "memory_mb": plan.memory_mb}
         outputs = [it for it in (plan.out, *plan.reports) if it is not None]
-        return enter(self._game, names, plan.defined, plan.shared, outputs=outputs, **terms)
+        terms |= {"outputs": outputs, "rules": self._rules}
+        return enter(self._game, names, plan.defined, plan.shared, **terms)
 
     def _log_folder(self) -> Path:
         if (out := self._plan.out) is not None:
@@ -168,6 +169,7 @@ class Tournament:
             sprt=plan.sprt,
             clock=plan.clock,
             rules=self._rules,
+            on_cluster=plan.scheduler is not None,
         )
         self.match.kept = [] if plan.keep_games else None
         for name, conduct in self.match.conduct.items():

@@ -15,6 +15,7 @@ import enum
 import functools
 import inspect
 import logging
+import random
 import types
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -128,6 +129,9 @@ class RuleGraph(Fingerprint):
             return self._cached_function_parts(value)
         if isinstance(value, logging.Logger):
             return [logging.Logger]
+        if _is_rng(value):  # its state differs from run to run
+            self.doubts.append("a random number generator")
+            return [type(value)]
         if isinstance(value, types.ModuleType):
             return self._module_parts(value)
         if isinstance(value, type) and _is_authors(value):
@@ -308,6 +312,10 @@ def _is_machinery(cls: type, name: str, member: Any) -> bool:
         is_behaviour = callable(member) or hasattr(member, "__get__")
         return not is_behaviour or issubclass(cls, enum.Enum)
     return name.startswith("_abc_") or name in ("_is_protocol", "_is_runtime_protocol")
+
+
+def _is_rng(value: Any) -> bool:
+    return isinstance(value, random.Random) or module_of(type(value)).startswith("numpy.random")
 
 
 def _is_plain_object(value: Any) -> bool:

@@ -14,7 +14,7 @@ from boardgames.core.course import Course
 from boardgames.core.errors import RulesError
 from boardgames.core.searcher import MAX_DEPTH, Limits, Progress, Searcher, SearchResult, located
 from boardgames.core.state import CHANCE, MAX_SCORE, MoveT, StateT, for_player, side_of
-from boardgames.search.expectation import Scale, as_expectation, measure_scale
+from boardgames.search.expectation import Scale, as_expectation, counts_occurrences, measure_scale
 from boardgames.search.runner import Clock
 from boardgames.search.sharing import own_scratch
 from boardgames.search.supervisor import supervise
@@ -115,7 +115,7 @@ class DepthSearcher(Searcher[StateT, MoveT], Adaptive):
         for work in self._works():
             if repetitions:
                 # A move that is scored by itself may come back to the root and then do better.
-                once = every_move or work.point != 0
+                once = every_move or counts_occurrences(self._traits, work)
                 lay_trail(work, limits.history, state, 1 if once else repetitions)
             if repetitions or work.point:
                 work.salt = digest(work.root_player, (work.point, work.trail_code))

@@ -72,8 +72,13 @@ def lacks_scale(state: State[Any], traits: Traits, work: Work) -> bool:
 
 def is_repetition(state: State[Any], traits: Traits, work: Work, ply: int) -> bool:
     return traits.repetitions != 0 and work.comes_back(
-        state, ply, traits.repetitions, averaging(traits, work)
+        state, ply, traits.repetitions, counts_occurrences(traits, work)
     )
+
+
+def counts_occurrences(traits: Traits, work: Work) -> bool:
+    """Until it expands a chance node, a search of a game with dice is like any other."""
+    return traits.equal_states_differ or averaging(traits, work)
 
 
 def ending_value(outcome: int, player: int, traits: Traits, work: Work, ply: int) -> int:

@@ -137,7 +137,7 @@ class MonteCarlo(Searcher[StateT, MoveT], Adaptive):
             for tree in own._trees:
                 tree.spread, tree.reach, tree.outgrown = spread, traits.chance and own._reach, 0
                 if traits.repetitions:
-                    once = spread or traits.chance
+                    once = spread or traits.counts_occurrences
                     lay_trail(tree, limits.history, state, 1 if once else traits.repetitions)
             result = supervise(
                 lambda clock: own._grow(state, _budget(limits), on_progress, clock), limits, cancel

@@ -103,7 +103,7 @@ def grow(state: State[Any], traits: Traits, tree: Tree, step: int) -> int:
 
 def arrive(state: State[Any], traits: Traits, tree: Tree, ply: int) -> None:
     if traits.repetitions:
-        tree.comes_back(state, ply, traits.repetitions, traits.chance)
+        tree.comes_back(state, ply, traits.repetitions, traits.counts_occurrences)
 
 
 def simulate(

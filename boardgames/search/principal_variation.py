@@ -12,6 +12,7 @@ from boardgames.core.state import CHANCE, State, key, side_of
 from boardgames.search.expectation import (
     Mean,
     averaging,
+    counts_occurrences,
     ending_value,
     horizon_value,
     is_repetition,
@@ -59,7 +60,7 @@ def search_node(
     if outcome is not None:
         return ending_value(outcome, player, traits, work, ply)
     if is_repetition(state, traits, work, ply):
-        work.doubts = 0 if averaging(traits, work) else ON_PATH
+        work.doubts = 0 if counts_occurrences(traits, work) else ON_PATH
         return 0
     if alpha > WIN or beta < -WIN:
         # Once a win is in hand, a line that cannot score more is settled.
@@ -77,8 +78,8 @@ def search_node(
 
     depth = max(depth, 0)
     salt = work.salt
-    if traits.repetitions and averaging(traits, work):
-        salt ^= work.trail_code  # with dice, how often each position has occurred changes the mean
+    if traits.repetitions and counts_occurrences(traits, work):
+        salt ^= work.trail_code  # how often each position has occurred changes the value
     bucket, check = locate(work, key(state), salt)
     if traits.chance and state.player == CHANCE:
         return search_chance(state, evaluator, traits, work, depth, ply, alpha, beta, bucket, check)

@@ -14,17 +14,21 @@ import sys
 import types
 from typing import Any
 
+from boardgames.compiler.classes import module_of
 from boardgames.compiler.constant_names import enrol, name_constants
 from boardgames.compiler.fingerprint import Fingerprint
 from boardgames.compiler.obstacle import Obstacle
 from boardgames.compiler.rule_graph import NOTATION, RuleGraph, global_names
 from boardgames.compiler.source import FunctionNode, SourceFile, nested_code
-from boardgames.core.errors import RulesError
+from boardgames.core.errors import InputError, RulesError
 from boardgames.core.game import AnyGame
+from boardgames.core.searcher import Searcher
 
 _DIGITS = 32
 _VERSIONED = "version "
 _IGNORED_FIELDS = {"annotation", "returns", "type_comment", "type_params", "kind", "simple"}
+
+_confirmed: set[tuple[type, str]] = set()
 
 
 class Rules:
@@ -64,6 +68,20 @@ class Rules:
     def declaration(self) -> str:
         """The line that states the version of the rules as they are now."""
         return f'rules_version = ({(self._stated or (1,))[0]}, "{self._whole_code}")'
+
+    def fingerprint_of(self, searcher: Searcher[Any, Any]) -> str | None:
+        """Of the code that a plugin gives a player. None if there is none.
+
+        What comes with a game that states its version counts as part of that version.
+        """
+        trusted = {"boardgames", *([_package(type(self.game))] if self._version else [])}
+        parts = [type(searcher), searcher.evaluator]
+        if all(it is None or _package(it) in trusted for it in parts):
+            return None
+        graph = RuleGraph(self.game)
+        graph.add(parts)
+        graph.follow(("evaluate", "search", "prepare", "reset"))
+        return self._sources.fingerprint(graph)
 
     def _changed(self) -> str:
         return f"the rules of {self.game.name}, or their hooks, have changed since it was written"
@@ -105,6 +123,20 @@ class Rules:
                 f"`{self.declaration}` in the game's class"
             )
         return self._sources.fingerprint(graph), doubt
+
+
+def require_rules(game: AnyGame, label: str) -> None:
+    """In a worker, which may have loaded other code than the process that sent it work."""
+    if (type(game), label) not in _confirmed:
+        if Rules(game).label != label:
+            raise InputError(
+                f"a worker has other rules of {game.name}; update and restart the workers"
+            )
+        _confirmed.add((type(game), label))
+
+
+def _package(thing: object) -> str:
+    return module_of(thing).partition(".")[0]
 
 
 class _Sources:

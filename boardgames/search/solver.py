@@ -31,7 +31,7 @@ from boardgames.search.solution import Solution
 from boardgames.search.supervisor import supervise
 from boardgames.search.table import Table
 from boardgames.search.traits import Adaptive, ChanceMetError, less_time
-from boardgames.search.values import checked_bounds
+from boardgames.search.values import checked_bounds, score_range
 from boardgames.search.vetting import Audit, vet
 from boardgames.search.work import UNLIMITED
 
@@ -166,6 +166,15 @@ class Solver(Generic[StateT, MoveT], Adaptive):
     ) -> Solution[MoveT]:
         if self.correspondent is not None:
             self.require_plain_game()
+        if self._traits.equal_states_differ:  # a graph has no place for the way to a position
+            self._warn(
+                "states that are equal play differently, which is slow to solve in all but tiny "
+                "games; it is far quicker if == compares all that the rules depend on"
+            )
+            low, high = score_range(state, self._traits)
+            known = Solution[MoveT](low=low, high=high, compiled=self.compiled)
+            endless = replace(limits, depth=None)
+            return solve_forward(self._engine, state, known, endless, weak, on_progress, cancel)
         found = solve_backward(
             self._kernel,
             self._traits,

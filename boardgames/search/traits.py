@@ -12,7 +12,7 @@ from typing import TypeVar
 from boardgames.core.course import repetitions_of
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import Limits
-from boardgames.search.vetting import shows_chance
+from boardgames.search.vetting import shows_chance, shows_unlike_equals
 
 _Result = TypeVar("_Result")
 _LEAST_SECONDS = 0.001
@@ -23,10 +23,17 @@ class Traits:
     chance: bool
     repetitions: int
     """0 if no position comes back."""
+    equal_states_differ: bool = False
+    """Whether a position that comes back may play differently than before."""
 
     @property
     def plain(self) -> bool:
         return not self.chance and self.repetitions == 0
+
+    @property
+    def counts_occurrences(self) -> bool:
+        """Whether the first return to a position is not yet as good as a draw."""
+        return self.chance or self.equal_states_differ
 
 
 class ChanceMetError(Exception):
@@ -46,7 +53,8 @@ class Adaptive:
 
     @cached_property
     def _traits(self) -> Traits:
-        return Traits(shows_chance(self.game), repetitions_of(self.game))
+        game = self.game
+        return Traits(shows_chance(game), repetitions_of(game), shows_unlike_equals(game))
 
     def _adapting(self, search: Callable[[Limits], _Result], limits: Limits) -> _Result:
         try:

@@ -15,6 +15,7 @@ from boardgames.core.errors import ImpureRulesError
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import Limits, SearchResult
 from boardgames.core.state import CHANCE
+from boardgames.search.equal_states import equal_states_differ
 from boardgames.search.purity import examine, examine_hooks
 from boardgames.search.supervisor import supervise
 from boardgames.search.work import MAX_PLY
@@ -35,6 +36,7 @@ class _Vetted:
     game: AnyGame
     """Held so that its `id` stays its own."""
     chance: bool
+    unlike_equals: bool
     proofs: int = 0
     hunted: bool = False
 
@@ -50,6 +52,11 @@ def vet(game: AnyGame, limits: Limits | None = None) -> None:
 def shows_chance(game: AnyGame) -> bool:
     """Whether those few games met a chance node."""
     return _record_of(game, None).chance
+
+
+def shows_unlike_equals(game: AnyGame) -> bool:
+    """Whether a game with repetitions has states that are equal, but play differently."""
+    return _record_of(game, None).unlike_equals
 
 
 def skip_long_audits(game: AnyGame) -> None:
@@ -69,9 +76,12 @@ def _record_of(game: AnyGame, limits: Limits | None) -> _Vetted:
         chance = supervise(
             lambda _: _sample(game.start(), _SAMPLE_SECONDS, _FEWEST_POSITIONS), limits
         )
+        unlike = game.repetitions is not None and supervise(
+            lambda _: equal_states_differ(game.start()), limits
+        )
         if len(_vetted) >= _REMEMBERED_GAMES:
             _vetted.clear()
-        record = _vetted[key] = _Vetted(game, chance)
+        record = _vetted[key] = _Vetted(game, chance, unlike)
     return record
 
 

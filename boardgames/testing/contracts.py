@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from boardgames.core import state as hooks
-from boardgames.core.errors import InputError, quoted
+from boardgames.core.errors import InputError, RulesError, quoted
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.game import AnyGame
 from boardgames.search.expectation import measure_scale
@@ -14,7 +14,7 @@ from boardgames.search.rules_fingerprint import Rules
 from boardgames.search.supervisor import supervise
 from boardgames.testing import knowledge, presentation
 from boardgames.testing.compilation import check_compiled
-from boardgames.testing.position import ContractError
+from boardgames.testing.position import ContractError, where
 from boardgames.testing.sample import Sample
 
 _log = logging.getLogger(__name__)
@@ -22,6 +22,8 @@ _log = logging.getLogger(__name__)
 DEFAULT_GAMES = 40
 MAX_GAMES = 2000
 _ENOUGH_WINS = 20
+_PROOF_HOOKS = ("key", "canonical_key", "score_bounds", "candidates")
+_GAMES_BEFORE_PROOF = 5
 
 PROMISES = {
     "interface": "states have a player, moves(), play() and outcome()",
@@ -112,6 +114,23 @@ def verdicts(
                 yield supervise(partial(_verdict, name, sample, judges))
             except ContractError as failure:
                 yield Verdict(name, failure)
+
+
+def require_sound_hooks(game: AnyGame) -> None:
+    """Raises a `RulesError` if a few games show that a hook would make the solver's proofs false.
+
+    A game that states its `rules_version` has been vouched for, and saves the time.
+    """
+    state_class = type(game.start())
+    used = [name for name in _PROOF_HOOKS if callable(getattr(state_class, name, None))]
+    if not used or "rules_version" in vars(type(game)):
+        return
+    for verdict in verdicts(game, used, _GAMES_BEFORE_PROOF, 0, ()):
+        if verdict.contract in used and (failure := verdict.failure):
+            raise RulesError(
+                f"no proof can rest on {failure.contract}() of {game.name}: {failure.problem} "
+                f"({where(failure.moves)})"
+            )
 
 
 def _verdict(name: str, sample: Sample, evaluators: list[Evaluator[Any]], _: object) -> Verdict:

@@ -23,6 +23,7 @@ from boardgames.core.state import (
     score_bounds,
     side_of,
 )
+from boardgames.search.equal_states import play_alike
 from boardgames.testing.position import BreachError, Position, is_int, require, shown, where
 from boardgames.testing.sample import Sample
 
@@ -55,10 +56,7 @@ def check_repetitions(sample: Sample) -> None:
 
 
 def _check_alike(state: Any, other: Position) -> None:
-    if (state.outcome() or 0) != (other.state.outcome() or 0) or (
-        state.outcome() is other.state.outcome() is None
-        and list(state.moves()) != list(other.state.moves())
-    ):
+    if not play_alike(state, other.state):
         raise BreachError(
             f"the state equals that {where(other.history())}, but plays differently; a field "
             "that == skips may end the game only in a draw"

@@ -1,5 +1,6 @@
 """After any edit to a game's rules, nothing that was stored before it may give the old answer."""
 
+import dataclasses
 import os
 import random
 import re
@@ -8,6 +9,8 @@ import sys
 import pytest
 
 from boardgames import InputError, Limits, Perfect, SearchOptions, Solver, load_game
+from boardgames.arena.entrants import enter
+from boardgames.arena.referee import Fixture, GameId
 from boardgames.arena.tournament import Plan, Tournament
 from boardgames.play.player_spec import PlayerSpec
 from boardgames.registry.catalog import catalog
@@ -302,3 +305,46 @@ def test_the_version_of_a_bundled_game_covers_its_helpers(monkeypatch):
     assert Rules(game).label == "version 1"
     monkeypatch.setattr(type(game.grid), "line_cells", lambda self, starts, step: starts)
     assert "has changed" in Rules(game).mismatch("version 1")
+
+
+EVALUATOR = """
+import random
+from boardgames import Evaluator, hookimpl
+
+RNG = random.Random()
+
+class Mine(Evaluator):
+    name = "mine"
+
+    def evaluate(self, state, player):
+        return 1 + RNG.randrange(1)
+
+@hookimpl
+def boardgames_evaluators(game):
+    return [Mine]
+"""
+
+
+def test_a_match_does_not_go_on_after_an_edit_to_a_plugins_evaluator(bg, tmp_path):
+    def match(source, games):
+        (plugin := tmp_path / "mine.py").write_text(source)
+        catalog.cache_clear()
+        flags = ("--depth", 1, "--no-compile", "--jobs", 1, "--out", tmp_path / "games")
+        return bg(
+            "--plugin", plugin, "match", "connect4", "mine", "random", "--games", games, *flags
+        )
+
+    assert match(EVALUATOR, 2).status == match(EVALUATOR + "# a comment", 4).status == 0
+    ran = match(EVALUATOR.replace("1 +", "2 +"), 4)
+    catalog.cache_clear()
+    assert ran.status == 2 and "the code of mine has changed" in ran.err
+
+
+def test_a_clusters_worker_refuses_a_game_under_other_rules():
+    game = load_game("connect4")
+    easy, other = enter(game, ["easy", "random"], {}, PlayerSpec(compiled=False, table_mb=1))
+    terms = {"options": {}, "seed": 0, "opening": 0, "opening_plies": 0, "seats": (easy, other)}
+    fixture = Fixture(id=GameId("easy", "random", 1), game=game.name, rules="version 2", **terms)
+    with pytest.raises(InputError, match="a worker has other rules"):
+        fixture.run()
+    assert dataclasses.replace(fixture, rules="version 1").run().finished

@@ -122,3 +122,22 @@ def test_a_match_file_of_other_rules_is_refused(case, way):
     ran = case("book_stale", *match, "--games", 4)
     assert (ran.status, Path("games").read_bytes()) == (2, before)
     assert "have changed" in ran.err
+
+
+@pytest.mark.parametrize("command", ["solve g", "book g --out book"])
+@pytest.mark.parametrize(
+    ("hook", "answer"),
+    [
+        ("key", "self.n"),
+        ("canonical_key", "self.n // 2"),
+        ("score_bounds", "0, 1"),
+        ("candidates", "[1]"),
+    ],
+)
+def test_no_proof_rests_on_a_hook_that_a_few_games_show_to_be_wrong(case, command, hook, answer):
+    source = (CASES / "book_stale.py").read_text()
+    method = f"    def {hook}(self):\n        return {answer}\n\n    def play"
+    Path("book_stale.py").write_text(source.replace("    def play", method))
+    ran = case("book_stale", *command.split(), "--no-compile", *SMALL)
+    assert (ran.status, ran.out) == (1, "")
+    assert f"no proof can rest on {hook}()" in ran.err

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from boardgames.core.errors import InputError, RulesError
+from boardgames.core.errors import RulesError
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import Limits, SearchOptions
 from boardgames.core.state import candidates, canonical_key, side_of
@@ -14,7 +14,7 @@ from boardgames.registry.catalog import catalog
 from boardgames.search.facts import Facts, Mailbox, cost_that_keeps, costs
 from boardgames.search.proof import Ply
 from boardgames.search.proof_tables import hashes
-from boardgames.search.rules_fingerprint import Rules
+from boardgames.search.rules_fingerprint import require_rules
 from boardgames.search.solver import Solver
 
 _SPLIT_SHARE = 0.25
@@ -118,6 +118,5 @@ class Part:
 
 def _new_solver(setting: Setting) -> Solver[Any, Any]:
     game = catalog().game(setting.game, setting.game_options)
-    if Rules(game).label != setting.rules:
-        raise InputError(f"a worker has other rules of {game.name}; update and restart the workers")
+    require_rules(game, setting.rules)
     return Solver(game, setting.options)

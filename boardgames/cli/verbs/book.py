@@ -30,12 +30,15 @@ def book(
     no_compile: NoCompile = False,
 ) -> None:
     """Build an opening book for level perfect. Run it again to go on."""
+    from boardgames.testing.contracts import require_sound_hooks
+
     if not 1 <= plies <= MAX_DEPTH:
         raise InputError(f"plies must be from 1 to {MAX_DEPTH}, not {plies}")
     solver = Solver(
         game, SearchOptions(compiled=not no_compile, threads=threads, table_mb=table_mb)
     )
     check_outputs(Output(out, None))
+    require_sound_hooks(game)
     with sole_writer(out, "book command"):
         _extend(game, solver, out, plies)
 

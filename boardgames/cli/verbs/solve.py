@@ -79,10 +79,13 @@ def solve(
     json: Json = False,
 ) -> None:
     """Find the exact result under best play."""
+    from boardgames.testing.contracts import require_sound_hooks
+
     if many.batch == "-" and position.file == STDIN:
         raise InputError("only one of --file and --batch can read stdin")
     game, course = position.resolve(game)
     state = course.state
+    require_sound_hooks(game)
     limits = Limits(seconds=time, nodes=nodes, history=course.history)
     options = SearchOptions(compiled=not no_compile, threads=threads, table_mb=table_mb)
     if many.batch is not None:
