@@ -29,7 +29,7 @@ class BatchSettings:
     position: str | None
     """Where each line starts, if not at the start of the game."""
     opening: str
-    """Moves from there that each line follows, in a game whose history matters."""
+    """Moves from there that each line follows. A position's text might lose data or history."""
     options: SearchOptions
     limits: Limits
     weak: bool

@@ -1,15 +1,19 @@
 """The default notation for positions: a state's fields as JSON."""
 
+import contextlib
 import dataclasses
 import enum
 import json
+import random
 import types
 import typing
 from typing import Any, TypeVar
 
 from boardgames.core.errors import InputError
+from boardgames.core.structure import same_structure
 
 _State = TypeVar("_State")
+_SAMPLED_POSITIONS = 100
 
 
 def named_fields(value: Any) -> dict[str, Any] | None:
@@ -71,6 +75,19 @@ def fields_to_json(state: object, skip: type) -> str:
         return [plain(item) for item in value] if isinstance(value, tuple | list) else value
 
     return json.dumps(plain(state), separators=(",", ":"), default=repr)
+
+
+def misread_json(start: Any, skip: type) -> str | None:
+    """The text of a position from random games that reads back as another one, if there is any."""
+    rng, state = random.Random(0), start
+    for _ in range(_SAMPLED_POSITIONS):
+        moves = list(state.moves()) if state.outcome() is None else []
+        state = state.play(rng.choice(moves)) if moves else start
+        text = fields_to_json(state, skip)
+        with contextlib.suppress(InputError):
+            if not same_structure(fields_from_json(text, start, skip), state):
+                return text
+    return None
 
 
 def fields_from_json(text: str, start: _State, skip: type) -> _State:

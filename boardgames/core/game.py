@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic
 
 from boardgames.core.errors import IllegalMoveError, InputError, naming, quoted
 from boardgames.core.evaluator import Evaluator
-from boardgames.core.fields import fields_from_json, fields_to_json
+from boardgames.core.fields import fields_from_json, fields_to_json, misread_json
 from boardgames.core.files import STDIN, chosen_game, read_stdin, read_text, source_name
 from boardgames.core.move_lists import read_moves
 from boardgames.core.notation import former_move_name, move_name
@@ -120,6 +120,12 @@ class Game(ABC, Generic[StateT, MoveT]):
 
     def read_position(self, text: str) -> StateT:
         """`parse_position` for text from a person, who may be warned of a likely mistake."""
+        by_default = type(self).parse_position is Game.parse_position
+        if by_default and (example := misread_json(self.start(), skip=Game)):
+            raise InputError(
+                f"a position of {self.name} does not read back from its text, such as "
+                f"{example:.80}; give the moves, or define format_position and parse_position"
+            )
         return self.parse_position(text)
 
     def parse_board(self, text: str) -> tuple["Game[StateT, MoveT]", StateT]:

@@ -87,6 +87,16 @@ def cached_names(cls: type) -> tuple[str, ...]:
     return _attribute_layout(cls)[2]
 
 
+def same_structure(one: Any, other: Any) -> bool:
+    """Whether two values are equal, and their parts are of the same classes throughout."""
+    if type(one) is not type(other) or not (one is other or one == other):
+        return False
+    if one is other or isinstance(one, set | frozenset):  # `==` has matched a set's members
+        return True
+    ours, theirs = parts_of(one), parts_of(other)
+    return len(ours) == len(theirs) and all(map(same_structure, ours, theirs))
+
+
 def holds_cycle(value: Any, stop_at: type) -> bool:
     """Whether following its parts can go on for ever. Instances of `stop_at` are not followed."""
     finished: dict[int, object] = {}

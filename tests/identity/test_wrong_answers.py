@@ -141,3 +141,11 @@ def test_no_proof_rests_on_a_hook_that_a_few_games_show_to_be_wrong(case, comman
     ran = case("book_stale", *command.split(), "--no-compile", *SMALL)
     assert (ran.status, ran.out) == (1, "")
     assert f"no proof can rest on {hook}()" in ran.err
+
+
+def test_a_positions_text_that_loses_data_gives_no_answer(case):
+    ran = case("tokens", "solve", "g", "--position", '{"piece":{},"player":1}', "--no-compile")
+    assert ran.status == 2 and "does not read back" in ran.err
+    Path("lines").write_text("0\n")
+    ran = case("tokens", "solve", "g", "--moves", 1, "--batch", "lines", "--no-compile", *SMALL)
+    assert ran.out == "0 1\n"

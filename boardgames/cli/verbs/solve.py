@@ -91,13 +91,12 @@ def solve(
     if many.batch is not None:
         if journal is not None:
             raise InputError("a --journal is for one position, not for a --batch")
-        start = course.states[0] if course.history else state
-        text = game.format_position(start)
+        text = game.format_position(course.states[0])
         settings = BatchSettings(
             game=game.name,
             game_options=tuple(option_values(game).items()),
             position=None if text == game.format_position(game.start()) else text,
-            opening=position.moves if course.history else "",
+            opening=position.moves,
             options=options,
             limits=replace(limits, history=()),
             weak=weak,
