@@ -86,7 +86,11 @@ class RuleGraph(Fingerprint):
         self._table_depths: dict[int, int] = {}
         self._depth = 0
         self.add(game, (-1, "game"))
-        self.add(game.start(), (-1, "start"))
+        rng_state = random.getstate()
+        start = game.start()
+        # A start that is shuffled differs from run to run, so its code stands for it.
+        is_fixed = random.getstate() == rng_state
+        self.add(start if is_fixed else (type(start), type(game).start), (-1, "start"))
         self.follow(())
         self.builders.append(type(game).start)
         # A game's options are checked and its tables built there, before any rule runs.
@@ -124,7 +128,7 @@ class RuleGraph(Fingerprint):
         if isinstance(value, types.FunctionType):
             return self._function_parts(value)
         if isinstance(value, types.CodeType):
-            return [it for it in value.co_consts if _is_function_code(it)]
+            return list(_inner_functions(value))
         if isinstance(value, CachedFunction):
             return self._cached_function_parts(value)
         if isinstance(value, logging.Logger):
@@ -311,6 +315,8 @@ def _is_machinery(cls: type, name: str, member: Any) -> bool:
     if name.startswith("__") and name.endswith("__"):
         is_behaviour = callable(member) or hasattr(member, "__get__")
         return not is_behaviour or issubclass(cls, enum.Enum)
+    if issubclass(cls, enum.Enum) and name.startswith("_") and name.endswith("_"):
+        return True
     return name.startswith("_abc_") or name in ("_is_protocol", "_is_runtime_protocol")
 
 
@@ -325,9 +331,13 @@ def _is_plain_object(value: Any) -> bool:
     return bases == [object] and native_base(cls) is object and not dataclasses.is_dataclass(cls)
 
 
-def _is_function_code(constant: object) -> bool:
+def _inner_functions(code: types.CodeType) -> Iterator[types.CodeType]:
     """Not comprehensions and annotations, which only some versions of Python compile apart."""
-    return isinstance(constant, types.CodeType) and not constant.co_name.endswith(("comp>", "__"))
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType) and constant.co_name.endswith("comp>"):
+            yield from _inner_functions(constant)
+        elif isinstance(constant, types.CodeType) and not constant.co_name.endswith("__"):
+            yield constant
 
 
 def _is_template(text: str) -> bool:

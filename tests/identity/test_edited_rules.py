@@ -348,3 +348,11 @@ def test_a_clusters_worker_refuses_a_game_under_other_rules():
     with pytest.raises(InputError, match="a worker has other rules"):
         fixture.run()
     assert dataclasses.replace(fixture, rules="version 1").run().finished
+
+
+def test_a_shuffled_start_is_no_change_of_the_rules(load):
+    def label(most):
+        source = source_of(("import random", "N"), most)
+        return Rules(load(source.replace("Heap()", "Heap(random.randrange(10**9))"))).label
+
+    assert label(2) == label(2) != label(3)

@@ -152,7 +152,7 @@ class Connect4(DiscGame[Connect4State]):
     """Drop discs; the first line of four wins."""
 
     name = "connect4"
-    rules_version = (1, "9cc2e863fd0c77ee84736b7d302d83c4")
+    rules_version = (1, "9e7d4d4be10ab474836a46d1269445d5")
 
     def position(self, discs: tuple[Bitboard, Bitboard], player: int) -> Connect4State:
         mine, theirs = discs[player], discs[1 - player]
@@ -179,7 +179,7 @@ class MaxConnect4(DiscGame[MaxConnect4State]):
     """Fill the board; every line of four is a point."""
 
     name = "maxconnect4"
-    rules_version = (1, "f923db53262f4be23829b2033e3bfcf5")
+    rules_version = (1, "07e9f8ecf6e51cbcd6d9009733483d17")
 
     def position(self, discs: tuple[Bitboard, Bitboard], player: int) -> MaxConnect4State:
         return MaxConnect4State(self, discs[player], discs[0] | discs[1], player)
