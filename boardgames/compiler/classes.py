@@ -44,6 +44,10 @@ class Field(NamedTuple):
 
 def module_of(thing: Any) -> str:
     name = thing.__name__ if type(thing) is types.ModuleType else getattr(thing, "__module__", None)
+    # These make classes for their callers, as in `type("Knight", (ABC,), {})`.
+    is_made = isinstance(thing, type) and name in ("abc", "types")
+    if is_made and getattr(sys.modules[str(name)], thing.__name__, None) is not thing:
+        return ""
     return name if isinstance(name, str) else ""
 
 
@@ -74,6 +78,10 @@ def is_array(cls: type) -> bool:
 
 def is_setting(cls: type) -> bool:
     return issubclass(cls, Game | Evaluator)
+
+
+def is_state_class(cls: type) -> bool:
+    return hasattr(cls, "play") and not is_setting(cls)
 
 
 def is_generated(function: Any) -> bool:

@@ -38,6 +38,8 @@ _waiting: "weakref.WeakValueDictionary[int, AnyGame]" = weakref.WeakValueDiction
 _walked: "weakref.WeakValueDictionary[int, AnyGame]" = weakref.WeakValueDictionary()
 _twins: dict[type, dict[int, tuple[int, object]]] = collections.defaultdict(dict)
 _cached_classes: set[type] = set()
+_fresh_classes: set[type] = set()
+_overwriting_classes: set[type] = set()
 
 
 def enrol(game: AnyGame) -> None:
@@ -108,6 +110,18 @@ def is_kept_by_cache(cls: type) -> bool:
     return cls in _cached_classes
 
 
+def is_always_fresh(cls: type) -> bool:
+    """Whether the rules have no instance as a constant, and no place to keep one for later."""
+    name_constants()
+    return cls in _fresh_classes
+
+
+def overwrites_cache(cls: type) -> bool:
+    """Whether the rules may assign to a `cached_property`, whose value is then data."""
+    name_constants()
+    return cls in _overwriting_classes
+
+
 def _own_name(value: Any) -> int:
     """For the objects that are named alike wherever they are reached. 0 for the others."""
     if isinstance(value, enum.Enum):
@@ -134,29 +148,37 @@ def _give(value: object, name: int) -> None:
 
 
 def _name_constants_of(game: AnyGame) -> None:
-    from boardgames.compiler.rule_graph import RuleGraph  # most commands never get here
+    # Most commands never get here.
+    from boardgames.compiler import object_use
+    from boardgames.compiler.rule_graph import RuleGraph
 
-    graph = RuleGraph(game)
+    graph = RuleGraph(game, skip_data=True)
     _cached_classes.update(graph.cached_classes)
+    _fresh_classes.update(object_use.fresh_classes(graph))
+    _overwriting_classes.update(object_use.overwriting_classes(graph))
     paths: list[int] = []
     for holder, place in graph.origins:
         paths.append(word_of(paths[holder] if holder >= 0 else 0, place))
     # A constant that another game has named keeps that name, and no second one may get it.
     taken = {_names[id(it)][0] for it in graph.objects if id(it) in _names}
-    by_variable = set(map(id, graph.named))
+    by_variable, tests_identity = set(map(id, graph.named)), object_use.tests_identity(graph)
     records: dict[type, list[tuple[int, Any]]] = collections.defaultdict(list)
     for value, path in zip(graph.objects, paths, strict=True):
         cls: type = type(value)
-        if is_value_class(cls) and (id(value) in by_variable or not declared_fields(cls)):
+        if is_value_class(cls) and (
+            tests_identity or id(value) in by_variable or not declared_fields(cls)
+        ):
             records[cls].append((path, value))
         elif not (is_data(cls) or id(value) in _names or isinstance(value, Game | enum.Enum)):
             _give(value, _own_name(value) or (random_word() if path in taken else path))
     for cls, listed in records.items():
         if cls not in _twins:
-            _twins[cls] = {id(it): (path, it) for path, it in listed if _has_twin(it, listed)}
+            _twins[cls] = {id(it): (path, it) for path, it in _with_twins(listed)}
 
 
-def _has_twin(record: Any, listed: list[tuple[int, Any]]) -> bool:
-    with contextlib.suppress(Exception):  # an author's `==`, or an array's
-        return any(other is not record and other == record for _, other in listed)
-    return False
+def _with_twins(records: list[tuple[int, Any]]) -> list[tuple[int, Any]]:
+    """Those of the named records that are equal to another."""
+    with contextlib.suppress(Exception):  # an author's `==`, or a field with no hash
+        counts = collections.Counter(it for _, it in records)
+        return [(path, it) for path, it in records if counts[it] > 1]
+    return []

@@ -60,7 +60,7 @@ def _class_tests(me: str, other: str, owner: str) -> dict[str, bool]:
     tests = {f"isinstance({other}, {owner})": False}
     for form in ("type({})", "{}.__class__"):
         mine, theirs = form.format(me), form.format(other)
-        tests[f"isinstance({other}, {mine})"] = False
+        tests[f"isinstance({other}, {mine})"] = True
         for sign in ("is", "=="):
             tests[f"{mine} {sign} {theirs}"] = tests[f"{theirs} {sign} {mine}"] = True
     return tests

@@ -75,22 +75,32 @@ class Fingerprint:
         if kind is Kind.OPAQUE:
             self.doubts.append(f"a {type(value).__name__} object")
         if kind is Kind.SET:
-            items = sorted(items, key=self.sort_key)
+            items = self.in_order(items)
         elif kind is Kind.MAPPING:
             items = [part for pair in items for part in pair]
         named = [part for pair in attributes.items() for part in pair]
         return [type(value), len(items), *items, *named]
 
-    def sort_key(self, member: Any, depth: int = _SORT_KEY_DEPTH) -> str:
-        """Puts a set's members in an order that does not depend on their hashes."""
-        if type(member) in SCALARS:
-            return hex(member) if type(member) is int else ascii(member)
-        if id(member) in self.numbers and not isinstance(member, tuple | frozenset):
-            return f"#{self.numbers[id(member)]}"
-        kind, items, attributes = structure_of(member)
-        inner = [self.sort_key(it, depth - 1) for it in (*items, *attributes.values()) if depth]
-        name = getattr(member, "__name__", "") if kind is Kind.DEFINITION else ""
-        return f"{type(member).__name__}{name}{sorted(inner) if kind is Kind.SET else inner}"
+    def in_order(self, members: Iterable[Any]) -> list[Any]:
+        """A set's members, in an order that does not depend on their hashes."""
+        known: dict[tuple[int, int], tuple[str, object]] = {}
+
+        def sort_key(member: Any, depth: int = _SORT_KEY_DEPTH) -> str:
+            if type(member) in SCALARS:
+                return hex(member) if type(member) is int else ascii(member)
+            if id(member) in self.numbers and not isinstance(member, tuple | frozenset):
+                return f"#{self.numbers[id(member)]}"
+            if (id(member), depth) not in known:  # members may refer to one another
+                kind, items, attributes = structure_of(member)
+                inner = [sort_key(it, depth - 1) for it in (*items, *attributes.values()) if depth]
+                name = getattr(member, "__name__", "") if kind is Kind.DEFINITION else ""
+                text = (
+                    f"{type(member).__name__}{name}{sorted(inner) if kind is Kind.SET else inner}"
+                )
+                known[id(member), depth] = hashlib.sha256(text.encode()).hexdigest(), member
+            return known[id(member), depth][0]
+
+        return sorted(members, key=sort_key)
 
 
 def code_parts(code: types.CodeType) -> list[object]:

@@ -8,6 +8,7 @@ give the same series of steps.
 - A constant counts by its name, since rules may compare it with `is`.
 - A changeable object is numbered as it is met, and counts by that number when it is met again.
   That covers cycles, and two fields that hold one object.
+- In a set or a `key()`, an object with no `==` counts by its identity, as it does for Python.
 - What cannot be read counts by `==`: its own, or that of the nearest object around it.
 
 `library.identity` gives the same hashes in compiled code, for the values that compile.
@@ -18,19 +19,26 @@ import functools
 import threading
 from typing import Any
 
-from boardgames.compiler.classes import compares_by_identity, has_own_equality, is_value_class
+from boardgames.compiler.classes import (
+    compares_by_identity,
+    has_own_equality,
+    is_state_class,
+    is_value_class,
+)
 from boardgames.compiler.constant_names import (
     constant_name,
+    is_always_fresh,
     is_data,
     is_kept_by_cache,
     known_name,
     named_twins,
+    overwrites_cache,
     random_word,
     word_of,
 )
 from boardgames.compiler.primitives import digest, float_bits, mix, outlined, wrap
 from boardgames.core.game import Game
-from boardgames.core.structure import SCALARS, Kind, native_base, structure_of
+from boardgames.core.structure import SCALARS, Kind, cached_names, native_base, structure_of
 
 NONE, BOOL, WIDE_INT, FLOAT, CHARACTER, TEXT, AGAIN = map(word_of, range(7))
 """The closing tags of values whose class says too little."""
@@ -42,7 +50,7 @@ _IMMUTABLE = (tuple, frozenset, range, slice)
 def position_hash(seed: int, key: Any) -> int:
     """One to one on ints of up to 64 bits. Two seeds give independent hashes."""
     # No other part follows, so an int needs no closing tag, however wide it is.
-    return digest(seed, key) if type(key) is int else Hasher().add(seed, key)
+    return digest(seed, key) if type(key) is int else Hasher(key).add(seed, key)
 
 
 @outlined
@@ -82,30 +90,35 @@ def is_numbered(cls: type) -> bool:
 
 
 def may_be_unnamed_constant(cls: type) -> bool:
-    return compares_by_identity(cls) and is_kept_by_cache(cls) and not hasattr(cls, "play")
+    return compares_by_identity(cls) and is_kept_by_cache(cls) and not is_state_class(cls)
+
+
+def may_be_sentinel(cls: type) -> bool:
+    """Whether an instance with no data may stand for something, as `Colour()` may."""
+    return compares_by_identity(cls) and not is_always_fresh(cls)
 
 
 def local_part(key: Any) -> type | None:
     """The class of a part whose hash holds in this process only, if there is one."""
-    hasher = Hasher()
+    hasher = Hasher(key)
     hasher.add(0, key)
     return hasher.local_part
 
 
 def content_hash(value: Any) -> int:
     """A hash of just the data that can be read, to see whether a value changes."""
-    return _ContentHasher().add(0, value)
+    return _ContentHasher(value).add(0, value)
 
 
 class Hasher:
     """For one value."""
 
-    def __init__(self) -> None:
+    def __init__(self, value: object) -> None:
         self.local_part: type | None = None
         self._tags: dict[int, tuple[int, object]] = {}
         """By id: the tag of an object that was met, and the object, so that the id stays its."""
         self._count = 0
-        self._in_set = False
+        self._by_identity = not is_state_class(type(value))
         self._comparable: object = None
         """The nearest object around the present one that has a hand-written `==`."""
 
@@ -120,6 +133,7 @@ class Hasher:
         kind, items, attributes = structure_of(value)
         if kind is Kind.DEFINITION:
             return close(seed, self._definition_tag(value))
+        attributes |= self._assigned_over_cache(value)
         if kind is Kind.OBJECT and self._needs_identity(cls, bare=not (items or attributes)):
             self._tags[id(value)] = (tag := self._equality_class(value, value)), value
             return close(seed, tag)
@@ -150,8 +164,8 @@ class Hasher:
 
     def _add_members(self, seed: int, members: Any) -> int:
         """A sum, in which no member's hash may depend on those that came before it."""
-        outer, count, total = self._in_set, self._count, 0
-        self._in_set = True
+        outer, count, total = self._by_identity, self._count, 0
+        self._by_identity = True
         for member in members:
             known = len(self._tags)
             total += self.add(seed, member)
@@ -160,7 +174,7 @@ class Hasher:
                     if 0 <= wrap(tag - AGAIN) < self._count:
                         del self._tags[key]
                 self._count = count
-        self._in_set = outer
+        self._by_identity = outer
         return mix(seed ^ wrap(total))
 
     def _name(self, value: Any) -> int:
@@ -170,12 +184,20 @@ class Hasher:
         twins = () if native_base(cls) is cls else named_twins(cls)
         return next((name for name, twin in twins if twin is value), 0)
 
+    def _assigned_over_cache(self, value: Any) -> dict[str, Any]:
+        names = cached_names(cls := type(value))
+        if not (names and overwrites_cache(cls)):
+            return {}
+        return {name: vars(value)[name] for name in names if name in vars(value)}
+
     def _definition_tag(self, definition: object) -> int:
         return constant_name(definition)
 
     def _needs_identity(self, cls: type, bare: bool) -> bool:
         """Whether neither its data nor its number would tell which object this is."""
-        return compares_by_identity(cls) and (bare or self._in_set or may_be_unnamed_constant(cls))
+        if self._by_identity and compares_by_identity(cls):
+            return True
+        return (bare and may_be_sentinel(cls)) or may_be_unnamed_constant(cls)
 
     def _opaque_tag(self, value: object) -> int:
         by_own_rule = self._comparable is None or not compares_by_identity(type(value))
@@ -190,6 +212,9 @@ class Hasher:
 class _ContentHasher(Hasher):
     def _name(self, value: Any) -> int:
         return id(value) if isinstance(value, Game | enum.Enum) else 0
+
+    def _assigned_over_cache(self, value: Any) -> dict[str, Any]:
+        return {}
 
     def _definition_tag(self, definition: object) -> int:
         return id(definition)

@@ -3,41 +3,45 @@
 The walk starts at the game and its first state. A function leads to the globals, modules and
 closure that it uses. Which object an attribute is read from is not known before the code runs, so
 every attribute name in any function reached is tried on every object reached. That can include too
-much, and never too little. Code that only shows or evaluates a game is not reached.
+much, and never too little. Code that only shows or evaluates a game is not reached, and the walk
+stops at an installed library, which counts as a whole.
 """
 
-import builtins
 import collections
 import contextlib
 import dataclasses
-import dis
 import enum
 import functools
+import gc
 import inspect
 import logging
 import random
 import types
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
+from boardgames.compiler import bytecode
+from boardgames.compiler.authorship import Authorship, home_of, top_package
 from boardgames.compiler.classes import (
     CachedFunction,
-    declared_fields,
+    constructor_fields,
     is_foreign,
     is_foreign_module,
-    is_generated,
+    is_state_class,
     module_of,
 )
-from boardgames.compiler.fingerprint import (
-    Fingerprint,
-    definition_parts,
-    is_extension,
-    package_of,
-)
+from boardgames.compiler.fingerprint import Fingerprint, definition_parts, is_extension, package_of
 from boardgames.compiler.source import nested_code
 from boardgames.core.frames import is_framework
 from boardgames.core.game import AnyGame, Game
-from boardgames.core.structure import Kind, cached_names, instance_fields, native_base, structure_of
+from boardgames.core.structure import (
+    SCALARS,
+    Kind,
+    cached_names,
+    instance_fields,
+    native_base,
+    structure_of,
+)
 
 RULES = (
     *("player", "moves", "play", "outcome", "weight", "repetitions"),
@@ -62,7 +66,7 @@ _SELF_CONTAINED = {
 """The libraries whose results depend on their arguments alone, but for `_READ_OUTSIDE`."""
 _READ_OUTSIDE = {"open", "input", "eval", "exec", "globals", "__import__"}
 _READ_OUTSIDE |= {"load", "loadtxt", "genfromtxt", "fromfile", "memmap"}
-_FORMATTING = {code for name, code in dis.opmap.items() if name.startswith("FORMAT_")}
+_PLAIN_DATA = SCALARS | {tuple, list, set, frozenset, dict}
 _MOST_NESTED_TABLES = 3
 """A table that is built on first use may hold objects with such tables, and so on for ever."""
 
@@ -70,8 +74,11 @@ _MOST_NESTED_TABLES = 3
 class RuleGraph(Fingerprint):
     """The hash covers all but the code of `functions`, which the caller may read as it likes."""
 
-    def __init__(self, game: AnyGame) -> None:
+    def __init__(self, game: AnyGame, *, skip_data: bool = False) -> None:
+        """With `skip_data` it only finds the objects, and its hash is of no use."""
         super().__init__()
+        self.libraries: set[str] = set()
+        """The installed packages that are used, whose code is not in the hash either."""
         self.functions: list[types.FunctionType] = []
         self.builders: list[object] = []
         """Functions of which only the result was read, such as `start`."""
@@ -85,9 +92,11 @@ class RuleGraph(Fingerprint):
         self._sets: collections.deque[tuple[int, Any]] = collections.deque()
         self._table_depths: dict[int, int] = {}
         self._depth = 0
-        self.add(game, (-1, "game"))
+        self._skip_data = skip_data
         rng_state = random.getstate()
         start = game.start()
+        self._author = Authorship([type(game), type(start)])
+        self.add(game, (-1, "game"))
         # A start that is shuffled differs from run to run, so its code stands for it.
         is_fixed = random.getstate() == rng_state
         self.add(start if is_fixed else (type(start), type(game).start), (-1, "start"))
@@ -96,9 +105,9 @@ class RuleGraph(Fingerprint):
         # A game's options are checked and its tables built there, before any rule runs.
         self.follow_builders(
             vars(cls)[name]
-            for cls in filter(_is_authors, type(game).__mro__)
+            for cls in filter(self._author.wrote_class, type(game).__mro__)
             for name in _CONSTRUCTORS
-            if _is_authors_code(vars(cls).get(name))
+            if self._author.wrote_member(vars(cls).get(name))
         )
 
     def follow(self, names: Iterable[str]) -> None:
@@ -121,14 +130,28 @@ class RuleGraph(Fingerprint):
 
     def add_scalar(self, value: Any) -> None:
         super().add_scalar(value)
-        if type(value) is str and _is_template(value):
+        if type(value) is str and bytecode.is_template(value):
             self._names.update(_TO_TEXT)
 
+    @property
+    def reads_any_name(self) -> bool:
+        """Whether the rules may reach attributes that their own code does not name."""
+        return bool(self.libraries) or not self._names.isdisjoint(_FIND_ANY_NAME)
+
     def parts(self, value: Any) -> Iterable[object]:
+        if self._skip_data and _is_plain_data(value) and value:
+            return []
+        try:
+            return self._parts(value)
+        except Exception:  # objects may answer in any way to being looked at
+            self.doubts.append(f"a {type(value).__name__} object")
+            return []
+
+    def _parts(self, value: Any) -> Iterable[object]:
         if isinstance(value, types.FunctionType):
             return self._function_parts(value)
         if isinstance(value, types.CodeType):
-            return list(_inner_functions(value))
+            return list(bytecode.inner_functions(value))
         if isinstance(value, CachedFunction):
             return self._cached_function_parts(value)
         if isinstance(value, logging.Logger):
@@ -138,7 +161,7 @@ class RuleGraph(Fingerprint):
             return [type(value)]
         if isinstance(value, types.ModuleType):
             return self._module_parts(value)
-        if isinstance(value, type) and _is_authors(value):
+        if isinstance(value, type) and self._author.wrote_class(value):
             return self._class_parts(value)
         if isinstance(value, enum.Enum):
             self._hold(name for name in vars(value) if not name.startswith("_") or name[-1] != "_")
@@ -163,11 +186,13 @@ class RuleGraph(Fingerprint):
     def _follow_attributes(self) -> bool:
         if not self._names.isdisjoint(_MAKE_TEXT):
             self._names.update(_TO_TEXT)
-        any_name = not self._names.isdisjoint(_FIND_ANY_NAME)
+        if "hash" in self._names:
+            self._names.add("__hash__")
+        any_name = self.reads_any_name
         followed = False
         for number, unread in list(self._unread.items()):
             holder, due = self.objects[number], unread & self._names
-            if any_name and not (isinstance(holder, types.ModuleType) and is_foreign(holder)):
+            if any_name and not self._is_others_module(holder):
                 due |= {it for it in unread - _NOT_RULES if not it.startswith("__")}
             unread -= due
             for name in sorted(due):
@@ -177,12 +202,15 @@ class RuleGraph(Fingerprint):
                 self.add(value, (number, name))
         return followed
 
+    def _is_others_module(self, value: object) -> bool:
+        return isinstance(value, types.ModuleType) and not self._author.wrote_module(value.__name__)
+
     def _follow_set(self) -> bool:
         """Sets come last, when the members that have a name elsewhere can be sorted by it."""
         if not self._sets:
             return False
         number, members = self._sets.popleft()
-        self.add(sorted(members, key=self.sort_key), (number, "members"))
+        self.add(self.in_order(members), (number, "members"))
         return True
 
     def _attribute(self, holder: Any, name: str) -> object:
@@ -193,32 +221,40 @@ class RuleGraph(Fingerprint):
             if isinstance(value, functools.cached_property) and issubclass(holder, Game):  # type: ignore[arg-type]
                 self.builders.append(value.func)  # the game itself gives the table
                 return None
+            if isinstance(holder, types.ModuleType) and is_foreign(holder) and _may_change(value):
+                self.doubts.append(f"{holder.__name__}.{name}")
+                return None
+            if name == "__match_args__":
+                self._names.update(value)
             return value
+        if isinstance(holder, types.FunctionType):
+            return getattr(holder, name)
         member = inspect.getattr_static(type(holder), name, None)
         if not isinstance(member, functools.cached_property):
-            return instance_fields(holder)[name]
+            value = instance_fields(holder)[name]
+            return None if _is_own_hash(value, holder) else value
         self._depth += 1
-        if self._depth <= _MOST_NESTED_TABLES:
+        # What a state caches, such as its children, is no table of the rules.
+        if self._depth <= _MOST_NESTED_TABLES and not is_state_class(type(holder)):
             with contextlib.suppress(Exception):  # if the rules get there, they raise it again
                 return getattr(holder, name)
         return member
 
     def _function_parts(self, function: types.FunctionType) -> list[object]:
         _, (code, *given), attributes = structure_of(function)
-        if not _is_authors_function(function):
+        if not self._author.wrote_function(function):
             # A library's decorator keeps the author's function in its closure.
             wrapped = [*given, attributes] if function.__closure__ else []
-            return [*self._library_parts(function, function.__globals__["__name__"]), *wrapped]
+            return [*self._library_parts(function, home_of(function)), *wrapped]
         self.functions.append(function)
-        self._hold(attributes)
-        used = _globals_of(function)
+        self._hold([*attributes, "__name__", "__doc__"])
+        used = bytecode.globals_of(function)
         for inner in nested_code(code):
-            self._names.update(inner.co_names)
+            self._names.update(inner.co_names, bytecode.pattern_names(inner))
             self._names.update(_NOT_RULES.intersection(inner.co_consts))
-            for name, module in _imports(inner, function):
+            for name, module in bytecode.imports(inner, function):
                 used[f"import {name}"] = module
-            texts = (it for it in inner.co_consts if isinstance(it, str))
-            if not _FORMATTING.isdisjoint(inner.co_code[::2]) or any(map(_is_template, texts)):
+            if bytecode.formats_values(inner):
                 self._names.update(_TO_TEXT)
         self.named += [*used.values(), *(it[0] for it in given[2:] if it)]
         return [code, *given, *(part for pair in sorted(used.items()) for part in pair)]
@@ -231,7 +267,7 @@ class RuleGraph(Fingerprint):
                     table = cached()
                     self.builders.append(function)
                     return ["cached result", table]
-            used = _globals_of(function).values()
+            used = bytecode.globals_of(function).values()
             self.cached_classes.update(it for it in used if isinstance(it, type))
         return ["cached", function, cached.cache_parameters()]
 
@@ -243,7 +279,9 @@ class RuleGraph(Fingerprint):
             self._hold(_READ_OUTSIDE & vars(module).keys() if name != "json" else ())
             return [package_of(name)]
         self._hold(vars(module))
-        if is_foreign_module(name) or is_extension(name):
+        if self._author.is_library(name):
+            self.libraries.add(top_package(name))
+        if not self._author.wrote_module(name):
             return definition_parts(module)
         return ["module", vars(module).get("__getattr__")]
 
@@ -251,6 +289,9 @@ class RuleGraph(Fingerprint):
         """For a function or class that counts by its name."""
         module = module or module_of(definition) or module_of(type(definition))
         package, name, *rest = definition_parts(definition)
+        if self._author.is_library(module):
+            self.libraries.add(top_package(module))
+            return [package, name]
         if is_framework(module) or is_extension(module):
             return [name, *rest]
         if package_of(module) not in _SELF_CONTAINED or name in _READ_OUTSIDE:
@@ -259,65 +300,35 @@ class RuleGraph(Fingerprint):
         return [name]
 
     def _class_parts(self, cls: type) -> list[object]:
-        members = {name: it for name, it in vars(cls).items() if not _is_machinery(cls, name, it)}
+        is_machinery = functools.partial(self._author.is_machinery, cls)
+        members = {name: it for name, it in vars(cls).items() if not is_machinery(name, it)}
+        if self._author.is_library(maker := module_of(type(cls))):
+            # Such a metaclass keeps the fields in forms of its own, which may differ in each run.
+            self.doubts.append(f"a class that {top_package(maker)} makes")
+            members = {name: it for name, it in members.items() if not _is_special_data(name, it)}
         # Python calls operators, and a library's base class its own methods, without naming them.
         inherited = {name for base in filter(is_foreign, cls.__mro__) for name in vars(base)}
         implicit = {
             name: it
             for name, it in sorted(members.items())
             if (name.startswith("__") and name.endswith("__")) or name in inherited
-            if name not in (*_TO_TEXT, "__doc__", "__annotations__")
+            if name not in (*_TO_TEXT, "__doc__", "__annotations__", "__hash__", "__match_args__")
             if not (issubclass(cls, Game) and name in _CONSTRUCTORS)
         }
         self._hold({*members, "__subclasses__"} - implicit.keys())
         parts: list[object] = [cls.__name__, cls.__bases__, implicit]
-        if _is_authors(type(cls)):
+        if self._author.wrote_class(type(cls)):
             parts.append(type(cls))
         if issubclass(cls, enum.Enum):
             parts.append(dict(cls.__members__))
         if options := vars(cls).get("__dataclass_params__"):
             parts += [options.init, options.eq, options.order, options.frozen, options.unsafe_hash]
-            parts.append(tuple(cls.__dataclass_fields__))  # type: ignore[attr-defined]
-        for field in declared_fields(cls):
+            declared = cls.__dataclass_fields__  # type: ignore[attr-defined]
+            parts.append(tuple(declared))
+            parts += [it.metadata for it in declared.values() if it.metadata]
+        for field in constructor_fields(cls):
             parts += [field.name, field.default, field.factory, field.in_init, field.compared]
         return parts
-
-
-def _is_authors(cls: type) -> bool:
-    module = module_of(cls)
-    return not (is_foreign_module(module) or is_framework(module) or is_extension(module))
-
-
-def _is_authors_function(function: types.FunctionType) -> bool:
-    home = function.__globals__.get("__name__", "")
-    generated = is_generated(function) or home.startswith("namedtuple_")
-    return not (generated or is_foreign_module(home) or is_framework(home))
-
-
-def _is_authors_code(member: Any) -> bool:
-    """Whether a class's member is, or wraps, a function that the author wrote."""
-    function = inspect.unwrap(member) if callable(member) else member
-    return isinstance(function, types.FunctionType) and _is_authors_function(function)
-
-
-def _is_machinery(cls: type, name: str, member: Any) -> bool:
-    """Whether Python put the member there, by rules that differ from version to version."""
-    if name in ("__doc__", "__annotations__", "__match_args__"):
-        return name == "__match_args__" and bool(declared_fields(cls))
-    if name in getattr(cls, "_member_map_", ()) or name.startswith("__annotate"):
-        return True
-    function = getattr(member, "__func__", member)
-    if isinstance(function, types.FunctionType):
-        is_special = name.startswith("_") and (name.endswith("_") or issubclass(cls, tuple))
-        return is_special and not (_is_authors_function(function) or _is_authors_code(function))
-    if inspect.isdatadescriptor(member) and native_base(type(member)) is type(member):
-        return not isinstance(member, property)  # a slot or a NamedTuple's field
-    if name.startswith("__") and name.endswith("__"):
-        is_behaviour = callable(member) or hasattr(member, "__get__")
-        return not is_behaviour or issubclass(cls, enum.Enum)
-    if issubclass(cls, enum.Enum) and name.startswith("_") and name.endswith("_"):
-        return True
-    return name.startswith("_abc_") or name in ("_is_protocol", "_is_runtime_protocol")
 
 
 def _is_rng(value: Any) -> bool:
@@ -328,39 +339,33 @@ def _is_plain_object(value: Any) -> bool:
     """Whether only code that names an attribute can read it."""
     cls: type = type(value)
     bases = [it for it in cls.__mro__ if is_foreign(it) and it.__module__ not in ("abc", "typing")]
-    return bases == [object] and native_base(cls) is object and not dataclasses.is_dataclass(cls)
+    is_bare = bases == [object] and native_base(cls) is object
+    return is_bare and module_of(cls) != "typing" and not dataclasses.is_dataclass(cls)
 
 
-def _inner_functions(code: types.CodeType) -> Iterator[types.CodeType]:
-    """Not comprehensions and annotations, which only some versions of Python compile apart."""
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType) and constant.co_name.endswith("comp>"):
-            yield from _inner_functions(constant)
-        elif isinstance(constant, types.CodeType) and not constant.co_name.endswith("__"):
-            yield constant
+def _is_special_data(name: str, member: object) -> bool:
+    return name.startswith("__") and not isinstance(member, types.FunctionType)
 
 
-def _is_template(text: str) -> bool:
-    return "%s" in text or "%r" in text or "%(" in text
+def _may_change(value: object) -> bool:
+    """For an attribute of a standard module, such as `sys.argv`."""
+    return not (type(value) in SCALARS or callable(value) or inspect.ismodule(value))
 
 
-def global_names(code: types.CodeType) -> set[str]:
-    steps = (step for inner in nested_code(code) for step in dis.get_instructions(inner))
-    return {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
+def _is_own_hash(value: object, holder: object) -> bool:
+    """An object may store its hash, which differs from run to run if it covers text."""
+    with contextlib.suppress(Exception):
+        return type(value) is int and abs(value) >> 32 != 0 and value == hash(holder)
+    return False
 
 
-def _globals_of(function: types.FunctionType) -> dict[str, object]:
-    known = collections.ChainMap(function.__globals__, vars(builtins))
-    return {name: known[name] for name in global_names(function.__code__) if name in known}
-
-
-def _imports(code: types.CodeType, function: types.FunctionType) -> Iterator[tuple[str, object]]:
-    """The modules that import statements inside the function name."""
-    if dis.opmap["IMPORT_NAME"] not in code.co_code[::2]:
-        return
-    steps = [it for it in dis.get_instructions(code) if it.opname != "EXTENDED_ARG"]
-    for level, wanted, step in zip(steps, steps[1:], steps[2:], strict=False):
-        if step.opname == "IMPORT_NAME":
-            with contextlib.suppress(ImportError):
-                scope = function.__globals__
-                yield step.argval, __import__(step.argval, scope, None, wanted.argval, level.argval)
+def _is_plain_data(value: Any) -> bool:
+    """Whether it holds only built-in containers and scalars. Quick even for a huge table."""
+    level, seen = [value], set[int]()
+    while level:
+        if not set(map(type, level)) <= _PLAIN_DATA:
+            return False
+        containers = {id(it): it for it in level if type(it) not in SCALARS and id(it) not in seen}
+        seen.update(containers)
+        level = gc.get_referents(*containers.values())
+    return True

@@ -1,6 +1,5 @@
 """The positions that a game has gone through, and the draws that follow from them."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Generic
 
@@ -34,7 +33,6 @@ class Course(Generic[StateT]):
         self.rolls = 0
         """How often chance has moved."""
         self._repetitions = repetitions_of(game)
-        self._counts: Counter[StateT] = Counter()
         for each in (*history, state):
             self.append(each)
 
@@ -54,17 +52,13 @@ class Course(Generic[StateT]):
     def append(self, state: StateT) -> None:
         self.rolls += bool(self.states) and self.state.player == CHANCE
         self.states.append(state)
-        if self._repetitions:
-            self._counts[state] += 1
 
     def play(self, move: Any) -> None:
         self.append(self.state.play(move))
 
     def pop(self) -> None:
-        state = self.states.pop()
+        self.states.pop()
         self.rolls -= self.state.player == CHANCE
-        if self._repetitions:
-            self._counts[state] -= 1
 
     def outcome(self) -> int | None:
         """The state's own outcome, or 0 for a draw that only the history shows."""
@@ -74,7 +68,8 @@ class Course(Generic[StateT]):
     def drawn_by(self) -> str | None:
         if not self._repetitions or self.state.outcome() is not None:
             return None
-        if self._counts[self.state] >= self._repetitions:
+        # Not by hash, since a class with its own `==` may inherit one that covers more.
+        if self.states.count(self.state) >= self._repetitions:
             return "repetition"
         return f"the limit of {ENDLESS_PLIES:,} moves" if len(self.states) > ENDLESS_PLIES else None
 

@@ -5,6 +5,7 @@ import dataclasses
 import enum
 import json
 import random
+import re
 import types
 import typing
 from typing import Any, TypeVar
@@ -61,6 +62,11 @@ def _hints_of(cls: type) -> dict[str, Any]:
         return {}
 
 
+def _stable_repr(value: object) -> str:
+    """Without an address, so that a stored position is the same in the next run."""
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", repr(value))
+
+
 def fields_to_json(state: object, skip: type) -> str:
     """Fields that hold an instance of `skip` are left out."""
 
@@ -74,7 +80,7 @@ def fields_to_json(state: object, skip: type) -> str:
             return sorted(map(plain, value), key=repr)
         return [plain(item) for item in value] if isinstance(value, tuple | list) else value
 
-    return json.dumps(plain(state), separators=(",", ":"), default=repr)
+    return json.dumps(plain(state), separators=(",", ":"), default=_stable_repr)
 
 
 def misread_json(start: Any, skip: type) -> str | None:

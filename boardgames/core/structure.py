@@ -10,6 +10,7 @@ import contextlib
 import copyreg
 import enum
 import functools
+import pickle
 import struct
 import sys
 import types
@@ -197,7 +198,8 @@ def _read_pickled(value: Any) -> _Reading:
         with warnings.catch_warnings(action="ignore"):
             registered = copyreg.dispatch_table.get(type(value))
             recipe = registered(value) if registered else value.__reduce_ex__(_PICKLE_PROTOCOL)
-        if isinstance(recipe, str):  # the name of a global
+        if isinstance(recipe, str):  # the name of a global, and `dumps` refuses it if there is none
+            pickle.dumps(value)
             return Kind.DEFINITION, (), {}
         # Past the maker, its arguments and the state come iterators over any items.
         return Kind.OBJECT, (*recipe[:3], *(it and list(it) for it in recipe[3:5])), {}

@@ -132,7 +132,12 @@ class Book(Generic[StateT, MoveT]):
                             raise self._no_book()
                         self.add(line, state, solution.best_move, solution.low)
                         yield ply
-                    moves = [self.look_up(state)[0][0]]
+                    moves = [move for move, _ in self.look_up(state)[:1]]
+                    if not moves:
+                        raise InputError(
+                            "cannot make a book: a position holds an object that only its "
+                            "identity tells from others; put its data into a key()"
+                        )
                 for move in moves:
                     child = state.play(move)
                     if child.outcome() is None:

@@ -10,13 +10,14 @@ from typing import Any, BinaryIO, Self
 import numpy as np
 
 from boardgames.compiler.identity import local_part
+from boardgames.compiler.primitives import digest
 from boardgames.core.errors import InputError, naming, quoted
 from boardgames.core.files import open_to_append, read_bytes, write_atomically
 from boardgames.core.game import AnyGame, describe_game
 from boardgames.core.options import option_values
 from boardgames.core.state import canonical_key
 from boardgames.search.facts import FACT_BYTES, Facts, as_facts, cost_that_keeps, costs, sound
-from boardgames.search.proof_tables import FACT_WORDS
+from boardgames.search.proof_tables import FACT_WORDS, hashes
 from boardgames.search.rules_fingerprint import Rules
 
 _log = logging.getLogger(__name__)
@@ -38,7 +39,8 @@ class Journal:
 
     def __init__(self, path: Path, game: AnyGame, state: Any, rules: Rules) -> None:
         """A file of another solve is refused, and left as it is."""
-        if cause := rules.doubt or _unshareable(state):
+        keys = [canonical_key(it) for it in rules.samples.states]
+        if cause := rules.doubt or _unshareable([canonical_key(state), *keys]):
             raise InputError(f"cannot keep a journal: {cause}")
         self._rules = rules
         self.least_cost = _FIRST_LEAST_COST
@@ -51,6 +53,8 @@ class Journal:
             "options": option_values(game),
             "position": game.format_position(state),
             "rules": rules.label,
+            # Rules of one stated version may still hash their positions in other ways.
+            "keys": digest(0, tuple(map(hashes, keys))),
         }
         self._first_line = json.dumps(self._header).encode() + b"\n"
         self._synced_at = time.monotonic()
@@ -121,7 +125,7 @@ class Journal:
         try:
             theirs = json.loads(first_line)
             if theirs["version"] == 1:  # its records are alike, but its fingerprint missed edits
-                theirs |= {"version": VERSION, "rules": None}
+                theirs |= {"version": VERSION, "rules": None, "keys": self._header["keys"]}
             differs = next((name for name, it in self._header.items() if theirs[name] != it), None)
             found = theirs.get(differs)
             if differs == "options":
@@ -137,11 +141,12 @@ class Journal:
             "game": f"it is a journal of {found}, not of {game.name}",
             "options": f"it is a journal for {found}, not for {describe_game(game)}",
             "position": f"it is a journal of another position, {found}",
+            "keys": f"the keys of {game.name} have changed since it was written",
         }.get(differs or "")
 
 
-def _unshareable(state: Any) -> str | None:
-    """Why another process would not know the position by its hashes."""
-    if (cls := local_part(canonical_key(state))) is None:
+def _unshareable(keys: list[Any]) -> str | None:
+    """Why another process would not know the positions by their hashes."""
+    if (cls := next(filter(None, map(local_part, keys)), None)) is None:
         return None
     return f"a position holds a {cls.__name__} whose data cannot be read; give the state a key()"

@@ -2,7 +2,7 @@
 
 The fingerprint is that of the `RuleGraph`, with each function read from its syntax tree. So
 comments, layout, annotations, the names of local variables and of files, and the version of Python
-do not count.
+do not count. A label adds a hash of the `sample_games`.
 """
 
 import ast
@@ -14,17 +14,20 @@ import sys
 import types
 from typing import Any
 
+from boardgames.compiler.authorship import package_hash, top_package
+from boardgames.compiler.bytecode import global_names
 from boardgames.compiler.classes import module_of
 from boardgames.compiler.constant_names import enrol, name_constants
 from boardgames.compiler.fingerprint import Fingerprint
 from boardgames.compiler.obstacle import Obstacle
-from boardgames.compiler.rule_graph import NOTATION, RuleGraph, global_names
+from boardgames.compiler.rule_graph import NOTATION, RuleGraph
 from boardgames.compiler.source import FunctionNode, SourceFile, nested_code
 from boardgames.core.errors import InputError, RulesError
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import Searcher
+from boardgames.search.sample_games import play_samples
 
-_DIGITS = 32
+_DIGITS, _PLAY_DIGITS = 32, 12
 _VERSIONED = "version "
 _IGNORED_FIELDS = {"annotation", "returns", "type_comment", "type_params", "kind", "simple"}
 
@@ -41,13 +44,16 @@ class Rules:
         self._sources = _Sources()
         self._stated = vars(type(game)).get("rules_version")  # a subclass has rules of its own
         self._version = self._stated_version()
-        self.label = f"{_VERSIONED}{self._version}" if self._version else self._reading[0]
-        """What a file stores."""
+        code = f"{_VERSIONED}{self._version}" if self._version else self._reading[0]
         self.doubt = None if self._version else self._reading[1]
         """Why a change of these rules could go unnoticed, so that no file of theirs is reused."""
         # A journal's hashes hold the names of constants, which must come from the same moment.
         enrol(game)
         name_constants()
+        self.samples = play_samples(game)
+        self._play = hashlib.sha256(ascii(self.samples.record).encode()).hexdigest()[:_PLAY_DIGITS]
+        self.label = f"{code} {self._play}"
+        """What a file stores."""
 
     def mismatch(self, label: object) -> str | None:
         """Why a file with this label cannot be used. None is for a file from before labels."""
@@ -62,7 +68,7 @@ class Rules:
                 f"it does not record the rules of {self.game.name} that it was made under; "
                 f"if they have not changed, put `{self.declaration}` in the game's class"
             )
-        return None if label == self._reading[0] else self._changed()
+        return None if label == f"{self._reading[0]} {self._play}" else self._changed()
 
     @property
     def declaration(self) -> str:
@@ -136,7 +142,7 @@ def require_rules(game: AnyGame, label: str) -> None:
 
 
 def _package(thing: object) -> str:
-    return module_of(thing).partition(".")[0]
+    return top_package(module_of(thing))
 
 
 class _Sources:
@@ -145,6 +151,8 @@ class _Sources:
 
     def fingerprint(self, graph: RuleGraph) -> str:
         total = hashlib.sha256(graph.hash.digest())
+        for package in sorted(graph.libraries):
+            total.update(package_hash(package).encode())
         for function in graph.functions:
             total.update(ascii(self._code_of(function)).encode())
         return total.hexdigest()[:_DIGITS]

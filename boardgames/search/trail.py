@@ -1,5 +1,6 @@
 """How often each position has occurred, in the game so far and on a search's way down."""
 
+import contextlib
 import ctypes
 from collections.abc import Sequence
 from typing import Any
@@ -32,7 +33,7 @@ class Trail(ctypes.Structure):
         """A number that two positions share just if they are `==`."""
         if running_compiled():
             return equality_hash(0, state)
-        return _stored_code(self, state)
+        return _codes_of(self).code_of(state, self)
 
     def slot_of(self, code: int) -> int:
         slot = (code & self.counts_mask) * 2
@@ -94,28 +95,35 @@ def lay_trail(trail: Trail, history: Sequence[Any], root: Any, root_counts: int 
         trail.count(trail.slot_of(code), code, amount)
 
 
-def _codes_of(trail: Trail) -> dict[Any, int]:
-    codes: dict[Any, int] = vars(trail).setdefault("codes", {})
-    return codes
+class _StoredCodes:
+    """Python keeps the states and asks their own `==`, which may be any code at all."""
 
+    def __init__(self) -> None:
+        self._hashed: dict[Any, int] = {}
+        self._compared: list[tuple[Any, int]] = []
+        """The states on the trail that have no equality hash. Their own hash may cover too much."""
 
-def _stored_code(trail: Trail, state: Any) -> int:
-    """Python keeps the states and asks their own `==`, which may be any code at all.
-
-    A new one gets the number that compiled code would give it, if there is such a number.
-    """
-    codes = _codes_of(trail)
-    if (code := codes.get(state)) is not None:
+    def code_of(self, state: Any, trail: Trail) -> int:
+        """The number that compiled code would give it, if there is such a number."""
+        if (code := self._hashed.get(state)) is not None:
+            return code
+        if len(self._hashed) >= _MOST_CODES:
+            self._hashed.clear()
+        with contextlib.suppress(NoEqualityHashError):
+            return self._hashed.setdefault(state, equality_hash(0, state))
+        self._compared = [it for it in self._compared if trail.occurrences(it[1])]
+        for other, code in self._compared:
+            if other == state:
+                return code
+        self._compared.append((state, code := random_word()))
         return code
-    if len(codes) >= _MOST_CODES:
-        for forgotten in [it for it, code in codes.items() if not trail.occurrences(code)]:
-            del codes[forgotten]
-    try:
-        code = equality_hash(0, state)
-    except NoEqualityHashError:
-        code = random_word()
-    codes[state] = code
-    return code
+
+
+def _codes_of(trail: Trail) -> _StoredCodes:
+    if "codes" not in vars(trail):
+        vars(trail)["codes"] = _StoredCodes()
+    codes: _StoredCodes = vars(trail)["codes"]
+    return codes
 
 
 def _zeros(count: int) -> Any:

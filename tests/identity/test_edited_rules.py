@@ -119,6 +119,24 @@ PLACES = [
     ("class A(NamedTuple):\n    n: int = N", "A()[0]"),
     ("class A(enum.Enum):\n    ONLY = N", "next(iter(A)).value"),
     ("class A(enum.Enum):\n    ONLY = 0\nA.ONLY.n = N", "A.ONLY.n"),
+    ("import abc\nA = type('A', (abc.ABC,), {'n': N})", "A.n"),
+    ("A = dataclasses.make_dataclass('A', [('n', int, N)])", "A().n"),
+    (
+        "@dataclasses.dataclass\nclass A:\n    n: dataclasses.InitVar[int] = N\n"
+        "    def __post_init__(self, n): self.m = n",
+        "A().m",
+    ),
+    (
+        "@dataclasses.dataclass\nclass A:\n    n: int = dataclasses.field(metadata={1: N})",
+        "dataclasses.fields(A)[0].metadata[1]",
+    ),
+    ("class A: n = N\ndef most():\n    match A():\n        case A(n=it): return it", "most()"),
+    ("import typing\nMOST = typing.Literal[N]", "typing.get_args(MOST)[0]"),
+    ("def most(): 'N'", "int(most.__doc__)"),
+    ("class A: __most__ = N", "A.__most__"),
+    ("class A(dict): __getattr__ = dict.__getitem__\nclass B: it = A(n=N)", "B.it['n']"),
+    ("from sortedcontainers import SortedList\nROW = SortedList([9, N])", "ROW[0]"),
+    ("import sortedcontainers", "sortedcontainers.SortedList([9, N])[0]"),
     ("A, B = object(), object()\nROW = [B if it == N else A for it in range(9)]", "ROW.index(B)"),
     (
         "Path(__file__).with_name('n').write_text('N')\n"
@@ -159,6 +177,7 @@ def test_the_fingerprint_sees_a_number_wherever_it_is_kept(load, place):
     assert max(edited.game.start().moves()) == 3
     assert again.mismatch(first.label) is None
     assert "have changed" in edited.mismatch(first.label)
+    assert edited.label.split()[0] != first.label.split()[0], "only the sample games differ"
 
 
 @pytest.mark.parametrize("seed", range(EDITS))
@@ -262,8 +281,9 @@ def test_the_running_code_counts_and_not_an_edited_file(load, tmp_path):
 @pytest.mark.parametrize(
     ("place", "cause"),
     [
-        (("", "int(os.environ.get('MOST', N))"), "os._Environ"),
+        (("", "int(os.environ.get('MOST', N))"), "os.environ"),
         (("", "len(open(__file__).read(N))"), "open"),
+        (("import sys", "len(sys.argv) * 0 + N"), "sys.argv"),
         (("MOST = N", "globals()['MOST']"), "globals"),
         (("TABLE = memoryview(bytes([N]))", "TABLE[0]"), "a memoryview object"),
     ],
@@ -297,14 +317,15 @@ def test_a_stated_version_holds_only_for_the_code_that_it_names(load):
 def test_each_bundled_game_states_the_version_of_its_code(name):
     """If this fails after an edit that keeps moves, results and keys, write the line it shows."""
     rules = Rules(load_game(name))
-    assert rules.label == "version 1", rules.declaration
+    assert rules.label.startswith("version 1 "), rules.declaration
 
 
 def test_the_version_of_a_bundled_game_covers_its_helpers(monkeypatch):
     game = load_game("maxconnect4", rows=5)
-    assert Rules(game).label == "version 1"
+    label = Rules(game).label
+    assert label.startswith("version 1 ")
     monkeypatch.setattr(type(game.grid), "line_cells", lambda self, starts, step: starts)
-    assert "has changed" in Rules(game).mismatch("version 1")
+    assert "has changed" in Rules(game).mismatch(label)
 
 
 EVALUATOR = """
@@ -347,7 +368,41 @@ def test_a_clusters_worker_refuses_a_game_under_other_rules():
     fixture = Fixture(id=GameId("easy", "random", 1), game=game.name, rules="version 2", **terms)
     with pytest.raises(InputError, match="a worker has other rules"):
         fixture.run()
-    assert dataclasses.replace(fixture, rules="version 1").run().finished
+    assert dataclasses.replace(fixture, rules=Rules(game).label).run().finished
+
+
+def test_a_stored_hash_and_what_only_it_uses_are_no_change_of_the_rules(load):
+    stone = """
+import random
+SALT = random.getrandbits(60)
+class Stone:
+    def __init__(self, word): self.word, self.code = 3, hash(word)
+    def __eq__(self, other): return self.word == other.word
+    def __hash__(self): return self.code
+STONE = Stone(str(SALT))
+class Pebble:
+    n = 0
+    def __hash__(self): return SALT
+"""
+    sources = [source_of((stone, "STONE.word + STONE.code * 0"), 0)]
+    sources.append(source_of((stone, "3 + Pebble().n"), 0))
+    assert all(Rules(load(it)).label == Rules(load(it)).label for it in sources)
+
+
+def test_a_stated_version_does_not_hide_other_play_or_other_keys(load, tmp_path):
+    def vouched(source):
+        line = Rules(load(source)).declaration
+        return Rules(load(source.replace('"take"\n', f'"take"\n    {line}\n')))
+
+    source = source_of(PLACES[0], 3)
+    first = vouched(source)
+    assert "have changed" in vouched(source_of(PLACES[0], 4)).mismatch(first.label)
+    key = "    def key(self):\n        return self.player, self.stones\n\n    def play"
+    keyed = vouched(source.replace("    def play", key))
+    with Journal(tmp_path / "journal", first.game, first.game.start(), first):
+        assert keyed.label == first.label
+    with pytest.raises(InputError, match="the keys of take have changed"):
+        Journal(tmp_path / "journal", keyed.game, keyed.game.start(), keyed)
 
 
 def test_a_shuffled_start_is_no_change_of_the_rules(load):

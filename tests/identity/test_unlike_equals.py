@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from boardgames import Game, Limits, MonteCarlo, SearchOptions, Solver
-from boardgames.search.equal_states import equal_states_differ
+from boardgames.search.equal_states import equal_states_differ, loses_transpositions
 
 NODES = 5
 
@@ -75,3 +75,30 @@ def test_proofs_agree_with_minimax(rules):
 
 def test_a_count_of_moves_that_only_draws_keeps_the_quick_way():
     assert not any(equal_states_differ(Walk(seed).start()) for seed in range(5))
+
+
+@dataclass(frozen=True)
+class Marks:
+    board: dict
+
+    def __hash__(self):
+        return hash(frozenset(self.board.items()))
+
+    def moves(self):
+        return [it for it in range(5) if it not in self.board]
+
+    def play(self, cell):
+        return type(self)({**self.board, cell: len(self.board) % 2})
+
+    def outcome(self):
+        return 0 if len(self.board) == 5 else None
+
+
+class KeyedMarks(Marks):
+    def key(self):
+        return frozenset(self.board.items())
+
+
+def test_a_dict_whose_order_costs_transpositions_is_noticed():
+    assert loses_transpositions(Marks({}))
+    assert not loses_transpositions(KeyedMarks({}))

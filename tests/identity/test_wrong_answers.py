@@ -50,12 +50,33 @@ SMALL = ("--table-mb", 1)
         ("wide_bits", "", "win"),
         ("two_tuples", "", "win"),
         ("opponents", "", "win"),
+        ("sibling_classes", "", "win"),
+        ("bare_pieces", "0 1", "win"),
         ("repeat_eq", "1 2 3 0 1 4 5", "draw"),
     ],
 )
 def test_positions_that_play_differently_are_kept_apart(case, name, moves, result, way):
     found = case(name, "solve", "g", "--moves", moves, "--json", *SMALL, *way).json
     assert (found["result"], found["compiled"]) == (result, not way)
+
+
+@BOTH_WAYS
+@pytest.mark.parametrize(
+    ("name", "result"),
+    [
+        ("assigned_cache", "win"),
+        ("equal_constants", "win"),
+        ("objects_in_key", "win"),
+        ("inherited_hash", "draw"),
+    ],
+)
+def test_what_only_python_can_tell_apart_is_left_to_it(case, name, result, way):
+    assert case(name, "solve", "g", "--json", *SMALL, *way).json["result"] == result
+
+
+def test_a_game_ends_by_equality_whatever_the_hash_covers(case):
+    ran = case("inherited_hash", "solve", "g", "--moves", "1 0 1 0", "--no-compile", *SMALL)
+    assert "drawn by repetition" in ran.out
 
 
 @BOTH_WAYS

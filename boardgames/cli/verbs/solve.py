@@ -1,6 +1,7 @@
 """`bg solve`"""
 
 import contextlib
+import logging
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -40,8 +41,11 @@ from boardgames.core.game import AnyGame
 from boardgames.core.options import option_values
 from boardgames.core.searcher import Limits, SearchOptions
 from boardgames.core.state import CHANCE, MAX_SCORE, side_of
+from boardgames.search.equal_states import loses_transpositions
 from boardgames.search.solution import Solution
 from boardgames.search.solver import Solver
+
+_log = logging.getLogger(__name__)
 
 MAX_BATCH_BYTES = 64 << 20
 
@@ -107,12 +111,15 @@ def solve(
         raise typer.Exit(_solve_batch(settings, _read_lines(many.batch), many, json))
     if many.check or many.fresh_table:
         raise InputError("--check and --fresh-table need --batch")
-    status, progress = StatusLine(), ""
+    status, progress, is_slow = StatusLine(), "", False
 
     def show(so_far: Solution[Any]) -> None:
-        nonlocal progress
+        nonlocal progress, is_slow
         progress = _progress(game, state, so_far)
         if so_far.seconds >= QUIET_SECONDS:  # compiling does not count
+            if not is_slow:
+                is_slow = True
+                _advise_on_key(game, state)
             status.show(progress)
 
     try:
@@ -134,6 +141,15 @@ def solve(
         print(_in_words(found, game.player_names[side_of(state)], course))
         if found.get("moves"):
             print(f"\n{_move_table(game, state, found['moves'])}")
+
+
+def _advise_on_key(game: AnyGame, state: Any) -> None:
+    if game.repetitions is None and not hasattr(state, "key") and loses_transpositions(state):
+        _log.warning(
+            "equal positions of %s differ in their data, such as the order of a dict, so each is "
+            "solved many times; give the state a key() that holds only what decides the game",
+            game.name,
+        )
 
 
 @contextlib.contextmanager

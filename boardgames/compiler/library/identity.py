@@ -4,8 +4,14 @@ import collections
 from typing import Any
 
 from boardgames.compiler import constant_names, identity, primitives
-from boardgames.compiler.classes import compares_by_identity, is_array, is_foreign, is_numpy_scalar
-from boardgames.compiler.constant_names import constant_name, is_data, named_twins
+from boardgames.compiler.classes import (
+    compares_by_identity,
+    is_array,
+    is_foreign,
+    is_numpy_scalar,
+    is_state_class,
+)
+from boardgames.compiler.constant_names import constant_name, is_data, named_twins, overwrites_cache
 from boardgames.compiler.identity import (
     AGAIN,
     BOOL,
@@ -16,6 +22,7 @@ from boardgames.compiler.identity import (
     attribute_tag,
     close,
     is_numbered,
+    may_be_sentinel,
     may_be_unnamed_constant,
 )
 from boardgames.compiler.library.intrinsics import address, give_up, is_exactly, is_object, refuse
@@ -33,9 +40,10 @@ from boardgames.compiler.primitives import (
 )
 
 _MADE_BY_PLAY = "a position holds a function or an iterator that play made; store its data"
+_OVERWRITES = "the rules assign to a cached_property of a position; make it a plain attribute"
 _BY_IDENTITY = (
     "a position holds an object that only its identity tells from others; give its class an "
-    "__eq__, or the state a key()"
+    "__eq__, or put its data into a key()"
 )
 
 
@@ -52,10 +60,12 @@ def name_at_run_time(value: Any) -> int:
 
 @replaces(identity.position_hash)
 def position_hash(seed: int, key: Any) -> int:
-    return digest(seed, key) if is_exactly(key, int) else add(seed, key, [], False)
+    if is_exactly(key, int):
+        return digest(seed, key)
+    return add(seed, key, [], not of_class(is_state_class, key))
 
 
-def add(seed: int, value: Any, met: list[int], in_set: bool) -> int:
+def add(seed: int, value: Any, met: list[int], by_identity: bool) -> int:
     """`met` has the addresses of the changeable objects so far."""
     if is_exactly(value, int):
         return add_int(seed, value)
@@ -67,11 +77,11 @@ def add(seed: int, value: Any, met: list[int], in_set: bool) -> int:
         return add_text(seed, value)
     if is_exactly(value, float):
         return close(mix(seed ^ float_bits(value)), FLOAT)
-    return _add_compound(seed, value, met, in_set)
+    return _add_compound(seed, value, met, by_identity)
 
 
 @outlined
-def _add_compound(seed: int, value: Any, met: list[int], in_set: bool) -> int:
+def _add_compound(seed: int, value: Any, met: list[int], by_identity: bool) -> int:
     if of_class(is_data, value):
         for name, twin in parts(of_class(named_twins, value)):
             if value is twin:
@@ -81,7 +91,7 @@ def _add_compound(seed: int, value: Any, met: list[int], in_set: bool) -> int:
     elif of_class(is_foreign, value):
         refuse(_MADE_BY_PLAY)
     elif of_class(compares_by_identity, value) and (
-        in_set or of_class(may_be_unnamed_constant, value)
+        by_identity or of_class(may_be_unnamed_constant, value)
     ):
         refuse(_BY_IDENTITY)
     if of_class(is_numbered, value):
@@ -89,10 +99,10 @@ def _add_compound(seed: int, value: Any, met: list[int], in_set: bool) -> int:
             if other == address(value):
                 return close(seed, wrap(AGAIN + number))
         met.append(address(value))
-    return _add_parts(seed, value, met, in_set)
+    return _add_parts(seed, value, met, by_identity)
 
 
-def _add_parts(seed: int, value: Any, met: list[int], in_set: bool) -> int:
+def _add_parts(seed: int, value: Any, met: list[int], by_identity: bool) -> int:
     tag = of_class(constant_name, value)
     if isinstance(value, set | frozenset):
         total, count = 0, len(met)
@@ -103,29 +113,31 @@ def _add_parts(seed: int, value: Any, met: list[int], in_set: bool) -> int:
         return close(mix(seed ^ total), wrap(tag + len(value)))
     if isinstance(value, dict):
         for key, item in value.items():
-            seed = add(add(seed, key, met, in_set), item, met, in_set)
+            seed = add(add(seed, key, met, by_identity), item, met, by_identity)
         if isinstance(value, collections.defaultdict):
-            seed = add(seed, value.default_factory, met, in_set)
+            seed = add(seed, value.default_factory, met, by_identity)
             tag = wrap(tag + tabulated(attribute_tag, "default_factory"))
         return close(seed, wrap(tag + len(value)))
     if isinstance(value, range | slice):
         for bound in parts((value.start, value.stop, value.step)):
-            seed = add(seed, bound, met, in_set)
+            seed = add(seed, bound, met, by_identity)
         return close(seed, wrap(tag + 3))
     if of_class(is_numpy_scalar, value):
-        return close(add(seed, value.item(), met, in_set), wrap(tag + 1))
+        return close(add(seed, value.item(), met, by_identity), wrap(tag + 1))
     if of_class(is_array, value):
         return _add_array(seed, value, met, tag)
     if isinstance(value, tuple | list | bytes | bytearray | collections.deque):
         for item in parts(value):
-            seed, tag = add(seed, item, met, in_set), wrap(tag + 1)
+            seed, tag = add(seed, item, met, by_identity), wrap(tag + 1)
         if isinstance(value, collections.deque):
-            seed = add(seed, value.maxlen, met, in_set)
+            seed = add(seed, value.maxlen, met, by_identity)
             tag = wrap(tag + tabulated(attribute_tag, "maxlen"))
         return close(seed, tag)
-    bare = of_class(compares_by_identity, value)
+    if of_class(overwrites_cache, value):
+        refuse(_OVERWRITES)
+    bare = of_class(may_be_sentinel, value)
     for name, field in attributes(value):
-        seed, bare = add(seed, field, met, in_set), False
+        seed, bare = add(seed, field, met, by_identity), False
         tag = wrap(tag + tabulated(attribute_tag, name))
     if bare:
         give_up(_BY_IDENTITY)

@@ -26,7 +26,7 @@ class Checkers(Game[CheckersState, Move]):
     multi_jump: bool = option(True, _JUMP_HELP)
 
     name = "checkers"
-    rules_version = (1, "d5f8c9d08dcf9c067ce642cd6ed31ddb")
+    rules_version = (1, "7cf7f826c5bc23b510835fd7e4970d77")
     player_names = ("Black", "White")
 
     def __post_init__(self) -> None:
@@ -118,4 +118,4 @@ class MiniCheckers(Checkers):
     multi_jump: bool = option(False, _JUMP_HELP)
 
     name = "minicheckers"
-    rules_version = (1, "3c87cf71aee31e76bd1426be27b23977")
+    rules_version = (1, "11d4ca2f16d3c4fa76d56ccd67080df9")
