@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from boardgames.core.errors import printable
+from boardgames.core.files import ENCODING_ADVICE, UNREADABLE
 from boardgames.core.frames import short_path
 from boardgames.registry.catalog import catalog
 
@@ -36,6 +37,8 @@ def print_row(mark: str, name: str, *lines: str) -> None:
 
 
 def report_error(message: str) -> None:
+    if UNREADABLE in message and "UTF-8" not in message:
+        message += f"; {ENCODING_ADVICE}"
     print(f"error: {printable(message)}", file=sys.stderr)
 
 

@@ -19,6 +19,7 @@ _log = logging.getLogger(__name__)
 
 STDIN = Path("-")
 UNREADABLE = "\N{REPLACEMENT CHARACTER}"
+ENCODING_ADVICE = "a character of the file is not UTF-8, so save it as UTF-8"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _LINE_END = re.compile(r"\r++\n?")
 

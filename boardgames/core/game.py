@@ -9,7 +9,15 @@ from typing import Any, ClassVar, Generic
 from boardgames.core.errors import IllegalMoveError, InputError, naming, quoted
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.fields import fields_from_json, fields_to_json, misread_json
-from boardgames.core.files import STDIN, chosen_game, read_stdin, read_text, source_name
+from boardgames.core.files import (
+    ENCODING_ADVICE,
+    STDIN,
+    UNREADABLE,
+    chosen_game,
+    read_stdin,
+    read_text,
+    source_name,
+)
 from boardgames.core.move_lists import read_moves
 from boardgames.core.notation import former_move_name, move_name
 from boardgames.core.options import option_values
@@ -146,7 +154,12 @@ class Game(ABC, Generic[StateT, MoveT]):
             games = self.split_games(text)
             at = chosen_game(number, len(games)) - 1
             above = "\n" * sum(game.count("\n") for game in games[:at])  # keeps line numbers true
-            return self.parse_board(above + games[at])
+            try:
+                return self.parse_board(above + games[at])
+            except InputError as error:
+                if UNREADABLE in games[at]:
+                    error.args = (f"{error}; {ENCODING_ADVICE}",)
+                raise
 
     def format_game(self, played: PlayedGame[StateT, MoveT]) -> str:
         """A whole game as `bg export` writes it, ending in a newline. By default, its moves."""

@@ -11,6 +11,7 @@ from boardgames.core.outputs import FileKind
 _GAMES_LOOKED_AT = 10
 _OPENING = re.compile(r"\W*[^\W\d]*")
 """How a format starts, such as `[Event` or `(;GM`."""
+_QUOTED_OR_PLAIN = re.compile(r'"(?:\\.|[^"\\\n])*"|[\w\s*/-]+')
 
 
 def export_kind(game: AnyGame, exported: str) -> FileKind:
@@ -23,9 +24,15 @@ def export_kind(game: AnyGame, exported: str) -> FileKind:
             return any(all(_is_move_list(it, moves) for moves in lists) for it in _variants(game))
         # Formats may start alike, as PGN and PDN do, so a game that reads its own must read this.
         starts_alike = _OPENING.findall(text)[0] == _OPENING.findall(exported)[0]
-        return starts_alike and (_reads(game, text) or not _reads(game, exported))
+        # Other punctuation is a person's work, such as comments and variations.
+        is_bare = _punctuation(text) <= _punctuation(exported) | {"."}
+        return starts_alike and is_bare and (_reads(game, text) or not _reads(game, exported))
 
     return FileKind(f"an export of {describe_game(game)}", recognises)
+
+
+def _punctuation(text: str) -> set[str]:
+    return set(_QUOTED_OR_PLAIN.sub("", text))
 
 
 def _variants(game: AnyGame) -> list[AnyGame]:

@@ -135,6 +135,14 @@ def test_a_saved_game_exports(bg, tmp_path):
     assert "given for two things" in bg("export", save, "--out", save).err
 
 
+def test_an_export_does_not_replace_annotated_games(bg, tmp_path):
+    save, out = tmp_path / "game.json", tmp_path / "games.pdn"
+    bg("play", "checkers", "--opponent", "human", "--save", save, stdin="c3-d4\n")
+    assert bg("export", save, "--out", out).status == 0
+    out.write_text(annotated := out.read_text().replace("11-15", "11-15 {my favourite}"))
+    assert (bg("export", save, "--out", out).status, out.read_text()) == (2, annotated)
+
+
 def test_a_match_exports_whole(bg, tmp_path):
     path = tmp_path / "match.jsonl"
     bg("match", "minicheckers", "random", "random", "--games", 4, "--jobs", 1, "--out", path)

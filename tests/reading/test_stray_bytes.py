@@ -46,3 +46,15 @@ def test_a_spoiled_cell_or_move_gives_no_other_position(read, game, text, word):
         for rest in (data[at:], data[at + 1 :]):
             with contextlib.suppress(InputError):
                 assert read(game, data[:at] + b"\xe9" + rest) == right
+
+
+@pytest.mark.parametrize("turn", [b"2\xa0", b"\xa02", b"O\xa0to\xa0move"])
+def test_a_no_break_space_of_windows_1252_does_not_change_the_turn(read, turn):
+    assert read(CONNECT4, b"....\r\n....\r\n....\r\nXO..\r\n" + turn + b"\r\n")[1].player == 1
+
+
+def test_a_refusal_names_the_encoding(read, bg, tmp_path):
+    with pytest.raises(InputError, match="save it as UTF-8"):
+        read(CHECKERS, "1. 11\N{EN DASH}15 *".encode("cp1252"))
+    (players := tmp_path / "players.toml").write_text('["José"]\ndepth = 1', "cp1252")
+    assert "save it as UTF-8" in bg("match", "connect4", "José", "easy", "--players", players).err

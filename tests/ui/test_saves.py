@@ -245,6 +245,7 @@ def test_resume_passes_over_a_game_with_a_friend(bg):
     os.utime(own, (0, 0))
     shelf.put(read_record(own), Seating(Invitation(1, new_token(), new_token())))
     (shared,) = set(saved_games()) - {own}
+    assert bg("resume", "--list").out.count("with a friend") == 1
     assert bg("resume", stdin="2\n").status == 0
     assert (read_record(own).moves, read_record(shared).moves) == (("1", "2"), ("1",))
     own.unlink()

@@ -75,9 +75,7 @@ def _latest() -> Path:
 
 def _own_games() -> Iterator[Path]:
     """The latest first. In a game with a friend, the terminal would move for the friend too."""
-    from boardgames.web.rooms.shelf import is_with_friend  # other commands need no server
-
-    return (path for path in saved_games_or_refusal() if not is_with_friend(path))
+    return (path for path in saved_games_or_refusal() if not _is_with_friend(path))
 
 
 def _describe(path: Path) -> str:
@@ -86,7 +84,14 @@ def _describe(path: Path) -> str:
     except InputError as error:
         return str(error)
     stage = "finished" if session.over else "unfinished"
-    return f"{path}: {session.game.name}, {stage} after move {len(session.plies)}"
+    company = ", with a friend" if _is_with_friend(path) else ""
+    return f"{path}: {session.game.name}, {stage} after move {len(session.plies)}{company}"
+
+
+def _is_with_friend(path: Path) -> bool:
+    from boardgames.web.rooms.shelf import is_with_friend  # other commands need no server
+
+    return is_with_friend(path)
 
 
 def register(app: typer.Typer) -> None:

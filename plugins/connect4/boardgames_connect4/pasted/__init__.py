@@ -11,7 +11,7 @@ from boardgames_connect4.pasted.labels import column_labels, without_row_labels
 from boardgames_connect4.pasted.lines import Line, plain_text, undecorated
 from boardgames_connect4.pasted.lists import numbered_lines
 from boardgames_connect4.pasted.marks import BLANK
-from boardgames_connect4.pasted.notes import stated_options
+from boardgames_connect4.pasted.notes import stated_options, with_legible_turn
 from boardgames_connect4.pasted.page import Page
 from boardgames_connect4.pasted.roles import Role
 from boardgames_connect4.pasted.style import Style
@@ -76,7 +76,7 @@ def _lines(text: str, rows: int, cols: int) -> list[Line]:
     for number, line in numbered_lines(text, rows, cols):
         if len(line) > MAX_LINE_CHARACTERS:
             raise InputError(f"line {number}: longer than {MAX_LINE_CHARACTERS:,} characters")
-        lines.append(Line(number, undecorated(line)))
+        lines.append(Line(number, undecorated(with_legible_turn(line))))
     return lines
 
 

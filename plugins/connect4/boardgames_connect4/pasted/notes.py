@@ -27,6 +27,13 @@ def names_a_turn(line: Line) -> bool:
     return _TURN.search(line.text) is not None
 
 
+def with_legible_turn(text: str) -> str:
+    """A byte that could not be decoded as a space must not hide whose turn it is."""
+    spaced = text.replace("\N{REPLACEMENT CHARACTER}", " ")
+    hides_turn = spaced.strip() in ("1", "2") or (_TURN.search(spaced) and not _TURN.search(text))
+    return spaced if hides_turn else text
+
+
 def without_turn(line: Line) -> Line:
     return Line(line.number, _TURN.sub("", line.text))
 
