@@ -13,7 +13,7 @@ import itertools
 import re
 import types
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 from boardgames.compiler.classes import (
     UNBOUND,
@@ -65,6 +65,11 @@ def inherited_member(cls: type, after: type, name: str) -> tuple[type, Any]:
     return next((base, vars(base)[name]) for base in later if name in vars(base))
 
 
+def inherited_by_class(cls: type, after: type, name: str) -> Any:
+    """`super().name` in a classmethod."""
+    return getattr(super(after, cls), name)
+
+
 def has_own_attribute(owner: object, name: str) -> bool:
     return name in getattr(owner, "__dict__", ())
 
@@ -95,8 +100,17 @@ def initialiser(cls: type, method: types.FunctionType) -> Initialiser:
     )
 
 
-def metaclass_defines(cls: type, name: str) -> bool:
-    return defines(type(cls), name)
+def metaclass_defines(cls: type, *names: str) -> bool:
+    return defines(type(cls), *names)
+
+
+def protocol_methods(cls: type) -> tuple[str, ...]:
+    """What a `Protocol` asks for. Any other class asks for nothing."""
+    if not vars(cls).get("_is_protocol"):
+        return ()
+    members = (it for base in cls.__mro__[:-1] for it in vars(base).items())
+    methods = (name for name, it in members if callable(it) or type(it) is classmethod)
+    return tuple(it for it in methods if not hasattr(Generic, it))
 
 
 def is_abstract(cls: type) -> bool:
@@ -129,12 +143,18 @@ def converts_itself(cls: type) -> bool:
     return issubclass(cls, int | float) and defines(cls, *names)
 
 
+def has_own_division(cls: type) -> bool:
+    names = ("divmod", "floordiv", "mod")
+    return defines(cls, *(f"__{side}{name}__" for name in names for side in ("", "r")))
+
+
 def customises_copying(cls: type) -> bool:
     """Whether `copy` runs code of the author's, other than `__copy__`, to copy an instance."""
     hooks = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__getnewargs__")
     methods = [getattr(cls, it) for it in hooks if defines(cls, it)]
     sets_slots = hasattr(cls, "__slots__") and defines(cls, "__setattr__")
-    return sets_slots or not all(map(is_foreign, methods))
+    passes_items = issubclass(cls, tuple) and has_own_iteration(cls)
+    return sets_slots or passes_items or not all(map(is_foreign, methods))
 
 
 def field_names(cls: type) -> tuple[str, ...]:
@@ -156,6 +176,11 @@ def names_in_path(path: str) -> tuple[str, ...]:
 
 def hashes_itself(cls: type) -> bool:
     return defines(cls, "__hash__")
+
+
+def can_be_hashed(value: object) -> bool:
+    hash(value)
+    return True
 
 
 def hashes_by_identity(cls: type) -> bool:
@@ -218,8 +243,16 @@ def is_own_sequence(cls: type) -> bool:
     return issubclass(cls, collections.abc.Sequence) and not issubclass(cls, str | bytes)
 
 
+def has_own_length(cls: type) -> bool:
+    return defines(cls, "__len__")
+
+
+def has_own_iteration(cls: type) -> bool:
+    return defines(cls, "__iter__")
+
+
 def iterates_as_tuple(cls: Any) -> bool:
-    return cls.__iter__ is tuple.__iter__
+    return not defines(cls, "__iter__", "__len__")
 
 
 def work_class(kernel: Callable[..., int], constants: int) -> Any:

@@ -34,6 +34,16 @@ def test_it_compiles_and_agrees_with_python(name):
         ("changed_key", "make a new object", "key.row += 1"),
         ("keys_of_two_classes", "keys of one class", "return Pair(a, b) in {(0, 0), (1, 1)}"),
         ("own_getattribute", "write a property", "return Masked().x"),
+        ("negative_length", "return their number", "return tuple(Shortened(a, b))"),
+        ("failing_hash", "return an int", "return first_of(Suit.CLUBS, a)"),
+        ("protocol_met_by_an_instance", "test an attribute", "return isinstance(piece, Moving)"),
+        ("own_class_getitem", "write a classmethod", "return Successor[a]"),
+        ("own_mapping_in_a_pattern", "match on a dict", "match Identity():"),
+        ("nan_in_a_field", "use None", "return Rank(math.nan) == Rank(math.nan)"),
+        ("ties_that_are_unequal", "use sorted", "least = heapq.nsmallest(2, items)"),
+        ("enum_of_tuples", "use its value", "return (Step.UP if a else Step.DOWN)[1]"),
+        ("own_division", "use int()", "return divmod(Hour.NOON, b + 1)"),
+        ("copy_through_own_iter", "call the class", "return copy.deepcopy(Backwards(a, b)).x"),
     ],
 )
 def test_it_is_left_to_python_with_the_line_and_a_remedy(name, advice, line):

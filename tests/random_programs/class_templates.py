@@ -17,6 +17,8 @@ from typing import NamedTuple
 
 PRELUDE = """\
 import copy
+import heapq
+import math
 from abc import ABC, abstractmethod
 from dataclasses import InitVar, astuple, dataclass, field, replace
 from enum import Enum, IntEnum
@@ -132,6 +134,11 @@ return p in (q, $new), [p, q].count(q), q in [q]
 
 return `min;max`(p, q).x, `min;max`(q, p).x
 
+items = [p, q, $new, $new]
+return [it.x for it in `sorted(items);heapq.nsmallest(2, items);heapq.nlargest(2, items)`]
+
+return {0: p} == {0: q}, (0, p) in {0: q}.items()
+
 return p is q, p is not $object
 
 return $Class.__eq__(p, q) is True
@@ -200,7 +207,11 @@ def _replace(self, **changes):
 
 @classmethod
 def of(cls, n):
-    return cls(x=n + 1)
+    return `cls(x=n + 1);cls(x=n + 1);super().of(n + 2)`
+
+@classmethod
+def __init_subclass__(cls):
+    cls.extra = 8
 """,
     """
 return p.x, getattr(p, "y", None), getattr(p, "z", None), getattr(p, "extra", None)
@@ -256,7 +267,10 @@ __radd__ = __add__
 __radd__ = $Class.__radd__
 
 def __`neg;abs;int;index;float`__(self):
-    return self.x + 2
+    return self.x + `2;2;0.5`
+
+def __`index;float;floordiv;mod`__(self, *others):
+    return self.x + `1;1.0`
 """,
     """
 return p + q
@@ -272,7 +286,13 @@ return p
 
 return sum([p, q])
 
-return `-;abs;int;float`(p)
+return `-;abs;int;float;math.sqrt;math.factorial`(p)
+
+return divmod(p, 2)
+
+items = [1]
+items += p
+return items
 
 return (5, 6, 7, 8, 9)[p]
 """,
@@ -294,6 +314,15 @@ def __iter__(self):
     yield self.x + 1
     yield 0
 
+def __iter__(self):
+    self.left = self.x + 2
+    return self
+def __next__(self):
+    if not self.left:
+        raise StopIteration
+    self.left -= 1
+    return self.left
+
 def __getitem__(self, at):
     return (self.x + 1, 0, 4)[at]
 
@@ -311,10 +340,13 @@ return len(p)
 
 return $n in p
 
-return `tuple;sum;max`(p)
+return `tuple;list;sorted;sum;max`(p)
 
-first, second = p
+first, `;*`second = p
 return first, second
+
+items = iter(p)
+return next(items), list(items), items is p
 
 return tuple(reversed(p))
 

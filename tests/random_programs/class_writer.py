@@ -107,7 +107,7 @@ class ClassWriter:
 
     def next_class(self, kind, frozen):
         name = f"{'ABC'[len(self.classes)]}_{self.seed}"
-        while True:
+        for _ in range(100):
             decorators, bases, lines = self.head(kind, frozen)
             if self.topic is templates.ATTRIBUTES and not self.classes:
                 lines.append("def value(self):\n    return self.x + 1")
@@ -122,6 +122,7 @@ class ClassWriter:
                 continue
             self.classes.append(name)
             return text
+        raise TypeError("these classes cannot be inherited from")
 
     def definitions(self):
         """The classes, the cached functions, the constants, and a function that makes the state."""

@@ -175,7 +175,7 @@ def _attribute(b: Builder, owner: Value, name: str, absent: Callable[[], Value])
         if not (isinstance(member, property) and (lazy or value.kind is Const(UNBOUND))):
             if isinstance(member, property) and not classes.is_foreign(holder):
                 getter = b.look(questions.attribute_named, "fget", member)
-                for instance in _instances(b, kind):
+                for instance in constants_of(b, kind):
                     result = b.look(questions.attribute_named, name, instance)
                     note_remade(b, result, getter, instance)
             return bound(b, value, absent)
@@ -213,7 +213,7 @@ def _attribute(b: Builder, owner: Value, name: str, absent: Callable[[], Value])
     return from_class()
 
 
-def _instances(b: Builder, kind: Kind) -> list[object]:
+def constants_of(b: Builder, kind: Kind) -> list[object]:
     return [kind.value] if isinstance(kind, Const) else b.types.instances(class_of(kind))
 
 
@@ -243,7 +243,7 @@ def _is_method(b: Builder, owner: Value, name: str, member: Any) -> bool:
         return True
     if _defines(b, owner, "__getattribute__"):
         return False
-    instances = _instances(b, owner.kind)
+    instances = constants_of(b, owner.kind)
     return not any(b.look(questions.has_own_attribute, it, name) is True for it in instances)
 
 
@@ -275,11 +275,14 @@ def _bind(
 
 def _from_super(b: Builder, proxy: Value, name: str) -> Value:
     def inherited(receiver: Value) -> Value:
-        after = k.value_of(proxy.item(0).kind)
-        found = b.look(questions.inherited_member, class_of(receiver.kind), after, name)
-        if found is UNBOUND:
-            raise Obstacle(f"super().{name} cannot be compiled here; name the class")
-        return _bind(b, receiver, name, found[0], found[1], after)
+        after, cls = k.value_of(proxy.item(0).kind), class_of(receiver.kind)
+        if isinstance(receiver.kind, Const) and issubclass(cls, type) and after not in cls.__mro__:
+            held = b.look(questions.inherited_by_class, receiver.kind.value, after, name)
+            if held is not UNBOUND:
+                return known(held)
+        elif (found := b.look(questions.inherited_member, cls, after, name)) is not UNBOUND:
+            return _bind(b, receiver, name, found[0], found[1], after)
+        raise Obstacle(f"super().{name} cannot be compiled here; name the class")
 
     return b.split(proxy.item(1), inherited)
 
@@ -369,7 +372,12 @@ def as_int(b: Builder, value: Value) -> Value:
             if (inner := underlying(b, member)) is member:
                 raise Obstacle(f"a subclass of int such as {cls.__name__} cannot be compiled")
             return as_int(b, inner)
-        return as_int(b, call_special(b, member, "__index__"))
+        return b.split(call_special(b, member, "__index__"), convert_result)
+
+    def convert_result(result: Value) -> Value:
+        if result.kind is not k.UNKNOWN and not issubclass(class_of(result.kind), int):
+            b.fail("TypeError: __index__ must return an int")
+        return convert(result)
 
     return value if type(value.kind) is k.Int else b.split(value, convert)
 

@@ -60,6 +60,7 @@ def _admit_key(b: Builder, form: tuple[object, ...], kind: Kind, typed: bool) ->
         if b.look(hashing.is_unhashable, class_of(part)) is True:
             name = class_of(part).__name__
             raise Obstacle(f"a cached function is given a {name}, which has no hash; pass a tuple")
+        keys.require_working_hash(b, part)
     earlier = b.program.cache_keys[form]
     earlier[kind] = None
     for other in earlier:

@@ -73,9 +73,13 @@ def _by_default(b: Builder, left: Value, right: Value) -> Value:
 
 def same(b: Builder, left: Value, right: Value) -> Value:
     """Equality as containers see it, to which an object equals itself even if it is NaN."""
-    if k.FLOAT in k.members(left.kind):
+    if float in map(class_of, k.members(left.kind)):
         ordinary = operators.truth(b, compare(b, "eq", left, left))
-        b.choose(ordinary, lambda: k.NONE, lambda: b.fail("a container holds NaN"))
+        b.choose(
+            ordinary,
+            lambda: k.NONE,
+            lambda: b.fail("a container holds NaN; use None for no number"),
+        )
     if not any(b.look(classes.has_own_equality, class_of(it)) for it in k.members(left.kind)):
         return _equal(b, left, right)
     return b.split(left, lambda x: b.split(right, lambda y: _members_same(b, x, y)))

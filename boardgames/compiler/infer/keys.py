@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from boardgames.compiler import classes, hashing, questions
 from boardgames.compiler.infer import equality, integers
 from boardgames.compiler.infer import kinds as k
-from boardgames.compiler.infer.attributes import class_of, describe
+from boardgames.compiler.infer.attributes import class_of, constants_of, describe
 from boardgames.compiler.infer.builder import Builder
 from boardgames.compiler.infer.kinds import Const, Kind, Record, Value
 from boardgames.compiler.obstacle import Obstacle
@@ -82,6 +82,7 @@ def same_key(b: Builder, held: Value, key: Value) -> Value:
     """Whether a set or dict takes two keys for the same: by their hashes, and then by `==`."""
     compares_hashes = False
     for pair in counterparts(b, held.kind, key.kind, hashed=True):
+        require_working_hash(b, pair[1])
         own = [b.look(hashing.needs_own_hash, class_of(it)) is True for it in pair]
         compares_hashes |= all(own)
         if not all(own) and any(_may_equal_other_class(b, *it) for it in (pair, pair[::-1])):
@@ -100,6 +101,17 @@ def same_key(b: Builder, held: Value, key: Value) -> Value:
         lambda: equality.same(b, held, key),
         lambda: k.FALSE,
     )
+
+
+def require_working_hash(b: Builder, kind: Kind) -> None:
+    """Python calls a key's `__hash__` even where compiled code has no need of it."""
+    cls = class_of(kind)
+    if not isinstance(kind, Const | k.OneOf) or not b.look(questions.hashes_itself, cls):
+        return
+    if not b.look(hashing.is_unhashable, cls) and any(
+        b.look(questions.can_be_hashed, it) is not True for it in constants_of(b, kind)
+    ):
+        raise Obstacle(f"the __hash__ of this {cls.__name__} fails; have it return an int")
 
 
 def _may_equal_other_class(b: Builder, one: Kind, other: Kind) -> bool:
@@ -156,10 +168,11 @@ def _equality_skips_data(b: Builder, kind: Kind) -> bool:
     if isinstance(kind, k.Object):
         data = b.types.attribute_names(kind)
     elif isinstance(kind, Const | k.OneOf) and not b.types.is_value_class(cls):
-        instances = [kind.value] if isinstance(kind, Const) else b.types.instances(cls)
         if issubclass(cls, enum.Enum):
             return bool(b.look(classes.has_own_equality, cls))
-        data = [name for it in instances for name in b.look(structure.instance_fields, it)]
+        data = [
+            name for it in constants_of(b, kind) for name in b.look(structure.instance_fields, it)
+        ]
     else:
         data = b.look(questions.field_names, cls)
     return not set(data) <= set(compared)

@@ -1,5 +1,6 @@
 """Operators: numbers directly, and all else through the methods that Python would call."""
 
+import collections
 import enum
 import functools
 import operator
@@ -31,6 +32,7 @@ COMPARISONS = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge":
 ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "lshift", "rshift")
 ARITHMETIC += ("and", "or", "xor", "matmul")  # type: ignore[assignment]
 _NOT_IMPLEMENTED = Const(NotImplemented)
+_SEQUENCES = (tuple, list, str, bytes, bytearray, collections.deque)
 _LONGEST_POWER_TABLE = 256
 
 
@@ -257,25 +259,26 @@ def binary(
             return _numbers(b, op, underlying(b, x), underlying(b, y), unbounded)
 
         attempts = [functools.partial(attempt, name, x, y)]
+        goes_first = _reflection_goes_first(b, op, ours, theirs)
         if op in COMPARISONS or ours is not theirs:
-            goes_first = _reflection_goes_first(b, op, ours, theirs)
             attempts.insert(0 if goes_first else 1, functools.partial(attempt, reflected, y, x))
         if in_place and not _is_number(b, x, f"__i{op}__"):
-            attempts.insert(0, functools.partial(_try_method, b, f"__i{op}__", x, y))
+            at = int(goes_first and ours in _SEQUENCES)
+            attempts.insert(at, functools.partial(_try_method, b, f"__i{op}__", x, y))
         return first_implemented(b, [*attempts, neither])
 
     return b.split(left, lambda x: b.split(right, lambda y: of_members(x, y)))
 
 
 def _reflection_goes_first(b: Builder, op: str, left: type, right: type) -> bool:
-    """A subclass goes first, and so does any method before the `+` or `*` of a sequence."""
+    """A subclass goes first, and so does any method before the `+`, `*` or `+=` of a sequence."""
     if classes.is_foreign(right) or left is right:
         return False
     if op in COMPARISONS:
         return left in right.__mro__
     if b.look(classes.defines, right, f"__r{op}__") is not True:
         return False
-    of_sequence = op in ("add", "mul") and issubclass(left, tuple | list | str)
+    of_sequence = op in ("add", "mul") and issubclass(left, _SEQUENCES)
     if of_sequence and not b.look(classes.defines, left, f"__{op}__", f"__r{op}__"):
         return True
     ours, theirs = (b.look(classes.static_member, it, f"__r{op}__") for it in (left, right))
@@ -288,12 +291,17 @@ def _is_class(value: Value) -> bool:
     )
 
 
-def _is_annotation(value: Value) -> bool:
+def _is_annotation(b: Builder, value: Value) -> bool:
     if not isinstance(value.kind, Const):
         return False
     named = value.kind.value
-    generic = isinstance(named, type) and hasattr(named, "__class_getitem__")
-    return generic or classes.module_of(type(named)) == "typing"
+    if not isinstance(named, type):
+        return classes.module_of(type(named)) == "typing"
+    if b.look(questions.class_member, type(named), "__getitem__") is not classes.UNBOUND:
+        return False
+    if b.look(classes.defines, named, "__class_getitem__"):
+        raise Obstacle("__class_getitem__ cannot be compiled; write a classmethod")
+    return hasattr(named, "__class_getitem__")
 
 
 def get_item(b: Builder, owner: Value, index: Value) -> Value:
@@ -302,7 +310,7 @@ def get_item(b: Builder, owner: Value, index: Value) -> Value:
         return b.load(k.INT, word, "shared")
     if isinstance(owner.kind, k.Buffer):
         return sequences.item_at(b, owner, index)
-    if _is_annotation(owner):
+    if _is_annotation(b, owner):
         return owner  # as in `cast(list[int], items)`
     if type(index.kind) is Int and class_of(owner.kind) is tuple:
         return sequences.item_at(b, owner, sequences.position(b, index, sequences.length(b, owner)))

@@ -9,6 +9,7 @@ from boardgames.compiler.infer.builder import Builder
 from boardgames.compiler.infer.kinds import Buffer, Const, Int, Kind, Record, Seq, Value, known
 from boardgames.compiler.infer.lattice import Lattice
 from boardgames.compiler.ir import POINTER, WORD
+from boardgames.compiler.obstacle import Obstacle
 
 _MOST_ITEMS = 1 << 28
 TOO_LARGE = "the containers in use take more memory than compiled code has"
@@ -54,6 +55,8 @@ def as_sequence(b: Builder, value: Value) -> Value:
     if isinstance(kind, Record):
         fields = k.record(tuple, fields_of(b, value))
         return b.convert(fields, Seq(tuple, b.types.join_all(fields.kind.items)))
+    if isinstance(kind, k.OneOf):
+        raise Obstacle(f"a {kind.cls.__name__} cannot be compiled as a sequence; use its value")
     textual = isinstance(kind, k.Atom) or isinstance(k.value_of(kind), str)
     return b.convert(value, k.TEXT) if textual else b.at_run_time(value)
 

@@ -20,7 +20,7 @@ from boardgames.compiler.infer.meanings.registry import PEEKING
 from boardgames.compiler.infer.program import Program
 from boardgames.compiler.infer.version import Version
 from boardgames.compiler.infer.writer import Dead
-from boardgames.compiler.library import iterators
+from boardgames.compiler.library import intrinsics, iterators
 from boardgames.compiler.lower import tree
 from boardgames.compiler.lower.tree import Code, Node, Origin
 from boardgames.compiler.obstacle import Obstacle
@@ -245,7 +245,7 @@ class _Translator(Activations):
             return k.NONE
 
         try:
-            return self.split(self.apply(iter, source), over)
+            return self.split(self.apply(intrinsics.start_loop, source), over)
         except Obstacle as obstacle:
             self._go_on(node, obstacle)
         return over(k.ANYTHING)

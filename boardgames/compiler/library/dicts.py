@@ -20,6 +20,7 @@ from boardgames.compiler.library.intrinsics import (
     new,
     raise_flag,
     refuse,
+    same,
     same_key,
     stored,
     touch,
@@ -260,7 +261,10 @@ class Dict(Compared):
             return NotImplemented
         if isinstance(self, collections.OrderedDict) and isinstance(other, collections.OrderedDict):
             return list(self.items()) == list(other.items())
-        return len(self) == len(other) and all(item in other.items() for item in self.items())
+        return len(self) == len(other) and all(
+            (found := other.get(key, UNBOUND)) is not UNBOUND and same(value, found)
+            for key, value in self.items()
+        )
 
     def _compare(self, other: Any, test: Any) -> Any:
         return NotImplemented

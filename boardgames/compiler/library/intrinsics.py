@@ -28,6 +28,7 @@ poll = Intrinsic("poll")
 yield_fields = Intrinsic("yield_fields")
 yield_attributes = Intrinsic("yield_attributes")
 resume = Intrinsic("resume")
+start_loop = Intrinsic("start_loop")
 as_iterator = Intrinsic("as_iterator")
 call_special = Intrinsic("call_special")
 

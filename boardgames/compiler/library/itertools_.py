@@ -138,7 +138,7 @@ def islice(items: Any, first: Any, stop: Any = UNBOUND, step: Any = None, /) -> 
     if start < 0 or (end is not None and end < 0) or (step is not None and step < 1):
         raise ValueError("islice() of a negative index")
     last = None if end is None else max(operator.index(start), operator.index(end))
-    return _islice(iter(items), operator.index(start), last, step or 1)
+    return _islice(iter(items), operator.index(start), last, operator.index(step or 1))
 
 
 def _islice(items: Any, wanted: int, stop: Any, step: int) -> Iterator[Any]:

@@ -4,10 +4,12 @@ import operator
 from collections.abc import Iterator
 from typing import Any
 
+from boardgames.compiler import questions
 from boardgames.compiler.library.intrinsics import (
     buffer_like,
     copy_into,
     enlarged,
+    give_up,
     is_exactly,
     length_of,
     new,
@@ -30,6 +32,7 @@ from boardgames.compiler.library.tuples import (
     sliced,
     snapshot,
 )
+from boardgames.compiler.primitives import of_class
 
 _FIRST_ROOM = 16
 
@@ -53,9 +56,19 @@ def list_(items: Any = ()) -> Any:
     if is_exactly(items, list, tuple):
         return list_of(snapshot(items), 0 if len(items) else _FIRST_ROOM)
     made = empty_list(_FIRST_ROOM)
+    _ask_length(items)
     for item in items:
         made.append(item)
     return made
+
+
+def _ask_length(items: Any) -> None:
+    """Python does so to reserve room, and an author's `__len__` may raise."""
+    if of_class(questions.has_own_length, items):
+        try:
+            len(items)
+        except Exception:
+            give_up("the __len__ of these items fails; have it return their number")
 
 
 @implements(list)
@@ -148,6 +161,7 @@ class List(Compared):
             copy_into(self.store, length, added)
             self.length = length + length_of(added)
         else:
+            _ask_length(items)
             for item in items:
                 self.append(item)
 

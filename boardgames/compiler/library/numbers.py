@@ -42,7 +42,9 @@ def int_(value: Any = 0, /, base: Any = None) -> Any:
     if is_exactly(number, float):
         return truncate(number)
     if not isinstance(number, int) and hasattr(number, "__int__"):
-        return call_special(number, "__int__")
+        number = call_special(number, "__int__")
+        if not isinstance(number, int):
+            raise TypeError("__int__ must return an int")
     return operator.index(number)
 
 
@@ -53,9 +55,12 @@ def float_(value: Any = 0.0, /) -> Any:
     number = _plain_number(value)
     if is_exactly(number, float):
         return number
-    return (
-        float_function("", number) if isinstance(number, int) else call_special(number, "__float__")
-    )
+    if isinstance(number, int):
+        return float_function("", number)
+    number = call_special(number, "__float__")
+    if not is_exactly(number, float):
+        give_up("__float__ gives what is no plain float; return float(...)")
+    return number
 
 
 def _to_whole(rounding: str, value: Any, method: str) -> Any:
@@ -115,6 +120,8 @@ def magnitude(number: int) -> int:
 def divmod_(left: Any, right: Any) -> Any:
     if not (isinstance(plain(left), int | float) and isinstance(plain(right), int | float)):
         refuse("divmod() can be compiled only for numbers")
+    if of_class(questions.has_own_division, left) or of_class(questions.has_own_division, right):
+        refuse("divmod() of a number with its own division cannot be compiled; use int() of it")
     return left // right, left % right
 
 
@@ -234,14 +241,16 @@ def _greatest_divisor(one: int, other: int) -> int:
 
 @replaces(math.isqrt)
 def isqrt(number: int, /) -> int:
+    number = operator.index(number)
     if number < 0:
         raise ValueError("isqrt() of a negative number")
-    root = int(math.sqrt(operator.index(number)))
+    root = int(math.sqrt(number))
     return root - (root * root > number) + ((root + 1) * (root + 1) <= number)
 
 
 @replaces(math.factorial)
 def factorial(number: int, /) -> int:
+    number = operator.index(number)
     if number < 0:
         raise ValueError("factorial() of a negative number")
     return math.prod(range(2, number + 1))
@@ -249,6 +258,7 @@ def factorial(number: int, /) -> int:
 
 @replaces(math.comb)
 def comb(n: int, k: int, /) -> int:
+    n, k = operator.index(n), operator.index(k)
     if n < 0 or k < 0:
         raise ValueError("comb() of a negative number")
     ways = 1

@@ -74,7 +74,10 @@ def str_(value: Any = "") -> Any:
         return tabulated(str, value)
     if not of_class(questions.has_own_text, value):
         refuse(_PLAIN_TEXT)
-    return call_special(value, "__str__")
+    text = call_special(value, "__str__")
+    if not isinstance(text, str):
+        raise TypeError("__str__ must return a string")
+    return text
 
 
 @replaces(format)

@@ -168,7 +168,7 @@ def shallow_copy(value: Any) -> Any:
 
 def _require_plain_copy(value: Any) -> None:
     if of_class(questions.customises_copying, value):
-        refuse("a copy of a class with its own pickling cannot be compiled; call the class")
+        refuse("a copy that runs methods of the class cannot be compiled; call the class")
 
 
 def _copies_as_itself(value: Any) -> bool:

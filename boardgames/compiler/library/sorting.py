@@ -2,6 +2,7 @@
 
 import bisect
 import heapq
+import operator
 from typing import Any
 
 from boardgames.compiler.library.intrinsics import (
@@ -9,6 +10,7 @@ from boardgames.compiler.library.intrinsics import (
     buffer_like,
     copy_into,
     give_up,
+    same,
     sorts_plainly,
     view,
 )
@@ -129,12 +131,30 @@ def heapify(heap: Any) -> None:
 
 @replaces(heapq.nsmallest)
 def nsmallest(n: int, iterable: Any, key: Any = None) -> Any:
-    return sorted(iterable, key=key)[:n] if n > 0 else give_up("nsmallest of none")
+    return _foremost(operator.index(n), iterable, key, reverse=False)
 
 
 @replaces(heapq.nlargest)
 def nlargest(n: int, iterable: Any, key: Any = None) -> Any:
-    return sorted(iterable, key=key, reverse=True)[:n] if n > 0 else give_up("nlargest of none")
+    return _foremost(operator.index(n), iterable, key, reverse=True)
+
+
+def _foremost(count: int, iterable: Any, key: Any, reverse: bool) -> Any:
+    """Python's heap finds ties by `==`, so it agrees with a sort only if `<` finds the same."""
+    if count <= 0:
+        give_up("nsmallest() or nlargest() of no items")
+    items, ranks = [], []
+    for item in iterable:
+        items.append(item)
+        ranks.append(item if key is None else key(item))
+    order = sorted(range(len(items)), key=lambda at: ranks[at], reverse=reverse)
+    uses_heap = count > 1 and (count < len(items) or not hasattr(iterable, "__len__"))
+    if uses_heap and not sorts_plainly(ranks.store):  # type: ignore[attr-defined]
+        for at in range(1, len(order)):
+            one, other = ranks[order[at - 1]], ranks[order[at]]
+            if same(one, other) == bool(one < other or other < one):
+                give_up("== and < disagree on which of these items tie; use sorted(...)[:n]")
+    return [items[at] for at in order[:count]]
 
 
 def _bisect(items: Any, item: Any, low: int, high: Any, key: Any, rightmost: bool) -> int:

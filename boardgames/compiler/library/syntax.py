@@ -2,13 +2,17 @@
 
 import collections
 import itertools
+from collections.abc import Mapping
 from operator import not_
 from typing import Any
 
 from boardgames.compiler import questions
+from boardgames.compiler.classes import is_foreign
 from boardgames.compiler.library.intrinsics import (
     UNBOUND,
+    as_iterator,
     buffer,
+    call_special,
     give_up,
     is_exactly,
     is_fixed,
@@ -19,6 +23,8 @@ from boardgames.compiler.library.intrinsics import (
 from boardgames.compiler.library.lists import list_of
 from boardgames.compiler.primitives import of_class
 
+ABSENT = object()
+"""What a class pattern reads for an attribute that its subject lacks."""
 _MATCHED_WHOLE = (bool, int, float, str, bytes, list, tuple, dict, set, frozenset)
 
 
@@ -64,7 +70,14 @@ def unpack(value: Any, count: int) -> Any:
 
 
 def unpack_around(value: Any, before: int, after: int) -> Any:
-    items = tuple(value)
+    if of_class(questions.has_own_iteration, value):
+        # Python starts a second loop for the starred part, and `__iter__` may then start anew.
+        iterator = call_special(value, "__iter__")
+        items = tuple(itertools.islice(as_iterator(iterator), before))
+        if len(items) == before:
+            items += tuple(iterator)
+    else:
+        items = tuple(value)
     end = len(items) - after
     if end < before:
         raise ValueError("too few values to unpack")
@@ -89,6 +102,12 @@ def matches_sequence(subject: Any) -> bool:
     if of_class(questions.is_own_sequence, subject):
         refuse("a pattern cannot take this sequence apart; match on a tuple of it")
     return isinstance(subject, tuple | list | range | collections.deque)
+
+
+def matches_mapping(subject: Any) -> bool:
+    if isinstance(subject, Mapping) and not of_class(is_foreign, subject):
+        refuse("a pattern cannot take this mapping apart; match on a dict")
+    return isinstance(subject, Mapping)
 
 
 def matched_argument(subject: Any, cls: Any, at: int) -> Any:

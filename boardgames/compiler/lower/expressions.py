@@ -214,7 +214,7 @@ class Expressions(ABC):
             case ast.Lambda():
                 return self.closure(node)
             case ast.GeneratorExp():
-                source = call(iter, self.iterable(node.generators[0].iter))
+                source = call(intrinsics.start_loop, self.iterable(node.generators[0].iter))
                 return tree.Call(self.closure(node), [source])
             case ast.ListComp() | ast.SetComp() | ast.DictComp():
                 return self._collect(node)

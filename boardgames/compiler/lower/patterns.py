@@ -47,21 +47,32 @@ class Pattern:
             case ast.MatchSequence(parts):
                 return self._sequence(parts, subject)
             case ast.MatchClass(cls, positional, names, named):
-                tests = [call(isinstance, subject(), value(cls))]
-                for at, part in enumerate(positional):
-                    item = call(syntax.matched_argument, subject(), value(cls), Constant(at))
-                    tests.append(self._match(part, item))
-                for name, part in zip(names, named, strict=True):
-                    tests.append(call(hasattr, subject(), Constant(name)))
-                    tests.append(self._match(part, tree.Attribute(subject(), name)))
-                return tests
+                items = [
+                    call(syntax.matched_argument, subject(), value(cls), Constant(at))
+                    for at in range(len(positional))
+                ]
+                absent = syntax.ABSENT
+                items += [call(getattr, subject(), Constant(it), Constant(absent)) for it in names]
+                is_instance = call(isinstance, subject(), value(cls))
+                return [is_instance, *self._attributes([*positional, *named], items)]
             case ast.MatchMapping(keys, parts, None):
-                tests = [call(isinstance, subject(), Constant(dict))]
+                tests = [call(syntax.matches_mapping, subject())]
                 tests += [call(intrinsics.is_in, value(key), subject()) for key in keys]
                 for key, part in zip(keys, parts, strict=True):
                     tests.append(self._match(part, call(operator.getitem, subject(), value(key))))
                 return tests
         return [tree.Refused("** in a pattern cannot be compiled; copy the dict in the case")]
+
+    def _attributes(self, parts: list[ast.pattern], items: list[Node]) -> list[Node]:
+        """Python reads each once, and all before it matches any. A property can tell."""
+        reads: list[Node] = []
+        tests: list[Node] = []
+        for part, item in zip(parts, items, strict=True):
+            steps: list[Node] = []
+            kept = self._lowering.keep(item, steps)
+            reads.append(Steps([*steps, call(operator.is_not, kept(), Constant(syntax.ABSENT))]))
+            tests.append(self._match(part, kept()))
+        return reads + tests
 
     def _sequence(self, parts: list[ast.pattern], subject: Callable[[], Node]) -> list[Node]:
         star = next((at for at, it in enumerate(parts) if type(it) is ast.MatchStar), None)

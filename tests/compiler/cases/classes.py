@@ -6,8 +6,12 @@ Each t_ function must compile and agree with Python. Each of the others must be 
 import copy
 import enum
 import functools
+import heapq
+import math
+import types
+from collections.abc import Mapping
 from dataclasses import InitVar, astuple, dataclass, field, replace
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, runtime_checkable
 
 
 @dataclass(frozen=True)
@@ -235,6 +239,119 @@ def t_an_inner_cache_keeps_true_apart_from_one(a, b):
     return same(a % 2), same(b > 0)
 
 
+class Piece:
+    def __init_subclass__(cls, worth):
+        cls.worth = worth
+
+    def __init__(self, at):
+        self.at = at
+
+    @classmethod
+    def at_home(cls, file):
+        return cls(file * cls.worth)
+
+
+class Rook(Piece, worth=5):
+    @classmethod
+    def at_home(cls, file):
+        return super().at_home(file + 1)
+
+
+class Queen(Rook, worth=9):
+    pass
+
+
+def t_super_in_a_classmethod(a, b):
+    return (Rook if b else Queen).at_home(a).at
+
+
+class Converted:
+    def __init__(self, result):
+        self.result = result
+
+    def __int__(self):
+        return self.result
+
+    __float__ = __index__ = __str__ = __int__
+
+
+class Halved:
+    def __index__(self):
+        return 4
+
+    def __float__(self):
+        return 2.0
+
+
+def t_conversions_check_their_results(a, b):
+    given = Converted(a if b else 0.5)
+    if a == 0:
+        return math.sqrt(Halved()), float(given)
+    return int(given) if a < 0 else str(given) if a == 1 else (1, 2, 3)[given]
+
+
+class Countdown:
+    """Each loop over it starts from the top."""
+
+    def __iter__(self):
+        self.left = 3
+        return self
+
+    def __next__(self):
+        if not self.left:
+            raise StopIteration
+        self.left -= 1
+        return self.left
+
+
+def t_an_iterator_that_starts_anew(a, b):
+    counter = Countdown()
+    iterator = iter(counter)
+    next(iterator)
+    again = list(iterator)
+    first, *others = counter
+    return iterator is counter, again, first, others
+
+
+class Ticker:
+    ticks = 0
+
+    @property
+    def tick(self):
+        self.ticks += 1
+        return self.ticks
+
+
+PRICES = types.MappingProxyType({1: 5})
+
+
+def t_patterns(a, b):
+    ticker = Ticker()
+    match ticker if a else PRICES:
+        case Ticker(ticks=5, tick=_) | Ticker(missing=_):
+            return -1
+        case Ticker(tick=found) | {1: found}:
+            return found, ticker.ticks
+
+
+def t_a_reflected_sum_comes_before_extending(a, b):
+    items = [a]
+    items += Offset()
+    return items
+
+
+class AtMost:
+    def __init__(self, n):
+        self.n = n
+
+    def __eq__(self, other):
+        return self.n <= other.n
+
+
+def t_dicts_compare_left_with_right(a, b):
+    return {0: AtMost(a)} == {0: AtMost(b)}
+
+
 @functools.lru_cache(maxsize=1)
 def latest(n):
     return Square(n)
@@ -333,3 +450,107 @@ class Masked:
 
 def own_getattribute(a, b):
     return Masked().x
+
+
+class Shortened(Point):
+    def __len__(self):
+        return self.x
+
+
+def negative_length(a, b):
+    try:
+        return tuple(Shortened(a, b))
+    except ValueError:
+        return ()
+
+
+class Suit(enum.Enum):
+    CLUBS = 0
+
+    def __hash__(self):
+        return self.name
+
+
+def failing_hash(a, b):
+    return first_of(Suit.CLUBS, a)
+
+
+@runtime_checkable
+class Moving(Protocol):
+    def step(self): ...
+
+
+def protocol_met_by_an_instance(a, b):
+    piece = Piece(a)
+    piece.step = abs
+    return isinstance(piece, Moving)
+
+
+class Successor:
+    def __class_getitem__(cls, n):
+        return n + 1
+
+
+def own_class_getitem(a, b):
+    return Successor[a]
+
+
+class Identity(Mapping):
+    def __getitem__(self, key):
+        return key
+
+    def __iter__(self):
+        yield 1
+
+    def __len__(self):
+        return 1
+
+
+def own_mapping_in_a_pattern(a, b):
+    match Identity():
+        case {}:
+            return 1
+
+
+def nan_in_a_field(a, b):
+    return Rank(math.nan) == Rank(math.nan)
+
+
+class Coarse(Square):
+    def __lt__(self, other):
+        return self.n // 2 < other.n // 2
+
+
+def ties_that_are_unequal(a, b):
+    items = [Coarse(n) for n in (a, b, 1, 0)]
+    least = heapq.nsmallest(2, items)
+    return [it.n for it in least]
+
+
+class Step(tuple, enum.Enum):
+    UP = (0, 1)
+    DOWN = (0, -1)
+
+
+def enum_of_tuples(a, b):
+    return (Step.UP if a else Step.DOWN)[1]
+
+
+class Hour(enum.IntEnum):
+    NOON = 12
+
+    def __mod__(self, other):
+        return 1
+
+
+def own_division(a, b):
+    return divmod(Hour.NOON, b + 1)
+
+
+class Backwards(Point):
+    def __iter__(self):
+        return iter((self.y, self.x))
+
+
+def copy_through_own_iter(a, b):
+    return copy.deepcopy(Backwards(a, b)).x

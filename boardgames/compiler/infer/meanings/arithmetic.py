@@ -3,7 +3,7 @@
 import operator
 import typing
 
-from boardgames.compiler import ir, primitives
+from boardgames.compiler import classes, ir, primitives
 from boardgames.compiler.infer import (
     attributes,
     equality,
@@ -83,8 +83,13 @@ def _assume(b: Builder, value: Value, low: Value, high: Value) -> Value:
 
 @means(op.float_function, split=3)
 def _float_function(b: Builder, name: Value, *numbers: Value) -> Value:
-    plain = [attributes.underlying(b, it) for it in numbers]
-    plain = [it if class_of(it.kind) is float else as_int(b, it) for it in plain]
+    def as_number(value: Value) -> Value:
+        if b.look(classes.defines, class_of(value.kind), "__float__") is True:
+            return b.apply(float, value)
+        value = attributes.underlying(b, value)
+        return value if class_of(value.kind) is float else as_int(b, value)
+
+    plain = list(map(as_number, numbers))
     if not k.value_of(name.kind):
         return Value(k.FLOAT, (floats.operand(b, plain[0]),))
     return floats.function(b, k.value_of(name.kind), *plain)

@@ -42,22 +42,45 @@ def _poll(b: Builder, *bounds: Value) -> Value:
 def _iter(b: Builder, value: Value, sentinel: Value | None = None) -> Value:
     if sentinel is not None:
         return b.apply(iterators.calling_until, value, sentinel)
+    # An author's iterator stays the object that it is, whose `__iter__` a later loop calls again.
+    return _start_loop(b, value) if b.in_library else _iterator_of(b, value)
+
+
+@means(op.start_loop, split=1)
+def _start_loop(b: Builder, value: Value) -> Value:
+    """Like `iter`, but always a generator."""
+    return b.apply(op.as_iterator, _iterator_of(b, value))
+
+
+def _iterator_of(b: Builder, value: Value) -> Value:
     if class_of(value.kind) is collections.abc.Iterator and not isinstance(value.kind, Const):
         return value
     if not attributes.special_method(b, value, "__iter__") and attributes.special_method(
         b, value, "__getitem__"
     ):
         raise Obstacle(f"a loop over {attributes.describe(value.kind)} needs its __iter__")
-    return b.apply(op.as_iterator, call_special(b, value, "__iter__"))
+    return b.split(call_special(b, value, "__iter__"), lambda it: _require_iterator(b, it))
+
+
+def _is_generator(value: Value) -> bool:
+    return isinstance(value.kind, k.Frame) or k.is_pending(value.kind)
+
+
+def _require_iterator(b: Builder, value: Value) -> Value:
+    if not (
+        _is_generator(value)
+        or value.kind is k.UNKNOWN
+        or attributes.special_method(b, value, "__next__")
+    ):
+        b.fail(f"TypeError: {attributes.describe(value.kind)} is not an iterator")
+    return value
 
 
 @means(op.as_iterator, split=1)
 def _as_iterator(b: Builder, value: Value) -> Value:
-    if isinstance(value.kind, k.Frame) or k.is_pending(value.kind):
+    if _is_generator(value):
         return value
-    if attributes.special_method(b, value, "__next__") is None:
-        b.fail(f"TypeError: {attributes.describe(value.kind)} is not an iterator")
-    return b.apply(iterators.calling_next, value)
+    return b.apply(iterators.calling_next, _require_iterator(b, value))
 
 
 @means(op.resume)

@@ -3,6 +3,7 @@
 import collections.abc
 import dataclasses
 import enum
+import functools
 import typing
 
 from boardgames.compiler import classes, primitives, questions
@@ -24,6 +25,8 @@ from boardgames.compiler.library import intrinsics as op
 from boardgames.compiler.library import records
 from boardgames.compiler.obstacle import Obstacle
 
+_UNTESTABLE = "isinstance cannot be compiled for this class; test an attribute"
+
 
 def classes_in(b: Builder, value: Value) -> tuple[type, ...]:
     if seq.is_fixed(value.kind):
@@ -40,8 +43,11 @@ def classes_in(b: Builder, value: Value) -> tuple[type, ...]:
 def _isinstance(b: Builder, value: Value, wanted: Value) -> Value:
     def against(member: Value) -> Value:
         bases = classes_in(b, member)
-        if any(b.look(questions.metaclass_defines, it, "__instancecheck__") for it in bases):
-            raise Obstacle("isinstance cannot be compiled for this class; test an attribute")
+        for base in bases:
+            if b.look(questions.metaclass_defines, base, "__instancecheck__", "__subclasscheck__"):
+                raise Obstacle(_UNTESTABLE)
+            if type(base) is not type and b.look(questions.protocol_methods, base):
+                b.split(value, functools.partial(_require_class_decides, b, base))
 
         def answer(kind: Kind) -> bool:
             cls = class_of(kind)
@@ -49,12 +55,22 @@ def _isinstance(b: Builder, value: Value, wanted: Value) -> Value:
                 return cls is collections.abc.Iterator and _undecided(bases)
             found = b.look(questions.is_subclass, cls, *bases)
             if found is UNBOUND:
-                raise Obstacle("isinstance cannot be compiled for this class; test an attribute")
+                raise Obstacle(_UNTESTABLE)
             return bool(found or (cls is collections.abc.Iterator and _undecided(bases)))
 
         return b.has_tag(value, answer)
 
     return b.split(wanted, against)
+
+
+def _require_class_decides(b: Builder, protocol: type, value: Value) -> Value:
+    """An instance also meets a `Protocol` by attributes that its class does not have."""
+    if value.kind is k.UNKNOWN or b.look(questions.is_subclass, class_of(value.kind), protocol):
+        return k.NONE
+    names = b.look(questions.protocol_methods, protocol)
+    if all(_hasattr(b, value, known(it)).kind is not k.FALSE.kind for it in names):
+        raise Obstacle(_UNTESTABLE)
+    return k.NONE
 
 
 def _undecided(bases: tuple[type, ...]) -> bool:
