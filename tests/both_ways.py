@@ -17,6 +17,7 @@ from boardgames.compiler.primitives import (
     mix,
     of_class,
     parts,
+    tabulated,
     wrap,
 )
 from boardgames.search.threads import Task
@@ -61,14 +62,20 @@ def exact_digest(seed, value):
         or hasattr(value, "tolist")
     ):
         return digest(seed, value)
+    return mix(seed ^ tabulated(attributes_word, value))
+
+
+@kept_apart
+def attributes_word(value):
+    word = 0
     for _, field in primitives.attributes(value):
-        seed = exact_digest(seed, field)
-    return seed
+        word = exact_digest(word, field)
+    return word
 
 
 # As part of the compiler's library it is translated for each type apart. As an author's recursive
 # function it would merge all containers' types, and so change the code under test.
-exact_digest.__module__ = primitives.__name__
+exact_digest.__module__ = attributes_word.__module__ = primitives.__name__
 
 
 def with_state(state, function, work: Work, a, b):

@@ -97,7 +97,10 @@ def parts(items: Iterable[Any]) -> Iterator[Any]:
 
 
 def attributes(value: object) -> Iterator[tuple[str, Any]]:
-    """In alphabetical order."""
+    """In alphabetical order.
+
+    Of a constant, compiled code lists only the declared fields. Ask for all through `tabulated`.
+    """
     return iter(sorted(instance_fields(value).items()))
 
 

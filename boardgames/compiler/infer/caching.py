@@ -20,7 +20,6 @@ from boardgames.compiler.ir import POINTER
 from boardgames.compiler.library import caches, intrinsics
 from boardgames.compiler.library.freezing import frozen
 from boardgames.compiler.lower import tree
-from boardgames.compiler.obstacle import Obstacle
 
 
 def call_cached(b: Builder, cached: Any, arguments: list[Value], keywords: Keywords) -> Value:
@@ -31,7 +30,7 @@ def call_cached(b: Builder, cached: Any, arguments: list[Value], keywords: Keywo
     given = k.record(tuple, [*arguments, *keywords.values()])
     spread = bool(arguments) and type(arguments[-1]) is Spread
     if size != 0:
-        _admit_key(b, (cached, len(arguments), spread, *keywords), given.kind, typed)
+        _admit_key(b, (cached, len(arguments), spread, *keywords), given, typed)
     if not keywords and not spread and all(k.is_known(it.kind) for it in arguments):
         values = [k.value_of(it.kind) for it in arguments]
         result = b.look(questions.result_of, cached, *values)
@@ -54,13 +53,15 @@ def call_cached(b: Builder, cached: Any, arguments: list[Value], keywords: Keywo
     return _shared(b, result, given.kind, key, one_for_key=size is None and not typed)
 
 
-def _admit_key(b: Builder, form: tuple[object, ...], kind: Kind, typed: bool) -> None:
+def _admit_key(b: Builder, form: tuple[object, ...], key: Value, typed: bool) -> None:
     """`form` is the function, and how it is called. Calls of different forms share no key."""
-    for part, _ in keys.counterparts(b, kind, kind, hashed=True):
-        if b.look(hashing.is_unhashable, class_of(part)) is True:
-            name = class_of(part).__name__
-            raise Obstacle(f"a cached function is given a {name}, which has no hash; pass a tuple")
+    kind = key.kind
+    parts = [part for part, _ in keys.counterparts(b, kind, kind, hashed=True)]
+    for part in parts:
         keys.require_working_hash(b, part)
+    if any(b.look(hashing.is_unhashable, class_of(it)) is True for it in parts):
+        # Not a refusal, as a kind may allow for a list that never comes.
+        b.apply(hashing.scattered, key)
     earlier = b.program.cache_keys[form]
     earlier[kind] = None
     for other in earlier:

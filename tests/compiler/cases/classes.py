@@ -352,6 +352,37 @@ def t_dicts_compare_left_with_right(a, b):
     return {0: AtMost(a)} == {0: AtMost(b)}
 
 
+@functools.cache
+def size_of(items):
+    return len(items)
+
+
+def t_only_an_unhashable_argument_that_comes_is_an_error(a, b):
+    return size_of((a, b) if b < 3 else [a])
+
+
+@functools.cache
+def squares_below(n):
+    return list(range(n)) if n > 0 else None
+
+
+def t_a_cached_result_that_is_a_list_or_none(a, b):
+    return squares_below(a)
+
+
+class Board:
+    @property
+    def corner(self):
+        return Square(7)
+
+
+BOARD = Board()
+
+
+def t_an_object_from_a_property_of_a_constant(a, b):
+    return BOARD.corner
+
+
 @functools.lru_cache(maxsize=1)
 def latest(n):
     return Square(n)

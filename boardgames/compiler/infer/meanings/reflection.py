@@ -181,8 +181,7 @@ def _is_exactly(b: Builder, value: Value, *wanted: Value) -> Value:
 @means(op.is_immutable)
 def _is_immutable(b: Builder, value: Value) -> Value:
     """Whether nothing within has an identity that matters. Constants do not count."""
-    within = list(b.types.within([value.kind]))
-    return known(not any(map(_can_change, within)))
+    return b.has_tag(value, lambda it: not any(map(_can_change, list(b.types.within([it])))))
 
 
 def _can_change(kind: Kind) -> bool:
