@@ -13,6 +13,10 @@ _MAX_STEM = 50
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
+def logs_beside(match_file: Path) -> Path:
+    return match_file.parent / f"{match_file.stem}-logs"
+
+
 class PlayerLogs:
     """The folder is made with the first line. Trouble with it is a warning, and play goes on."""
 

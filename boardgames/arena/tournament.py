@@ -19,7 +19,7 @@ from boardgames.arena.entrants import MAX_ENTRANTS, Entrant, Settings, enter
 from boardgames.arena.executors import Workers
 from boardgames.arena.match import MAX_GAMES, Match
 from boardgames.arena.match_file import MatchFile
-from boardgames.arena.player_logs import PlayerLogs
+from boardgames.arena.player_logs import PlayerLogs, logs_beside
 from boardgames.arena.pools import usable_cores
 from boardgames.arena.ratings import Sprt
 from boardgames.arena.results import Results
@@ -125,7 +125,7 @@ class Tournament:
 
     def _log_folder(self) -> Path:
         if (out := self._plan.out) is not None:
-            return self._plan.logs or out.parent / f"{out.stem}-logs"
+            return self._plan.logs or logs_beside(out)
         return self._plan.logs or data_folder() / "logs" / time.strftime("%Y-%m-%d-%H%M%S")
 
     @cached_property

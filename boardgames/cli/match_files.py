@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from boardgames.arena.player_logs import logs_beside
 from boardgames.core.errors import InputError
 from boardgames.core.files import write_atomically
 from boardgames.core.outputs import FileKind, Output, check_outputs, same_file
@@ -23,10 +24,11 @@ _PLAYER_LOG = FileKind.of_text("a player's log", "== ")
 
 def _standings() -> FileKind:
     """A gradebook, or standings to which someone has added a column, is another kind of file."""
-    from boardgames.arena.results import Placing
+    from boardgames.arena.reports.data import CSV_COLUMNS
 
-    column = "|".join([*(it.name for it in fields(Placing)), "not_loaded"])
-    return FileKind.of_text("a table of standings", rf"name(,({column})){{3,}}\n")
+    # A spreadsheet that saves the file again may add quotes, and use its locale's separator.
+    header = "[,;\t]".join(f'"?{it}"?' for it in CSV_COLUMNS)
+    return FileKind.of_text("a table of standings", rf"{header}\n")
 
 
 @dataclass(frozen=True)
@@ -52,14 +54,15 @@ class MatchFiles:
 
     def check(self, inputs: Iterable[Path | None]) -> None:
         """Before the night's run, and not after it."""
+        logs = self.logs or (self.out and logs_beside(self.out))
         check_outputs(
             Output(self.out, None),
             Output(self.csv, _standings()),
             Output(self.report, _REPORT),
-            others=[*inputs, self.logs],
+            others=[*inputs, logs],
         )
-        if self.logs is not None:
-            self._check_logs(self.logs)
+        if logs is not None:
+            self._check_logs(logs)
 
     def _check_logs(self, folder: Path) -> None:
         """Any NAME.log in the folder may be added to, since a player may have that name."""

@@ -32,7 +32,7 @@ LEARN = f"learn {SMALL} --games 2 --jobs 1 --no-compile --out"
 MODEL = Path(boardgames_checkers.__file__).with_name("minicheckers.npz")
 # For some kinds: someone else's file that looks much like it.
 LOOK_ALIKES = {
-    "standings": b"name,rank,games,wins,comment\r\nAda,1,2,2,well done\r\n",
+    "standings": b"name,games,points,elo\r\nAda,2,2,1500\r\n",
     "report": b"<!doctype html>\n<h2>Standings</h2>\n",
     "plot": b'<?xml version="1.0"?>\n<svg><!-- Matplotlib --></svg>\n',
     "tree": b'<svg xmlns="http://www.w3.org/2000/svg"></svg>\n',
@@ -101,6 +101,24 @@ def test_logs_are_added_to_nothing_but_logs(write):
     assert "random.log is not a player's log" in write(f"{MATCH} --logs", ".").err
     Path("random.log").write_text("== game 1\nhello\n\n")
     assert write(f"{MATCH} --logs", ".").status == 0
+
+
+def test_the_logs_beside_a_match_file_are_checked_too(write):
+    Path("Z-logs").mkdir()
+    Path("Z-logs/ann.log").write_text("My notes on Ann\n")
+    assert "ann.log is not a player's log" in write(f"{MATCH} --out", "Z").err
+    assert write(f"{MATCH} --logs other --out", "Z").status == 0
+
+
+def test_standings_are_known_by_their_whole_header_as_a_spreadsheet_saves_it(write):
+    header = (
+        "name,rank,games,wins,draws,losses,points,forfeits,elo,elo_low,elo_high,seconds,"
+        "mean_seconds,longest_seconds,overruns,interpreted,first_forfeit,not_loaded"
+    )
+    quoted = ";".join(f'"{it}"' for it in header.split(","))
+    for text, status in ((header, 0), (quoted, 0), (f"{header},comment", 2)):
+        Path("marks").write_text(f"{text}\r\n")
+        assert write(f"{MATCH} --csv", "marks").status == status
 
 
 def test_the_interactive_mode_spares_other_files_of_its_names(bg):

@@ -9,6 +9,7 @@ from boardgames.arena.results import Placing, Results
 from boardgames.arena.standings import Standing
 from boardgames.core.errors import printable
 
+CSV_COLUMNS = tuple(dict.fromkeys(["name", *(it.name for it in fields(Placing)), "not_loaded"]))
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -55,11 +56,10 @@ def _pairing_json(standing: Standing) -> dict[str, Any]:
 
 def as_csv(results: Results) -> bytes:
     """A row for everyone who handed in. Excel needs the byte order mark to read UTF-8."""
-    columns = dict.fromkeys(["name", *(it.name for it in fields(Placing)), "not_loaded"])
     rows = list(map(asdict, results.standings))
     for name, problem in results.rejected.items():
         rows.append({"name": name, "games": 0, "points": 0, "not_loaded": problem})
-    writer = csv.DictWriter(text := io.StringIO(), columns)
+    writer = csv.DictWriter(text := io.StringIO(), CSV_COLUMNS)
     writer.writeheader()
     writer.writerows({key: _cell(key, value) for key, value in row.items()} for row in rows)
     return text.getvalue().encode("utf-8-sig")
