@@ -9,11 +9,12 @@ import typer
 from boardgames.arena.defaults import MEMORY_MB
 from boardgames.cli.game_options import read_game
 from boardgames.core.course import Course
-from boardgames.core.errors import InputError, RulesError, quoted
+from boardgames.core.errors import InputError, quoted
 from boardgames.core.game import AnyGame
 from boardgames.core.move_lists import read_moves
 from boardgames.core.searcher import SearchOptions
 from boardgames.play.players import DEFAULT_ALGORITHM, Player, PlayerSpec
+from boardgames.registry.agents import SubmissionError
 from boardgames.registry.catalog import catalog
 
 if TYPE_CHECKING:
@@ -161,8 +162,8 @@ def load_submission(path: Path) -> str:
     submission = find_submission(path)
     try:
         catalog().load_agent(submission.file)
-    except RulesError as error:
-        raise RulesError(f"{submission.name} does not load: {error}") from None
+    except SubmissionError as error:
+        raise SubmissionError(f"{submission.name} does not load: {error}") from None
     return str(submission.file)
 
 

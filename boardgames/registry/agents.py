@@ -6,11 +6,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from boardgames.core.errors import RulesError
 from boardgames.core.evaluator import ByOrder, Evaluator
-from boardgames.core.frames import place_of, placed
+from boardgames.core.files import read_start
+from boardgames.core.frames import place_of, placed, short_path
 from boardgames.core.searcher import Searcher
-from boardgames.registry.plugin import Plugin, import_plugin
+from boardgames.registry.plugin import MAX_PLUGIN_FILE_BYTES, Plugin, import_plugin
 from boardgames.registry.sources import with_imports
+from boardgames.registry.tracebacks import describe_error
 from boardgames.registry.validation import RefusalError
 from boardgames.registry.working_copies import WorkingCopy
 from boardgames.search.function_searcher import FunctionSearcher
@@ -18,6 +21,10 @@ from boardgames.search.function_searcher import FunctionSearcher
 AGENT_FILE = "agent.py"
 FUNCTIONS = {"choose_move": ("game", "state", "seconds"), "evaluate": ("state", "player")}
 """With their parameters. Of a file that has both, the first plays."""
+
+
+class SubmissionError(RulesError):
+    """A submission does not load, which is no fault of the game's."""
 
 
 class Agent(NamedTuple):
@@ -37,7 +44,14 @@ def submission_name(file: Path) -> str:
 
 
 def load_agent(plugin: Plugin, copy: WorkingCopy, by_order: bool) -> Agent:
-    """Raises what the file raises, or a `RefusalError`."""
+    """Raises a `SubmissionError`."""
+    try:
+        return _defined_agent(plugin, copy, by_order)
+    except (Exception, SystemExit) as error:
+        raise SubmissionError(_why_not_loaded(error, plugin, copy.original)) from None
+
+
+def _defined_agent(plugin: Plugin, copy: WorkingCopy, by_order: bool) -> Agent:
     with copy.entered():
         names = vars(import_plugin(plugin))
     own = {"__module__": plugin.package, "name": "submission"}
@@ -58,10 +72,17 @@ def load_agent(plugin: Plugin, copy: WorkingCopy, by_order: bool) -> Agent:
     )
 
 
-def shadowed_neighbours(file: Path) -> str:
-    """Advice on the files that it means to import, but cannot."""
-    names = [it.name for it in with_imports(file)[1:] if it.stem in sys.stdlib_module_names]
-    return f"; rename {names[0]}, as Python has a module of that name" if names else ""
+def _why_not_loaded(error: BaseException, plugin: Plugin, file: Path) -> str:
+    text, sources = describe_error(error, plugin.owns), with_imports(file)
+    if isinstance(error, SyntaxError | ValueError) and "null bytes" in text:  # it names no file
+        for source in sources:
+            if b"\0" in read_start(source, MAX_PLUGIN_FILE_BYTES):
+                return f"{short_path(source)} is UTF-16 or binary; save it as UTF-8"
+    if isinstance(error, ImportError | AttributeError):
+        for source in sources[1:]:
+            if source.stem in sys.stdlib_module_names:
+                return f"{text}; rename {source.name}, as Python has a module of that name"
+    return text
 
 
 def _wanted(name: str) -> str:

@@ -10,14 +10,14 @@ from typing import Any, TypeVar
 
 import pluggy
 
-from boardgames.core.errors import InputError, RulesError, quoted
+from boardgames.core.errors import InputError, quoted
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.frames import short_path
 from boardgames.core.game import AnyGame, Game
 from boardgames.core.options import with_options
 from boardgames.core.searcher import Searcher
 from boardgames.registry import builtin, hooks
-from boardgames.registry.agents import Agent, is_agent_file, load_agent, shadowed_neighbours
+from boardgames.registry.agents import Agent, is_agent_file, load_agent
 from boardgames.registry.plugin import (
     Plugin,
     file_plugin,
@@ -79,7 +79,7 @@ class Catalog:
     def load_agent(
         self, path: Path, by_order: bool = False, copy: WorkingCopy | None = None
     ) -> Agent:
-        """Run a submission in this process. Raises a `RulesError` if it is not fit to play.
+        """Run a submission in this process. Raises a `SubmissionError` if it is not fit to play.
 
         It runs from `copy`, or else from a copy that lasts as long as this process.
         """
@@ -91,13 +91,7 @@ class Catalog:
         copy.keep_source_names()
         plugin = replace(file_plugin(copy.file), name=path.name)
         self._submitted[plugin.package] = plugin
-        try:
-            self._agents[path.resolve()] = load_agent(plugin, copy, by_order)
-        except (Exception, SystemExit) as error:
-            advice = (
-                shadowed_neighbours(path) if isinstance(error, ImportError | AttributeError) else ""
-            )
-            raise RulesError(describe_error(error, plugin.owns) + advice) from None
+        self._agents[path.resolve()] = load_agent(plugin, copy, by_order)
         return self.agent(path)
 
     def agent(self, path: Path) -> Agent:

@@ -8,6 +8,7 @@ from typing import Any
 from boardgames.core.errors import EndlessCallError, ImpureRulesError, RulesError
 from boardgames.core.frames import module_of, place_of
 from boardgames.core.game import AnyGame, Game
+from boardgames.registry.agents import SubmissionError
 from boardgames.registry.catalog import catalog
 from boardgames.registry.tracebacks import describe_error, frames_of, last_place
 from boardgames.registry.watchdog import watching_rules
@@ -22,6 +23,8 @@ def describe_fault(error: Exception) -> str | None:
     """One line that names the plugin, its line and the position. None if no plugin is to blame."""
     if isinstance(error, RulesError) and str(error).startswith("plugin "):
         return str(error)  # described already, by the process in which it arose
+    if isinstance(error, SubmissionError):
+        return str(error)
     modules = [module_of(frame) for frame, _ in frames_of(error)]
     if given := _failed_estimate(error):
         modules.insert(0, type(given["evaluator"]).__module__)

@@ -116,3 +116,20 @@ def test_an_evaluation_plays_the_same_on_any_scale(bg, hand_in):
     for line in lines_of("out"):
         games[line["match"]["pairing"][0]].append(line["moves"])
     assert games["small"] == games["large"] != []
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"a.py": LEFTMOST.encode("utf-16")}, "class/a.py is UTF-16 or binary; save it as UTF-8"),
+        (
+            {"a.py": "import b", "b.py": "x = 1".encode("utf-16")},
+            "class/b.py is UTF-16 or binary; save it as UTF-8",
+        ),
+        ({"a.py": "1 / 0"}, "ZeroDivisionError: division by zero (class/a.py:1)"),
+    ],
+)
+def test_a_file_that_does_not_load_is_blamed_and_not_the_game(bg, hand_in, files, cause):
+    hand_in(files)
+    ran = bg("analyze", "connect4", "--agent", "class/a.py")
+    assert (ran.status, ran.err) == (1, f"error: a does not load: {cause}\n")
