@@ -34,6 +34,8 @@ def main() -> None:
         raise
     finally:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        if copies := sys.modules.get("boardgames.registry.working_copies"):
+            copies.stay_in_last_copy()
     sys.exit(status)
 
 

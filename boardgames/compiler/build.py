@@ -115,7 +115,7 @@ def _placed(obstacle: Obstacle, state: object) -> Obstacle:
     if obstacle.place is None:
         with contextlib.suppress(OSError, TypeError):
             cls = type(state)
-            obstacle.place = Place(inspect.getfile(cls), inspect.getsourcelines(cls)[1])
+            obstacle.place = Place.at(inspect.getfile(cls), inspect.getsourcelines(cls)[1])
     return obstacle
 
 

@@ -19,6 +19,11 @@ def folder() -> Path:
     return Path(named) if named else platformdirs.user_cache_path("boardgames")
 
 
+def environment() -> dict[str, str]:
+    """Names the same cache from any working folder, as a relative path would not."""
+    return {"BOARDGAMES_CACHE_DIR": str(folder().absolute())}
+
+
 def _checksum(key: str, code: bytes) -> bytes:
     return hashlib.sha256(key.encode() + code).digest()
 

@@ -17,7 +17,7 @@ from typing import Any
 from boardgames.compiler import classes, questions
 from boardgames.compiler.classes import UNBOUND, is_foreign, is_foreign_code
 from boardgames.compiler.fingerprint import Fingerprint
-from boardgames.compiler.obstacle import Obstacle
+from boardgames.compiler.obstacle import Obstacle, Place
 from boardgames.compiler.set_layout import layout_of
 from boardgames.core.structure import SCALARS, instance_fields, native_base
 
@@ -107,7 +107,7 @@ class Observations(Fingerprint):
         if isinstance(value, types.CodeType):
             # Faults in compiled code are reported by file and line.
             self.write(value.co_linetable)
-            return [value.co_filename, value.co_firstlineno, *super().parts(value)]
+            return [*Place.at(value.co_filename, value.co_firstlineno), *super().parts(value)]
         if inspect.isfunction(value):
             if is_foreign_code(value) or is_compilers_own(value):
                 return [classes.module_of(value), value.__qualname__]

@@ -2,12 +2,19 @@
 
 import linecache
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Self
+
+from boardgames.core.frames import with_original_paths
 
 
 class Place(NamedTuple):
     file: str
     line: int
+
+    @classmethod
+    def at(cls, file: str, line: int) -> Self:
+        """Cached code holds places and outlives a working copy, so they name the original."""
+        return cls(with_original_paths(file), line)
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"

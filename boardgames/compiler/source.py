@@ -53,7 +53,7 @@ class SourceFile:
         rewritten = "@pytest_ar" in code.co_names
         if self._compiled is not None and not rewritten and _essence(code) not in self._compiled:
             message = "this file has changed since it was imported; start the program again"
-            raise Obstacle(message, Place(self._name, code.co_firstlineno))
+            raise Obstacle(message, Place.at(self._name, code.co_firstlineno))
         return found[0]
 
 

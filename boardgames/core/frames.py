@@ -1,5 +1,6 @@
 """Reading a stack: whose code a frame runs, and where that is."""
 
+import os
 import sys
 from pathlib import Path
 from types import FrameType
@@ -45,6 +46,13 @@ def original_path(path: Path) -> Path:
         if path.is_relative_to(copy):
             return original / path.relative_to(copy)
     return path
+
+
+def with_original_paths(text: str) -> str:
+    """For a message that may hold paths in working copies."""
+    for copy, original in COPIED_TREES.items():
+        text = text.replace(f"{copy}{os.sep}", str(original))
+    return text
 
 
 def short_path(filename: str | Path) -> Path:

@@ -43,9 +43,8 @@ class Distrusted:
         call: Callable[..., object] = getattr(self._searcher, self._method)
         progress = on_progress and (lambda found: on_progress(self._checked(found, final=False)))
         keywords = {"on_progress": progress} | ({"cancel": cancel} if cancel else {})
-        copy = catalog().working_copy_of(type(self._searcher))
         try:
-            with copy.entered() if copy else contextlib.nullcontext(), self._keeping_frame():
+            with self._keeping_frame():
                 found = call(self._state, self._limits, **keywords)
         except SystemExit:
             raise self._fault("tried to exit the program") from None

@@ -1,5 +1,6 @@
 """A computer player: a searcher, and the limits that its level sets for each move."""
 
+import contextlib
 import random
 import time
 from dataclasses import replace
@@ -71,13 +72,13 @@ class Player:
         """The line at which a plugin's search last returned."""
         name = DEFAULT_EVALUATOR if spec.evaluator is None else spec.evaluator
         evaluator = catalog().evaluator(game, name, spec.evaluator_options)
-        kind = None
+        kind = self._copy = None
         if spec.model is not None:
             from boardgames.model.files import load_model  # loads zipfile
 
             evaluator = load_model(spec.model, game)
         if spec.agent is not None:
-            _, evaluator, kind = catalog().agent(Path(spec.agent))
+            self._copy, evaluator, kind = catalog().agent(Path(spec.agent))
             if kind is not None and (spec.level or spec.algorithm):
                 raise InputError("a submission with its own search takes no level or algorithm")
         options = SearchOptions(
@@ -88,7 +89,12 @@ class Player:
             extend=None if self.level is None or self.level.careful else False,
         )
         kind = kind or self._searcher_class((evaluator or game.evaluator()) is not None)
-        self.searcher: Searcher[Any, Any] = kind(game, evaluator, options)
+        with self.in_own_folder():
+            self.searcher: Searcher[Any, Any] = kind(game, evaluator, options)
+
+    def in_own_folder(self) -> contextlib.AbstractContextManager[None]:
+        """For any use of `searcher` that may run a submission's code."""
+        return self._copy.entered() if self._copy else contextlib.nullcontext()
 
     @property
     def has_own_search(self) -> bool:
@@ -103,11 +109,13 @@ class Player:
 
     @cached_property
     def typical_lead(self) -> float:
-        return typical_lead(self.searcher)
+        with self.in_own_folder():
+            return typical_lead(self.searcher)
 
     def prepare(self) -> None:
         """Compile now instead of before the first move."""
-        self.searcher.prepare()
+        with self.in_own_folder():
+            self.searcher.prepare()
         if self.level is not None and self.level.equal_within:
             _ = self.typical_lead
 
@@ -117,7 +125,8 @@ class Player:
         self._winning = False
         self.opening_moves = _OPENING_MOVES
         self.searcher.options = replace(self.searcher.options, seed=self._seed)
-        self.searcher.reset()
+        with self.in_own_folder():
+            self.searcher.reset()
 
     def limits(
         self, state: Any, history: tuple[Any, ...] = (), seconds: float | None = None
@@ -146,10 +155,11 @@ class Player:
         searcher = self.searcher
         run = searcher.score_moves if every_move else searcher.search
         if not self.has_own_search:
-            return run(state, limits, on_progress=on_progress, cancel=cancel)
+            with self.in_own_folder():
+                return run(state, limits, on_progress=on_progress, cancel=cancel)
         method = "score_moves" if every_move else "search"
         search = Distrusted(searcher, method, state, limits, strict)
-        with watching_searcher(limits.seconds if self.watched else None):
+        with self.in_own_folder(), watching_searcher(limits.seconds if self.watched else None):
             result = search.run(on_progress, cancel)
         self.returned_at = search.returned_at
         return result
@@ -196,7 +206,8 @@ class Player:
         deadline = time.perf_counter() + spare
         if loosely:
             dice = self._dice("choice", state)
-            result = pick_loosely(state, result, self.searcher.evaluator, level, dice, deadline)
+            with self.in_own_folder():
+                result = pick_loosely(state, result, self.searcher.evaluator, level, dice, deadline)
         self._winning = result.decided and result.value > 0
         draws = (
             result.pv and Course(self.game, state.play(result.pv[0]), (*history, state)).drawn_by()

@@ -1,7 +1,9 @@
 """The games, evaluators and searchers of all installed plugins, by name."""
 
+import contextlib
 import functools
 import logging
+import os
 import shlex
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -10,6 +12,7 @@ from typing import Any, TypeVar
 
 import pluggy
 
+from boardgames.compiler import cache
 from boardgames.core.errors import InputError, quoted
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.frames import short_path
@@ -88,7 +91,8 @@ class Catalog:
         if copy is None:
             copy = WorkingCopy.make(path.resolve(), is_agent_file(path.resolve()))
             copy.remove_at_exit()
-        copy.keep_source_names()
+            os.environ.update(cache.environment())
+        copy.use_in_this_process()
         plugin = replace(file_plugin(copy.file), name=path.name)
         self._submitted[plugin.package] = plugin
         self._agents[path.resolve()] = load_agent(plugin, copy, by_order)
@@ -101,9 +105,10 @@ class Catalog:
             raise InputError(f"a player is a submission; to run its code, add {flag:.1000}")
         return found
 
-    def working_copy_of(self, searcher: type[Searcher[Any, Any]]) -> WorkingCopy | None:
-        """None for a searcher that is no submission's."""
-        return next((it.copy for it in self._agents.values() if it.searcher is searcher), None)
+    def in_folder_of(self, evaluator: object) -> contextlib.AbstractContextManager[None]:
+        """For calling an evaluator, which may be a submission's."""
+        copies = (it.copy for it in self._agents.values() if it.evaluator is evaluator)
+        return next((it.entered() for it in copies), contextlib.nullcontext())
 
     def reserve_flags(self, flags: Collection[str]) -> None:
         """Leave out the plugins that have an option with one of these flags."""

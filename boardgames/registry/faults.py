@@ -69,7 +69,8 @@ def _bad_estimate(error: BaseException) -> str | None:
         return None
     evaluate = given["evaluator"].evaluate
     try:
-        value = evaluate(given["state"], given["player"])
+        with catalog().in_folder_of(given["evaluator"]):
+            value = evaluate(given["state"], given["player"])
     except Exception:
         return None
     if isinstance(value, Real) and not math.isnan(value):

@@ -14,7 +14,7 @@ from types import ModuleType
 from typing import Any
 
 from boardgames.core.files import read_bytes
-from boardgames.core.frames import is_framework, original_path
+from boardgames.core.frames import is_framework
 from boardgames.core.game import AnyGame, Game
 from boardgames.registry import hooks
 from boardgames.registry.neighbours import importing_beside, is_beside
@@ -71,7 +71,7 @@ def _run_file(name: str, path: Path, source: bytes) -> ModuleType:
     module.__file__ = str(path)
     sys.modules[name] = module
     with importing_beside(path, module):
-        exec(compile(source, str(original_path(path)), "exec"), vars(module))
+        exec(compile(source, str(path), "exec"), vars(module))
     return module
 
 

@@ -5,7 +5,13 @@ from collections.abc import Callable
 from types import FrameType
 
 from boardgames.core.errors import EndlessCallError, InputError, RulesError
-from boardgames.core.frames import describe_place, module_of, placed, short_path
+from boardgames.core.frames import (
+    describe_place,
+    module_of,
+    placed,
+    short_path,
+    with_original_paths,
+)
 from boardgames.registry.validation import RefusalError
 
 
@@ -18,7 +24,7 @@ def describe_error(error: BaseException, owns: Callable[[str], bool]) -> str:
     """What went wrong, and the last line that ran in a module that `owns` accepts."""
     if isinstance(error, SyntaxError) and error.filename:
         return f"SyntaxError: {error.msg} ({short_path(error.filename)}:{error.lineno})"
-    text = " ".join(str(error).split())
+    text = " ".join(with_original_paths(str(error)).split())
     if not isinstance(error, RefusalError | RulesError | InputError):
         text = f"{type(error).__name__}: {text:.300}".removesuffix(": ")
     place = None if isinstance(error, EndlessCallError) else last_place(error, owns)

@@ -10,13 +10,13 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator
-from importlib import machinery
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from types import CodeType
-from typing import NamedTuple, Self
+from typing import Self
 
 from boardgames.core.errors import InputError
-from boardgames.core.frames import COPIED_TREES, original_path, short_path
+from boardgames.core.frames import COPIED_TREES, short_path
 from boardgames.registry.needed_files import needed_files
 
 _REMOVER = "import shutil, sys; sys.stdin.read(1); shutil.rmtree(sys.argv[1], ignore_errors=True)"
@@ -25,7 +25,8 @@ Listing = dict[str, tuple[int, int] | None]
 """Each file with its size and time of change, and each folder with None."""
 
 
-class WorkingCopy(NamedTuple):
+@dataclass(eq=False)
+class WorkingCopy:
     """The files keep their whole paths below `root`, so that `..` is private too."""
 
     original: Path
@@ -49,6 +50,10 @@ class WorkingCopy(NamedTuple):
     @property
     def file(self) -> Path:
         return self._place_of(self.original)
+
+    @cached_property
+    def folder(self) -> Path:
+        return self.file.parent
 
     def remove(self) -> None:
         shutil.rmtree(self.root, ignore_errors=True)
@@ -83,29 +88,29 @@ class WorkingCopy(NamedTuple):
                 (os.unlink if now[name] else os.rmdir)(name)
         return self.listing() == earlier
 
-    def keep_source_names(self) -> None:
-        """From now on, code from the copy names its original file in this process.
-
-        Messages then show paths that users know, and the compile cache is shared by all copies.
-        """
+    def use_in_this_process(self) -> None:
+        """From now on, messages name the files that users know, and not their copies."""
         COPIED_TREES[self.root] = Path(self.original.anchor)
-        if _finder_in_copy not in sys.path_hooks:
-            sys.path_hooks.insert(0, _finder_in_copy)
+        _used.append(self)
 
-    @contextlib.contextmanager
-    def entered(self) -> Iterator[None]:
-        """Makes it the working folder. Calls in several threads may overlap."""
+    def stay(self) -> None:
+        """Makes it the working folder for good."""
         with _changing_folder:
             if not _visits:
                 _users_folder[:] = [Path.cwd()]
-            os.chdir(self.file.parent)
+            _move_to(self.folder)
             _visits.append(self)
+
+    @contextlib.contextmanager
+    def entered(self) -> Iterator[None]:
+        """Makes it the working folder for a while. Calls in several threads may overlap."""
+        self.stay()
         try:
             yield
         finally:
             with _changing_folder:
                 _visits.remove(self)
-                os.chdir(_visits[-1].file.parent if _visits else _users_folder[0])
+                _move_to(_visits[-1].folder if _visits else _users_folder[0])
 
     def _place_of(self, path: Path) -> Path:
         return self.root / path.relative_to(path.anchor)
@@ -126,6 +131,7 @@ class WorkingCopy(NamedTuple):
 
 
 _changing_folder = threading.RLock()
+_used: list[WorkingCopy] = []
 _visits: list[WorkingCopy] = []
 _users_folder: list[Path] = []
 
@@ -140,20 +146,13 @@ def in_users_folder() -> Iterator[None]:
         yield
 
 
-class _LoaderInCopy(machinery.SourceFileLoader):
-    def get_code(self, fullname: str) -> CodeType:
-        original = original_path(Path(self.path))
-        name = original if original.is_file() else self.path  # the submission may have written it
-        return compile(self.get_data(self.path), str(name), "exec", dont_inherit=True)
+def stay_in_last_copy() -> None:
+    """For the end of a process, when a submission's `atexit` handlers and threads may write."""
+    if _used:
+        with contextlib.suppress(OSError):
+            _used[-1].stay()
 
 
-def _finder_in_copy(folder: str) -> machinery.FileFinder:
-    path = Path(os.path.abspath(folder))  # noqa: PTH100, which also takes out `..`
-    if original_path(path) == path or not path.is_dir():
-        raise ImportError("not a folder of a working copy")
-    return machinery.FileFinder(
-        str(path),
-        (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES),
-        (_LoaderInCopy, machinery.SOURCE_SUFFIXES),
-        (machinery.SourcelessFileLoader, machinery.BYTECODE_SUFFIXES),
-    )
+def _move_to(folder: Path) -> None:
+    os.chdir(folder)
+    os.environ["PWD"] = str(folder)

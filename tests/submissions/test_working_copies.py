@@ -17,13 +17,22 @@ from students import CENTRE, LEFTMOST, choosing
 
 MATCH = ("match", "connect4", "--games", 2, "--seed", 1, "--jobs", 1, "--json")
 FIRST = "return next(iter(state.moves()))"
-LOGGER = choosing(
-    "import late",
-    "for folder in (Path(), HERE, HERE.parent, Path('logs')):",
-    "    print(state, file=open(folder / 'debug.txt', 'a'), flush=True)",
-    FIRST,
-    above="\nfrom pathlib import Path\nHERE = Path(__file__).parent\nopen('loaded', 'w').close()",
-)
+PLACES = """
+import atexit, inspect, os
+from pathlib import Path
+HERE = Path(__file__).parent
+CODE = Path(inspect.getfile(inspect.currentframe())).parent
+open('loaded', 'w').close()
+
+def log():
+    import late
+    for folder in ('.', HERE, HERE.parent, 'logs', CODE, late.CODE, os.environ['PWD']):
+        open(Path(folder, 'debug.txt'), 'a').close()
+    atexit.register(open, 'last.txt', 'w')
+"""
+LATE = "import os\nCODE = os.path.dirname((lambda: 0).__code__.co_filename)"
+LOGGER = choosing("log()", FIRST, above=PLACES)
+EVALUATOR = PLACES + "def evaluate(state, player):\n    log()\n    return 0\n"
 
 
 def contents(folder):
@@ -32,7 +41,7 @@ def contents(folder):
 
 @pytest.fixture
 def logger(hand_in):
-    folder = hand_in({"logger/agent.py": LOGGER, "logger/late.py": "", "flat.py": LEFTMOST})
+    folder = hand_in({"logger/agent.py": LOGGER, "logger/late.py": LATE, "flat.py": LEFTMOST})
     (folder / "logger" / "logs").mkdir()
     return folder
 
@@ -70,16 +79,26 @@ def test_a_matchs_own_files_are_no_change_of_the_submission_beside_them(bg, hand
 
 
 @pytest.mark.parametrize(
-    "command",
-    ["analyze connect4 --agent", "play connect4 --opponent", "check connect4 --games 2 --agent"],
+    ("command", "text"),
+    [
+        ("analyze connect4 --agent", LOGGER),
+        ("play connect4 --opponent", LOGGER),
+        ("check connect4 --games 2 --agent", LOGGER),
+        ("analyze connect4 --depth 1 --agent", EVALUATOR),
+        ("analyze connect4 --depth 1 --tree - --agent", EVALUATOR),
+        ("play connect4 --level easy --agent", EVALUATOR),
+        ("bench connect4 --depth 1 --agent", EVALUATOR),
+    ],
+    ids=lambda it: {LOGGER: "choose_move", EVALUATOR: "evaluate"}.get(it, it),
 )
-def test_no_command_writes_into_the_folder_or_leaves_its_copy(logger, tmp_path, command):
+def test_no_command_writes_into_the_folder_or_leaves_its_copy(logger, tmp_path, command, text):
+    (logger / "logger" / "agent.py").write_text(text)
     before, temporary = contents(logger), tmp_path / "temporary"
     temporary.mkdir()
     ran = subprocess.run(
         [sys.executable, "-P", "-m", "boardgames", *command.split(), "logger/agent.py"],
         cwd=logger,
-        env=os.environ | {"TMPDIR": str(temporary)},
+        env=os.environ | {"TMPDIR": str(temporary), "PWD": str(logger)},
         input="4\n",
         capture_output=True,
         text=True,

@@ -22,7 +22,7 @@ from boardgames.arena.isolation.messages import Ask, Failed, Loaded, Moved, Paus
 from boardgames.compiler import kernel
 from boardgames.core.course import Course
 from boardgames.core.errors import EndlessCallError, RulesError, SearcherError
-from boardgames.core.frames import is_framework, module_of, original_path
+from boardgames.core.frames import is_framework, module_of, original_path, with_original_paths
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import DEFAULT_SECONDS
 from boardgames.play.players import Player, PlayerSpec
@@ -45,8 +45,7 @@ class _Obstacles(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         reason = record.getMessage().partition("runs interpreted: ")[2]
-        for folder in (Path.cwd(), original_path(Path.cwd())):
-            reason = reason.removeprefix(f"{folder}{os.sep}")
+        reason = reason.removeprefix(f"{original_path(Path.cwd())}{os.sep}")
         self.first = self.first or reason or None
 
 
@@ -68,7 +67,7 @@ class Contestant:
         self._watch = Stopwatch(own_process=True)
         try:
             if copy is not None:
-                os.chdir(copy.file.parent)
+                copy.stay()
                 sys.argv, self._owns = [copy.file.name], partial(_lies_in, copy.root)
                 # Dice are averaged over and levels allow a margin, so both need the true values.
                 by_order = spec.level is None and not shows_chance(self._game)
@@ -151,7 +150,7 @@ def _print_traceback(error: BaseException) -> None:
         *lines,
         *traceback.format_exception_only(error),
     ]
-    sys.stderr.write("".join(lines))
+    sys.stderr.write(with_original_paths("".join(lines)))
 
 
 def _seed(seed: int) -> None:

@@ -86,15 +86,13 @@ class Hosts:
         self._kept: dict[Entrant, Host] = {}
         self._copies = Path(tempfile.mkdtemp(prefix="boardgames-"))
         self._copying = threading.Lock()
-        # A relative path would lead elsewhere from a working copy.
-        cache_folder = {"BOARDGAMES_CACHE_DIR": str(cache.folder().absolute())}
         ours, theirs = Pipe()
         with theirs:
             self._popen = subprocess.Popen(
                 [sys.executable, "-P", "-B", "-c", _SERVER, str(theirs.fileno()), self._copies],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
-                env=os.environ | _ENVIRONMENT | cache_folder,
+                env=os.environ | _ENVIRONMENT | cache.environment(),
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
             )
@@ -121,9 +119,7 @@ class Hosts:
             copy = self._copy_of(entrant, Path(spec.agent)) if spec.agent else None
         except (UndeliveredError, TooLargeToCopyError) as error:
             raise NotLoadedError(str(error), "") from None
-        folder = (
-            Path(spec.agent).parent if spec.agent else _folder_of_searcher(spec.algorithm or "")
-        )
+        folder = copy.folder if copy else _folder_of_searcher(spec.algorithm or "")
         process = self._root.fork(output := Output())
         try:
             answer = process.ask(Load(spec, copy), LOAD_SECONDS, most_bytes(entrant))

@@ -81,7 +81,10 @@ def analyze(
             _log.info("%s", line)
     samples = player.lacks_estimates and not (search.algorithm or tree or limits.depth == 0)
     if tree is not None:
-        drawn = search_tree(searcher, state, limits, every_move=every_move, on_progress=on_progress)
+        with player.in_own_folder():
+            drawn = search_tree(
+                searcher, state, limits, every_move=every_move, on_progress=on_progress
+            )
         _write_tree(drawn, tree)
         result = drawn.result
     else:

@@ -77,7 +77,8 @@ def bench(
     try:
         for player in players:
             limits = player.limits(state, course.history)
-            deepest = time_depths(player.searcher, state, limits, add_row)
+            with player.in_own_folder():
+                deepest = time_depths(player.searcher, state, limits, add_row)
             _log.info("%s %s", player.searcher.name, _ending(deepest, limits))
     finally:  # Ctrl-C keeps what was measured
         if timings:

@@ -19,7 +19,7 @@ class Where(NamedTuple):
 
     @property
     def place(self) -> Place:
-        return Place(self.code.host.__code__.co_filename, self.line)
+        return Place.at(self.code.host.__code__.co_filename, self.line)
 
 
 class Routine(NamedTuple):
