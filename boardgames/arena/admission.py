@@ -3,14 +3,17 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from boardgames.arena.entrants import Entrant
 from boardgames.arena.executors import Lost, Workers
+from boardgames.arena.parcels import Reads
 from boardgames.arena.player_logs import PlayerLogs
 from boardgames.core.game import AnyGame
 from boardgames.core.options import option_values
 from boardgames.registry.catalog import catalog
+from boardgames.registry.needed_files import describe_left_out
 from boardgames.search.vetting import vet
 
 _log = logging.getLogger(__name__)
@@ -25,6 +28,10 @@ class Trial(NamedTuple):
     obstacle: str | None = None
     """Why its evaluator does not compile."""
     prints: str = ""
+    reads: Reads | None = None
+    """While it loaded."""
+    left_out: Sequence[Path] = ()
+    """Of its working copy."""
 
 
 @dataclass(frozen=True)
@@ -43,9 +50,14 @@ class Admission:
             try:
                 host = hosts.take(self.entrant)
             except NotLoadedError as error:
-                return Trial(str(error)[:_MAX_PROBLEM], prints=error.prints)
+                return Trial(
+                    str(error)[:_MAX_PROBLEM], prints=error.prints, left_out=error.left_out
+                )
+            reads, left_out = host.reads(), host.copy.left_out if host.copy else ()
             host.end()  # one that has not had to compile takes a third of the memory
-        return Trial(None, host.loaded.own_search, host.loaded.obstacle, host.prints)
+        return Trial(
+            None, host.loaded.own_search, host.loaded.obstacle, host.prints, reads, left_out
+        )
 
 
 def try_loading(
@@ -61,6 +73,9 @@ def try_loading(
 
 
 def report_trials(trials: Mapping[str, Trial], logs: PlayerLogs) -> None:
+    if names := [name for name, trial in trials.items() if trial.left_out]:
+        paths = (path for trial in trials.values() for path in trial.left_out)
+        _log.warning("%s", describe_left_out(names, paths))
     for name, trial in trials.items():
         logs.write(name, "loading", trial.prints, trial.problem and f"not loaded: {trial.problem}")
         if trial.problem is not None:

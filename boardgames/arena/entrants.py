@@ -151,7 +151,7 @@ def _submitted(entrant: Entrant, submission: Submission, outputs: Sequence[Path]
     try:
         if submission.problem is None:
             parcel = Parcel.of(submission.file, submission.own_folder, outputs=outputs)
-            return entrant._replace(parcel=parcel)
+            return entrant._replace(parcel=parcel.with_data())
     except InputError as error:
         return entrant._replace(problem=str(error))
     return entrant._replace(problem=submission.problem)

@@ -1,5 +1,6 @@
 """A match, round robin or gauntlet: which games are due, and what becomes of their results."""
 
+import functools
 import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,8 +10,9 @@ from typing import Any
 from boardgames.arena.clocks import GameClock
 from boardgames.arena.entrants import Entrant
 from boardgames.arena.executors import Lost, Workers
-from boardgames.arena.match_file import MatchGame, Timing
+from boardgames.arena.match_file import MatchGame, Submitted, Timing
 from boardgames.arena.openings import Openings
+from boardgames.arena.parcels import Reads, short_hash
 from boardgames.arena.player_logs import PlayerLogs
 from boardgames.arena.ratings import MIN_SPRT_OPENINGS, Sprt
 from boardgames.arena.referee import Fixture, GameId, Played
@@ -20,6 +22,7 @@ from boardgames.core.errors import InputError, RulesError, quoted
 from boardgames.core.game import AnyGame, describe_game
 from boardgames.core.options import option_values
 from boardgames.registry.catalog import catalog
+from boardgames.registry.sources import listed
 from boardgames.search.rules_fingerprint import Rules
 
 _log = logging.getLogger(__name__)
@@ -71,6 +74,9 @@ class Match:
         """How many games may yet be played."""
         self.kept: list[MatchGame] | None = None
         """If this is a list, it gets every game that counts."""
+        self.reads_to_load: dict[str, Reads] = {}
+        """By player: what it read as it was admitted."""
+        self._hash_now = functools.cache(short_hash)
         self._series = {(it.a, it.b): it.series for it in pairings}
         self._openings = Openings(game, seed, opening_plies)
         self._told_of_few_openings = False
@@ -82,7 +88,7 @@ class Match:
         known = False
         for game in games:
             self._check_terms(game)
-            stale = self._stale_players(game)
+            stale = [it.name for it in game.submissions if self._is_stale(it, game)]
             known |= any(it.name in self.entrants for it in game.submissions)
             outdated.update(stale)
             if not stale:
@@ -91,6 +97,7 @@ class Match:
         self._check_rules(games)
         if outdated and not known:
             raise InputError(f"it has the submission {quoted(next(iter(outdated)))}")
+        self._tell_of_unrecorded_files(games)
         for name, count in outdated.items():
             if name not in self.entrants:
                 _log.warning("%s is not playing, so its %d earlier games do not count", name, count)
@@ -147,6 +154,14 @@ class Match:
         return replace(fixture, dead=True)
 
     def _written(self, fixture: Fixture, played: Played) -> MatchGame:
+        def terms(entrant: Entrant) -> dict[str, Any]:
+            # A game may end before a player is asked to move.
+            reads = {
+                **self.reads_to_load.get(entrant.name, {}),
+                **played.reads.get(entrant.name, {}),
+            }
+            return _terms(entrant) | ({"reads": reads} if reads else {})
+
         return MatchGame(
             fixture.id,
             self.seed,
@@ -154,7 +169,7 @@ class Match:
             played.winner,
             replace(played.record, plugin_files=tuple(map(str, catalog().plugin_files))),
             Timing(self.clock, played.seconds, played.overruns) if self._timed else None,
-            (_terms(fixture.seats[0]), _terms(fixture.seats[1])),
+            (terms(fixture.seats[0]), terms(fixture.seats[1])),
             self._rules.label if self._rules else None,
         )
 
@@ -208,14 +223,31 @@ class Match:
                 MIN_SPRT_OPENINGS,
             )
 
-    def _stale_players(self, game: MatchGame) -> list[str]:
-        """The game's submissions that have changed since, or left."""
-        now = (self.entrants.get(it.name) for it in game.submissions)
-        return [
-            then.name
-            for then, entrant in zip(game.submissions, now, strict=True)
-            if entrant is None or _terms(entrant).get("source") != then.source
-        ]
+    def _tell_of_unrecorded_files(self, games: Sequence[MatchGame]) -> None:
+        old = (it for game in games if game.rules is None for it in game.submissions)
+        for name, source in dict.fromkeys(it[:2] for it in old if isinstance(it.source, str)):
+            parcel = self.entrants[name].parcel if name in self.entrants else None
+            if parcel is None or parcel.first_fingerprint != source:
+                continue
+            if files := [*(parcel.data or ()), *self.reads_to_load.get(name, ())]:
+                _log.warning(
+                    "%s's games from an older version count even if %s has changed; "
+                    "to play them again, add a comment to %s",
+                    *(name, listed(files), parcel.file.name),
+                )
+
+    def _is_stale(self, then: Submitted, game: MatchGame) -> bool:
+        """Whether the game's submission has changed since, or left."""
+        if (entrant := self.entrants.get(then.name)) is None or (parcel := entrant.parcel) is None:
+            return True
+        if game.rules is None:  # version 1 recorded less
+            return then.source != parcel.first_fingerprint
+        folder = parcel.file.resolve().parent
+        return (
+            then.source != parcel.fingerprint
+            or any(self._hash_now(folder / name) != known for name, known in then.reads.items())
+            or any(name not in then.reads for name in self.reads_to_load.get(then.name, ()))
+        )
 
     def _check_terms(self, game: MatchGame) -> None:
         record = game.record
@@ -250,7 +282,8 @@ class Match:
             then, now = {**(seat.ai or {}), **terms}, {**entrant.spec.to_dict(), **_terms(entrant)}
             if game.rules is not None and then.get("code") != now.get("code"):
                 raise InputError(f"the code of {entrant.name} has changed since it was written")
-            for setting in sorted({*then, *now} - {"agent", "model", "code"}):  # a folder may move
+            # A folder may move, and the code and the files have been compared already.
+            for setting in sorted({*then, *now} - {"agent", "model", "code", "source", "reads"}):
                 if then.get(setting) != now.get(setting):
                     was, wanted = (it.get(setting, "unset") for it in (then, now))
                     raise InputError(f"there, {entrant.name} has {setting} {was}, not {wanted}")

@@ -50,7 +50,8 @@ class Timing(NamedTuple):
 class Submitted(NamedTuple):
     name: str
     source: object
-    """The fingerprint of its code."""
+    """The fingerprint of its parcel."""
+    reads: Mapping[str, object]
 
 
 class MatchGame(NamedTuple):
@@ -72,7 +73,11 @@ class MatchGame(NamedTuple):
     @property
     def submissions(self) -> list[Submitted]:
         seats = zip(self.record.players, self.terms, strict=True)
-        return [Submitted(seat.name, terms["source"]) for seat, terms in seats if "source" in terms]
+        return [
+            Submitted(seat.name, terms["source"], terms.get("reads", {}))
+            for seat, terms in seats
+            if "source" in terms
+        ]
 
     def to_dict(self) -> dict[str, Any]:
         place: dict[str, Any] = {
@@ -106,7 +111,9 @@ class MatchGame(NamedTuple):
             } as place if number >= 1:
                 timing = Timing.from_dict(place["timing"]) if "timing" in place else None
                 match place.get("terms", [{}, {}]):
-                    case [dict(first), dict(second)]:
+                    case [dict(first), dict(second)] if all(
+                        isinstance(it.get("reads", {}), dict) for it in (first, second)
+                    ):
                         game = GameId(a, b, number)
                         rules = None if version == 1 else str(place.get("rules"))
                         terms = first, second

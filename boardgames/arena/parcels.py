@@ -1,7 +1,9 @@
 """A user's files as workers need them: used where they lie, and sent where they do not."""
 
+import contextlib
 import functools
 import hashlib
+import itertools
 import logging
 import os
 import platform
@@ -15,11 +17,21 @@ from boardgames.arena.worker_process import at_worker_exit
 from boardgames.core.errors import InputError
 from boardgames.core.files import read_bytes
 from boardgames.core.frames import short_path
-from boardgames.registry.sources import files_under, folders_under, named_files, with_imports
+from boardgames.registry.needed_files import data_files, needed_files
+from boardgames.registry.sources import (
+    files_under,
+    folders_under,
+    listed,
+    named_files,
+    with_imports,
+)
+from boardgames.registry.working_copies import WorkingCopy
 
 _log = logging.getLogger(__name__)
 
 MAX_PARCEL_BYTES = 64 << 20
+_UNKNOWN = "unknown"
+"""In place of the hash of a file that has changed since it was copied, so that none fits."""
 
 Contents = Mapping[str, bytes] | str
 """By path from the parcel's folder, where a folder's ends in `/`; or why they cannot be sent."""
@@ -31,10 +43,14 @@ class Parcel(NamedTuple):
     """The file and the neighbours that it imports, by path from its folder, each with its hash."""
     whole_folder: bool
     fingerprint: str
-    """Of all that would be sent."""
+    """Of all its files."""
     outputs: tuple[Path, ...]
     """What the match itself writes, which is no part of the parcel wherever it lies."""
     machine: str
+    data: tuple[str, ...] | None = None
+    """A submission's `data_files`, by path from its folder. None for other parcels."""
+    first_fingerprint: str = ""
+    """Without `data`, as version 1 of the match file has it."""
 
     @classmethod
     def of(
@@ -47,7 +63,14 @@ class Parcel(NamedTuple):
         paths = {it for it in (*with_imports(file), *more) if it.is_relative_to(file.parent)}
         sources = tuple(sorted((it.relative_to(file.parent).as_posix(), _hash(it)) for it in paths))
         parcel = cls(file, sources, whole_folder, "", tuple(map(_real, outputs)), platform.node())
-        return parcel._replace(fingerprint=parcel._fingerprint_here())
+        fingerprint = parcel._fingerprint_here()
+        return parcel._replace(fingerprint=fingerprint, first_fingerprint=fingerprint)
+
+    def with_data(self) -> Self:
+        """For a submission, whose games also depend on files whose names it computes."""
+        names = {_name(it, self.file) for it in data_files(self.file) if self._counts(it)}
+        parcel = self._replace(data=tuple(sorted(names - self.files().keys())))
+        return parcel._replace(fingerprint=parcel._fingerprint_here()) if parcel.data else parcel
 
     def is_in_place(self) -> bool:
         try:
@@ -60,7 +83,7 @@ class Parcel(NamedTuple):
     def contents(self) -> Contents:
         """As they are now: someone may have changed them, which must not end the match."""
         try:
-            files = self._files()
+            files = {name: it for name, it in self.files().items() if not name.startswith("../")}
             if sum(it.stat().st_size for it in files.values()) > MAX_PARCEL_BYTES:
                 return (
                     f"its files are over {MAX_PARCEL_BYTES >> 20} MB, too large to send to a worker"
@@ -68,6 +91,8 @@ class Parcel(NamedTuple):
             found = {name: read_bytes(path, MAX_PARCEL_BYTES) for name, path in files.items()}
             for folder in folders_under(self.file.parent) if self.whole_folder else ():
                 found[f"{folder.relative_to(self.file.parent).as_posix()}/"] = b""
+            if self.data is not None:
+                _warn_of_unsent(self, frozenset(files.values()))
         except (InputError, OSError) as error:
             return str(error)
         if not self.is_in_place():
@@ -75,20 +100,70 @@ class Parcel(NamedTuple):
         return found
 
     def _fingerprint_here(self) -> str:
-        hashes = [(name, _hash(path)) for name, path in self._files().items()]
+        hashes = [(name, _hash(path)) for name, path in self.files().items()]
         return hashlib.sha256(repr(hashes).encode()).hexdigest()[:16]
 
-    def _files(self) -> dict[str, Path]:
+    def files(self) -> dict[str, Path]:
         folder = self.file.parent
         paths = [folder / name for name, _ in self.sources]
         others = files_under(folder) if self.whole_folder else named_files(paths, folder)
-        paths += (it for it in others if it.suffix != ".log" and _real(it) not in self.outputs)
-        return {it.relative_to(folder).as_posix(): it for it in sorted(paths)}
+        paths += (it for it in others if self._counts(it))
+        paths += (Path(os.path.normpath(folder / it)) for it in self.data or ())
+        return {_name(it, self.file): it for it in sorted(paths)}
+
+    def _counts(self, path: Path) -> bool:
+        return path.suffix != ".log" and _real(path) not in self.outputs
+
+
+Reads = Mapping[str, str]
+"""A hash of each file that a submission has read beyond its parcel, by path from its folder."""
+
+
+class ReadingList:
+    """What a submission has read in one working copy. No look at its text could tell it all."""
+
+    def __init__(self, parcel: Parcel, copy: WorkingCopy) -> None:
+        self._copy = copy
+        self._reads: dict[str, str] = {}
+        self._known = {copy.original}
+        with contextlib.suppress(InputError):
+            self._known |= {*parcel.files().values()}
+
+    def so_far(self) -> Reads:
+        for path in self._copy.files_read():
+            if path not in self._known and path.suffix != ".log":
+                self._known.add(path)
+                found = short_hash(path) if self._copy.is_current(path) else ""
+                self._reads[_name(path, self._copy.original)] = found or _UNKNOWN
+        return dict(sorted(self._reads.items()))
+
+
+def short_hash(path: Path) -> str:
+    """As `Reads` has it; empty for a file that cannot be read."""
+    with contextlib.suppress(InputError):
+        if os.path.isfile(path):  # noqa: PTH113, which never raises
+            return _hash(path)[:16]
+    return ""
+
+
+def _name(path: Path, beside: Path) -> str:
+    return Path(os.path.relpath(path, beside.parent)).as_posix()
 
 
 @functools.cache
 def _warn_of_change(file: Path) -> None:
     _log.warning("%s or a file that it imports has changed during the match", short_path(file))
+
+
+@functools.cache
+def _warn_of_unsent(parcel: Parcel, sent: frozenset[Path]) -> None:
+    nearby = itertools.chain(*needed_files(parcel.file, parcel.whole_folder, parcel.outputs))
+    unsent = [it for it in nearby if it not in sent and it.suffix != ".log" and it.is_file()]
+    if unsent:
+        _log.warning(
+            "a worker is sent %s with only its own files, and not with %s",
+            *(short_path(parcel.file), listed([str(short_path(it)) for it in unsent])),
+        )
 
 
 class MissingParcelError(Exception):

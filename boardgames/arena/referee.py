@@ -11,6 +11,7 @@ from boardgames.arena.clocks import GameClock
 from boardgames.arena.entrants import Entrant
 from boardgames.arena.isolation.messages import Failed
 from boardgames.arena.openings import random_opening
+from boardgames.arena.parcels import Reads
 from boardgames.arena.residents import Resident
 from boardgames.core.course import Course
 from boardgames.core.errors import InputError, RulesError
@@ -90,6 +91,7 @@ class Played(NamedTuple):
     interpreted: frozenset[str]
     """The players that searched as plain Python although they were to be compiled."""
     prints: Mapping[str, str]
+    reads: Mapping[str, Reads]
 
 
 class _Referee:
@@ -104,6 +106,7 @@ class _Referee:
         self.players: dict[int, Resident | Contact] = {}
         self.interpreted: set[str] = set()
         self.prints: dict[str, str] = {}
+        self.reads: dict[str, Reads] = {}
 
     @property
     def state(self) -> Any:
@@ -144,6 +147,7 @@ class _Referee:
             (overruns.get(0, 0), overruns.get(1, 0)),
             frozenset(self.interpreted),
             self.prints,
+            self.reads,
         )
 
     def _make(self, move: Any) -> None:
@@ -188,13 +192,16 @@ class _Referee:
                     contact = Contact(self._hosts, entrant, fixture.clock, seed)
                 except NotLoadedError as error:
                     return Failed(f"did not load: {error}")
-                self.stack.callback(lambda: self.prints.update({entrant.name: contact.close()}))
+                self.stack.callback(self._dismiss, entrant.name, contact)
                 self.players[seat] = contact
             else:
                 self.players[seat] = Resident(self.game, entrant, fixture.clock, seed)
             for seconds in self.seconds[seat]:
                 self.players[seat].charge(seconds)
         return self.players[seat]
+
+    def _dismiss(self, name: str, contact: "Contact") -> None:
+        self.prints[name], self.reads[name] = contact.close()
 
     @cached_property
     def _hosts(self) -> "Hosts":

@@ -172,6 +172,7 @@ class Tournament:
             on_cluster=plan.scheduler is not None,
         )
         self.match.kept = [] if plan.keep_games else None
+        self.match.reads_to_load = {name: it.reads for name, it in trials.items() if it.reads}
         for name, conduct in self.match.conduct.items():
             conduct.interpreted = name in trials and trials[name].obstacle is not None
         try:

@@ -20,6 +20,7 @@ from boardgames.cli.output import print_row
 from boardgames.core.errors import InputError, printable
 from boardgames.core.game import AnyGame
 from boardgames.play.player_spec import PlayerSpec
+from boardgames.registry.needed_files import describe_left_out
 
 _ENGINE_SECONDS = 0.05
 """Our engine keeps to any time limit, so a short one tries more games."""
@@ -59,6 +60,8 @@ def check_agents(
 
 
 def _report_loading(entrant: Entrant, trial: Trial) -> str | None:
+    if trial.left_out:
+        print_row("note", "files", describe_left_out([entrant.name], trial.left_out))
     if trial.problem is not None:
         print_row("FAIL", "loads", trial.problem, *_last_prints(trial.prints))
         return "would be left out of a match"

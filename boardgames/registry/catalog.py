@@ -20,7 +20,8 @@ from boardgames.core.game import AnyGame, Game
 from boardgames.core.options import with_options
 from boardgames.core.searcher import Searcher
 from boardgames.registry import builtin, hooks
-from boardgames.registry.agents import Agent, is_agent_file, load_agent
+from boardgames.registry.agents import Agent, is_agent_file, load_agent, submission_name
+from boardgames.registry.needed_files import describe_left_out
 from boardgames.registry.plugin import (
     Plugin,
     file_plugin,
@@ -91,6 +92,8 @@ class Catalog:
         if copy is None:
             copy = WorkingCopy.make(path.resolve(), is_agent_file(path.resolve()))
             copy.remove_at_exit()
+            if copy.left_out:
+                _log.warning("%s", describe_left_out([submission_name(path)], copy.left_out))
             os.environ.update(cache.environment())
         copy.use_in_this_process()
         plugin = replace(file_plugin(copy.file), name=path.name)

@@ -15,15 +15,15 @@ from boardgames.registry.sources import (
     MAX_FOLDER_FILES,
     files_under,
     is_clutter,
+    listed,
     named_files,
-    syntax_of,
+    statements_of,
     with_imports,
 )
 
 _log = logging.getLogger(__name__)
 
 _MAX_NAME_LENGTH = 190
-_NAMES_LISTED = 8
 
 
 class Submission(NamedTuple):
@@ -63,7 +63,7 @@ def find_submission(path: Path) -> Submission:
     """For where one player is wanted."""
     found = find_submissions(path)
     if len(found) > 1:
-        names = _listed([it.name for it in found])
+        names = listed([it.name for it in found])
         raise InputError(f"{path} holds {len(found)} submissions; name one of {names}")
     if found[0].problem:
         raise InputError(f"{found[0].name}: {found[0].problem}")
@@ -102,7 +102,7 @@ def _in_folder(folder: Path) -> list[Submission]:
             return [_of_file(own)]
         _log.warning(
             "%s is read as a class, since it holds %s beside %s; to play that alone, name the file",
-            *(folder.name, _listed([it.name for it in others]), own.name),
+            *(folder.name, listed([it.name for it in others]), own.name),
         )
         found = [it._replace(own_folder=False) if it.file == own else it for it in found]
     for names, finding in (
@@ -111,7 +111,7 @@ def _in_folder(folder: Path) -> list[Submission]:
         (strays, "left out, as no .py file or folder"),
     ):
         if names and found:
-            _log.warning("in %s, these are %s: %s", folder.name, finding, _listed(names))
+            _log.warning("in %s, these are %s: %s", folder.name, finding, listed(names))
     return found
 
 
@@ -136,7 +136,7 @@ def _of_student(folder: Path) -> Submission:
         choices = [it for it in choices if it not in imported]
     if len(choices) == 1:
         return Submission(folder.name, choices[0], own_folder=True)
-    names = _listed([it.relative_to(folder).as_posix() for it in choices])
+    names = listed([it.relative_to(folder).as_posix() for it in choices])
     problem = f"it could be any of {names}" if choices else f"its folder has no {AGENT_FILE}"
     return Submission(folder.name, folder, problem=problem)
 
@@ -151,7 +151,7 @@ def _offers_player(file: Path) -> bool:
 
 def _top_names(file: Path) -> Iterator[str]:
     """The functions that the file defines or imports, and what else it imports by name."""
-    for node in getattr(next(iter(syntax_of(file)), None), "body", ()):
+    for node in statements_of(file):
         if isinstance(node, ast.FunctionDef):
             yield node.name
         elif isinstance(node, ast.ImportFrom):
@@ -164,8 +164,3 @@ def _printable(name: str) -> str:
     """macOS stores accents apart from their letters, and any system allows control characters."""
     name = unicodedata.normalize("NFC", name)[:_MAX_NAME_LENGTH]
     return "".join(char if char.isprintable() else "?" for char in name)
-
-
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _NAMES_LISTED} more" if len(names) > _NAMES_LISTED else ""
-    return ", ".join(names[:_NAMES_LISTED]) + more

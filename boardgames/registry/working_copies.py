@@ -9,8 +9,9 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
-from dataclasses import dataclass
+import time
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -31,16 +32,32 @@ class WorkingCopy:
 
     original: Path
     root: Path
+    left_out: Sequence[Path]
+    """What the caps kept out of it."""
+    _likely: Collection[Path]
+    _copied: dict[Path, int] = field(default_factory=dict)
+    """The original of each file, with its time of change."""
+    _unread_time: int = field(default_factory=lambda: int(time.time()) - 60)
+    """Is given to each copy as its time of access. Most systems note a read only if that time
+    lies before the file's last change."""
 
     @classmethod
-    def make(cls, original: Path, own_folder: bool, inside: Path | None = None) -> Self:
-        """In a new temporary folder. Raises an `InputError`."""
+    def make(
+        cls,
+        original: Path,
+        own_folder: bool,
+        inside: Path | None = None,
+        outputs: Collection[Path] = (),
+    ) -> Self:
+        """In a new temporary folder, and without `outputs`. Raises an `InputError`."""
+        likely, spare, left_out = needed_files(original, own_folder, outputs)
         try:
-            copy = cls(original, Path(tempfile.mkdtemp(prefix="boardgames-", dir=inside)).resolve())
+            root = Path(tempfile.mkdtemp(prefix="boardgames-", dir=inside)).resolve()
         except OSError as error:
             raise InputError(f"cannot make a temporary folder: {error.strerror}") from None
+        copy = cls(original, root, left_out, set(likely))
         try:
-            for path in needed_files(original, own_folder):
+            for path in (*likely, *spare):
                 copy._add(path)
         except BaseException:
             copy.remove()
@@ -88,6 +105,22 @@ class WorkingCopy:
                 (os.unlink if now[name] else os.rmdir)(name)
         return self.listing() == earlier
 
+    def files_read(self) -> list[Path]:
+        """The originals of the files that it has read, once it is loaded, by whatever means.
+
+        On a file system that does not note reads, those that its text points to.
+        """
+        if not self._was_read(str(self.file)):
+            return [it for it in self._copied if it in self._likely]
+        return [it for it, place in self._places.items() if self._was_read(place)]
+
+    def is_current(self, original: Path) -> bool:
+        """Whether that file has not been changed since it was copied."""
+        try:
+            return original.stat().st_mtime_ns == self._copied[original]
+        except OSError:
+            return False
+
     def use_in_this_process(self) -> None:
         """From now on, messages name the files that users know, and not their copies."""
         COPIED_TREES[self.root] = Path(self.original.anchor)
@@ -112,6 +145,16 @@ class WorkingCopy:
                 _visits.remove(self)
                 _move_to(_visits[-1].folder if _visits else _users_folder[0])
 
+    @cached_property
+    def _places(self) -> dict[Path, str]:
+        return {it: str(self._place_of(it)) for it in self._copied}
+
+    def _was_read(self, place: str) -> bool:
+        try:
+            return os.stat(place).st_atime != self._unread_time  # noqa: PTH116, for speed
+        except OSError:  # it may have read the file before it removed it
+            return True
+
     def _place_of(self, path: Path) -> Path:
         return self.root / path.relative_to(path.anchor)
 
@@ -120,8 +163,11 @@ class WorkingCopy:
         try:
             (place if path.is_dir() else place.parent).mkdir(parents=True, exist_ok=True)
             if path.is_file() and os.access(path, os.R_OK):
+                status = path.stat()
                 shutil.copyfile(path, place)
-                place.chmod(path.stat().st_mode & 0o777 | stat.S_IRUSR | stat.S_IWUSR)
+                place.chmod(status.st_mode & 0o777 | stat.S_IRUSR | stat.S_IWUSR)
+                os.utime(place, (self._unread_time, time.time()))
+                self._copied[path] = status.st_mtime_ns
         except FileNotFoundError:  # it has gone since it was listed
             pass
         except OSError as error:

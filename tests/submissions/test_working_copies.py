@@ -1,5 +1,6 @@
 """A submission runs in a private copy of its files."""
 
+import hashlib
 import json
 import os
 import subprocess
@@ -177,11 +178,12 @@ def test_the_users_paths_lead_to_the_users_folder_while_a_submission_thinks(hand
 def test_a_copy_is_capped_and_follows_no_link_in_a_circle(hand_in, monkeypatch):
     monkeypatch.setattr(needed_files, "MAX_SPARE_BYTES", 10)
     monkeypatch.setattr(needed_files, "MAX_COPY_BYTES", 100)
-    folder = hand_in({"a.py": "'named'", "named": "x" * 50, "small": "x", "large": "x" * 11})
+    folder = hand_in({"a.py": "open('named')", "named": "x" * 50, "small": "x", "large": "x" * 11})
     (folder / "up").symlink_to(folder.parent)
 
     def copied(own_folder):
-        return {it.name for it in needed_files.needed_files(folder / "a.py", own_folder)} - {"up"}
+        likely, spare, _ = needed_files.needed_files(folder / "a.py", own_folder)
+        return {it.name for it in (*likely, *spare)}
 
     assert copied(own_folder=False) == {"a.py", "named", "small"}
     assert copied(own_folder=True) == {"a.py", "named", "small", "large"}
@@ -190,9 +192,97 @@ def test_a_copy_is_capped_and_follows_no_link_in_a_circle(hand_in, monkeypatch):
         copied(own_folder=True)
 
 
+def reading(expression, at_load=False):
+    """A submission that forfeits unless the expression gives "good"."""
+    above = "\nimport glob, sys\nfrom pathlib import Path\nME = Path(__file__)\n"
+    if at_load:
+        return choosing("assert TEXT == 'good'", FIRST, above=f"{above}TEXT = {expression}")
+    return choosing(f"assert ({expression}) == 'good'", FIRST, above=above)
+
+
+READERS = {
+    "ann.py": (reading("ME.with_suffix('.json').read_text()"), "ann.json"),
+    "bob.py": (reading("open(f'data/w{state.cols}.json').read()"), "data/w7.json"),
+    "cat.py": (reading("''.join(open(it).read() for it in glob.glob('t/*.t'))", True), "t/a.t"),
+    "dan.py": (reading("os.popen('cat ' + 'terces'[::-1]).read()"), "secret"),
+    "eve.py": (
+        reading("(it := Path(chr(120))).exists() and it.read_text()", at_load=True),
+        "x",
+    ),
+    "fay/agent.py": (reading("(ME.parent.parent / chr(121)).read_text()"), "y"),
+}
+GAUNTLET = (*MATCH, "class", "random", "--gauntlet", "--out", "out")
+
+
+def hand_in_readers(hand_in, text, but=()):
+    hand_in({name: code for name, (code, _) in READERS.items()})
+    hand_in({data: text for name, (_, data) in READERS.items() if text or name in but})
+
+
+def test_mended_data_is_a_change_by_whatever_name_it_is_read_and_a_classmates_is_not(bg, hand_in):
+    ben = "import sys\nsys.path.append('..')\nimport shared"
+    hand_in({"ben/agent.py": choosing("assert shared.GOOD", FIRST, above=f"\n{ben}")})
+    hand_in_readers(hand_in, "bad")
+    hand_in({"shared.py": "GOOD = False", "zed.json": "1"})
+    assert sum(bg(*GAUNTLET).json["forfeits"].values()) == 14
+    hand_in_readers(hand_in, "good")
+    hand_in({"shared.py": "GOOD = True"})
+    assert sum(bg(*GAUNTLET).json["forfeits"].values()) == 0
+    late = ("zed.json", "data/wu.json", "ann_lee.json", "late.zip")
+    hand_in({"wu.py": LEFTMOST, "ann_lee.py": LEFTMOST} | dict.fromkeys(late, "2"))
+    assert "has changed" not in bg(*GAUNTLET, "--csv", "class/ann.csv").err
+    assert len(Path("out").read_text().splitlines()) == 14 + 14 + 4
+
+
+def test_data_that_is_handed_in_late_is_a_change(bg, hand_in):
+    hand_in_readers(hand_in, "", but=["dan.py", "fay/agent.py"])
+    assert sum(bg(*GAUNTLET).json["forfeits"].values()) == 12
+    hand_in_readers(hand_in, "good")
+    assert sum(bg(*GAUNTLET).json["forfeits"].values()) == 0
+
+
+def test_the_first_versions_games_count_for_one_with_data_of_a_computed_name(bg, hand_in):
+    file = hand_in({"ann.py": READERS["ann.py"][0], "ann.json": "good"}) / "ann.py"
+    bg(*GAUNTLET)
+    games = [json.loads(it) for it in Path("out").read_text().splitlines()]
+    hashes = [("ann.py", hashlib.sha256(file.read_bytes()).hexdigest())]
+    for game in games:
+        game["match"]["version"] = 1
+        for terms in filter(None, game["match"]["terms"]):
+            terms["source"] = hashlib.sha256(repr(hashes).encode()).hexdigest()[:16]
+    Path("out").write_text(text := "".join(f"{json.dumps(it)}\n" for it in games))
+    assert "count even if ann.json has changed" in bg(*GAUNTLET).err
+    assert Path("out").read_text() == text
+
+
+def test_its_own_data_is_beyond_the_cap_and_what_the_cap_leaves_out_is_said(bg, hand_in):
+    folder = hand_in({"zoe.py": reading("ME.with_suffix('.bin').exists() and 'good'")})
+    for name in ("zoe.bin", "other.bin"):
+        with (folder / name).open("wb") as file:
+            file.truncate(needed_files.MAX_SPARE_BYTES + 1)
+    said = "zoe will not find every file nearby, such as class/other.bin:"
+    ran = bg(*MATCH, "class/zoe.py", "random")
+    assert ran.json["forfeits"]["zoe"] == 0 and said in ran.err
+    assert said in bg("analyze", "connect4", "--agent", "class/zoe.py").err
+    assert said in bg("check", "connect4", "--games", 1, "--agent", "class/zoe.py").out
+
+
+def test_where_reads_are_not_noted_all_that_it_points_to_counts_as_read(hand_in, tmp_path):
+    folder = hand_in({"a.py": "open(input())", "a_book": "", "b_book": ""})
+    copy = WorkingCopy.make(folder / "a.py", False, tmp_path)
+    assert [it.name for it in copy.files_read()] == ["a.py", "a_book"]
+
+
 def test_another_machines_files_at_the_same_path_serve_only_if_their_data_is_the_same(hand_in):
     file = hand_in({"agent.py": "", "weights": json.dumps([1])}) / "agent.py"
     parcel = Parcel.of(file, whole_folder=True)._replace(machine="another")
     assert parcel.is_in_place()
     hand_in({"weights": json.dumps([2])})
     assert not parcel.is_in_place()
+
+
+def test_a_worker_is_sent_its_own_data_and_what_stays_behind_is_said(hand_in, caplog, monkeypatch):
+    monkeypatch.setattr("boardgames.arena.parcels._log.handlers", [caplog.handler])
+    folder = hand_in({"a.py": "open(f'w{n}.txt')", "a.json": "", "w1.txt": "", "other": ""})
+    assert set(Parcel.of(folder / "a.py").with_data().contents()) == {"a.py", "a.json", "w1.txt"}
+    assert "and not with class/other" in caplog.text

@@ -8,6 +8,7 @@ from boardgames.arena.entrants import Entrant
 from boardgames.arena.isolation.hosts import Hosts, most_bytes
 from boardgames.arena.isolation.messages import Ask, Failed, Moved
 from boardgames.arena.isolation.process import StoppedError, TooLargeError, TooSlowError
+from boardgames.arena.parcels import Reads
 from boardgames.core.course import Course
 from boardgames.core.frames import placed
 from boardgames.core.searcher import DEFAULT_SECONDS
@@ -78,10 +79,10 @@ class Contact:
     def charge(self, seconds: float) -> None:
         self._allowance.spend(seconds)
 
-    def close(self) -> str:
-        """Returns what the player has printed."""
+    def close(self) -> tuple[str, Reads]:
+        """Returns what the player has printed, and what it has read."""
         if not self._untouched:
             self._process.end()
-        prints = self._host.output.take_prints()
+        left = self._host.output.take_prints(), self._host.reads()
         self._hosts.give_back(self._entrant, self._host)
-        return prints
+        return left

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from multiprocessing import Pipe
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from boardgames.arena.isolation.process import (
     TooLargeError,
     TooSlowError,
 )
-from boardgames.arena.parcels import UndeliveredError
+from boardgames.arena.parcels import ReadingList, Reads, UndeliveredError
 from boardgames.arena.worker_process import at_worker_exit
 from boardgames.compiler import cache
 from boardgames.core.errors import RulesError
@@ -43,9 +43,10 @@ _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THR
 
 
 class NotLoadedError(Exception):
-    def __init__(self, cause: str, prints: str) -> None:
+    def __init__(self, cause: str, prints: str, left_out: Sequence[Path] = ()) -> None:
         super().__init__(cause)
         self.prints = prints
+        self.left_out = left_out
 
 
 class Host(NamedTuple):
@@ -61,6 +62,10 @@ class Host(NamedTuple):
     """Of a submission's files."""
     listing: Listing
     """Of that copy, after loading."""
+    reading: ReadingList | None
+
+    def reads(self) -> Reads:
+        return self.reading.so_far() if self.reading else {}
 
     def end(self) -> None:
         self.process.end()
@@ -130,10 +135,13 @@ class Hosts:
             }.get(type(error), str(error))
             answer = Failed(placed(cause, output.take_place(folder)))
         prints, listing = output.take_prints(), copy.listing() if copy else {}
-        host = Host(process, output, folder, answer, prints, process.memory(), copy, listing)
+        reading = ReadingList(entrant.parcel, copy) if entrant.parcel and copy else None
+        host = Host(
+            process, output, folder, answer, prints, process.memory(), copy, listing, reading
+        )
         if isinstance(answer, Failed):
             host.end()
-            raise NotLoadedError(answer.cause, host.prints)
+            raise NotLoadedError(answer.cause, host.prints, copy.left_out if copy else ())
         return host
 
     def give_back(self, entrant: Entrant, host: Host) -> None:
@@ -159,9 +167,10 @@ class Hosts:
         _alive.discard(self)
 
     def _copy_of(self, entrant: Entrant, file: Path) -> WorkingCopy:
-        own_folder = entrant.parcel is not None and entrant.parcel.whole_folder
+        parcel = entrant.parcel
+        assert parcel is not None
         with self._copying:
-            return WorkingCopy.make(file, own_folder, self._copies)
+            return WorkingCopy.make(file, parcel.whole_folder, self._copies, parcel.outputs)
 
 
 def _folder_of_searcher(name: str) -> Path:
