@@ -17,7 +17,7 @@ from boardgames.arena.worker_process import at_worker_exit
 from boardgames.core.errors import InputError
 from boardgames.core.files import read_bytes
 from boardgames.core.frames import short_path
-from boardgames.registry.needed_files import data_files, needed_files
+from boardgames.registry.needed_files import data_files, is_classmates, needed_files
 from boardgames.registry.sources import (
     files_under,
     folders_under,
@@ -43,14 +43,14 @@ class Parcel(NamedTuple):
     """The file and the neighbours that it imports, by path from its folder, each with its hash."""
     whole_folder: bool
     fingerprint: str
-    """Of all its files."""
+    """Of its `own_files`."""
     outputs: tuple[Path, ...]
     """What the match itself writes, which is no part of the parcel wherever it lies."""
     machine: str
     data: tuple[str, ...] | None = None
     """A submission's `data_files`, by path from its folder. None for other parcels."""
     first_fingerprint: str = ""
-    """Without `data`, as version 1 of the match file has it."""
+    """Of what is imported or named, as version 1 of the match file has it."""
 
     @classmethod
     def of(
@@ -69,8 +69,10 @@ class Parcel(NamedTuple):
     def with_data(self) -> Self:
         """For a submission, whose games also depend on files whose names it computes."""
         names = {_name(it, self.file) for it in data_files(self.file) if self._counts(it)}
-        parcel = self._replace(data=tuple(sorted(names - self.files().keys())))
-        return parcel._replace(fingerprint=parcel._fingerprint_here()) if parcel.data else parcel
+        parcel = self._replace(data=tuple(sorted(names - self._files().keys())))
+        if parcel.own_files() == self.own_files():  # hashing may take long
+            return parcel
+        return parcel._replace(fingerprint=parcel._fingerprint_here())
 
     def is_in_place(self) -> bool:
         try:
@@ -83,7 +85,7 @@ class Parcel(NamedTuple):
     def contents(self) -> Contents:
         """As they are now: someone may have changed them, which must not end the match."""
         try:
-            files = {name: it for name, it in self.files().items() if not name.startswith("../")}
+            files = {name: it for name, it in self._files().items() if not name.startswith("../")}
             if sum(it.stat().st_size for it in files.values()) > MAX_PARCEL_BYTES:
                 return (
                     f"its files are over {MAX_PARCEL_BYTES >> 20} MB, too large to send to a worker"
@@ -100,10 +102,22 @@ class Parcel(NamedTuple):
         return found
 
     def _fingerprint_here(self) -> str:
-        hashes = [(name, _hash(path)) for name, path in self.files().items()]
+        hashes = [(name, _hash(path)) for name, path in self.own_files().items()]
         return hashlib.sha256(repr(hashes).encode()).hexdigest()[:16]
 
-    def files(self) -> dict[str, Path]:
+    def own_files(self) -> dict[str, Path]:
+        """A folder that a submission names may also hold the data of the rest of the class."""
+        if self.data is None or self.whole_folder:
+            return self._files()
+        folder = self.file.parent
+        sources = [folder / name for name, _ in self.sources]
+        return {
+            name: it
+            for name, it in self._files().items()
+            if it in sources or not is_classmates(it, folder, sources)
+        }
+
+    def _files(self) -> dict[str, Path]:
         folder = self.file.parent
         paths = [folder / name for name, _ in self.sources]
         others = files_under(folder) if self.whole_folder else named_files(paths, folder)
@@ -127,7 +141,7 @@ class ReadingList:
         self._reads: dict[str, str] = {}
         self._known = {copy.original}
         with contextlib.suppress(InputError):
-            self._known |= {*parcel.files().values()}
+            self._known |= {*parcel.own_files().values()}
 
     def so_far(self) -> Reads:
         for path in self._copy.files_read():

@@ -105,7 +105,7 @@ def data_files(file: Path) -> list[Path]:
     ]
     # A pattern such as `*.json` would fit everybody's files.
     patterns = [it for it in name_patterns(sources) if not re.match(r"(\.\./)*[*?[]", it)]
-    found += (it for it in _matching(folder, patterns) if not _is_classmates(it, sources))
+    found += (it for it in _matching(folder, patterns) if not is_classmates(it, folder, sources))
     outside = named_files(sources, _highest(file), start=folder, absolute=False)
     found += (it for it in outside if not it.is_relative_to(folder))
     return sorted({it for it in found if it.suffix.lower() != ".py" and not is_clutter(it)})
@@ -124,10 +124,10 @@ def _highest(file: Path) -> Path:
     return file.parents[: 1 + _FOLDERS_ABOVE][-1]
 
 
-def _is_classmates(path: Path, sources: list[Path]) -> bool:
-    """Whether it is named after another player, as `ben.json` and `ben_book.txt` are."""
+def is_classmates(path: Path, folder: Path, sources: list[Path]) -> bool:
+    """Whether it is named after another player in the folder, as `ben_book.txt` is."""
     starts = (path.name[: it.start()] for it in re.finditer(r"[-_.]", path.name))
-    players = (sources[0].with_name(f"{it}.py") for it in starts)
+    players = (folder / f"{it}.py" for it in starts)
     return any(it not in sources and os.path.isfile(it) for it in players)  # noqa: PTH113
 
 

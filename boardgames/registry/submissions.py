@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from boardgames.core.errors import InputError, quoted
 from boardgames.registry.agents import AGENT_FILE, FUNCTIONS, is_agent_file, submission_name
+from boardgames.registry.needed_files import data_files
 from boardgames.registry.sources import (
     MAX_FOLDER_FILES,
     files_under,
@@ -83,7 +84,11 @@ def _in_folder(folder: Path) -> list[Submission]:
     imported = {it for sources in scripts.values() for it in sources[1:]}
     imported = {it for it in imported if it.stem not in sys.stdlib_module_names}
     imported |= {parent for it in imported for parent in it.parents}
-    named = {it for file in named_files(list(scripts), folder) for it in (file, *file.parents)}
+    data = [
+        *named_files(list(scripts), folder),
+        *(it for file in scripts for it in data_files(file)),
+    ]
+    named = {it for file in data for it in (file, *file.parents)}
     found, helpers, strays = [], [], []
     for entry in entries:
         one = (

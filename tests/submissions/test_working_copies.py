@@ -13,6 +13,7 @@ import pytest
 from boardgames import InputError
 from boardgames.arena.parcels import Parcel
 from boardgames.registry import needed_files
+from boardgames.registry.submissions import find_submissions
 from boardgames.registry.working_copies import WorkingCopy, in_users_folder
 from students import CENTRE, LEFTMOST, choosing
 
@@ -232,6 +233,14 @@ def test_mended_data_is_a_change_by_whatever_name_it_is_read_and_a_classmates_is
     hand_in({"wu.py": LEFTMOST, "ann_lee.py": LEFTMOST} | dict.fromkeys(late, "2"))
     assert "has changed" not in bg(*GAUNTLET, "--csv", "class/ann.csv").err
     assert len(Path("out").read_text().splitlines()) == 14 + 14 + 4
+
+
+def test_a_folder_of_everybodys_data_is_no_player_and_counts_only_for_its_owners(hand_in):
+    folder = hand_in({"a.py": "open(Path('data', 'a.json'))", "data/a.json": "", "a.npy": ""})
+    before = Parcel.of(folder / "a.py").with_data().fingerprint
+    hand_in({"b.py": "open(f'books/b{n}.txt')", "data/b.json": "", "books/b1.txt": ""})
+    assert Parcel.of(folder / "a.py").with_data().fingerprint == before
+    assert [it.name for it in find_submissions(folder)] == ["a", "b"]
 
 
 def test_data_that_is_handed_in_late_is_a_change(bg, hand_in):
