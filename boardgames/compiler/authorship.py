@@ -7,9 +7,10 @@ import functools
 import hashlib
 import importlib.machinery
 import inspect
+import itertools
 import sys
 import types
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
@@ -19,6 +20,7 @@ from boardgames.core.frames import is_framework
 from boardgames.core.structure import native_base
 
 _CODE_SUFFIXES = (".py", *importlib.machinery.EXTENSION_SUFFIXES)
+_SMALL_PACKAGE_BYTES = 100_000
 
 
 class Authorship:
@@ -30,7 +32,7 @@ class Authorship:
         """Whether it belongs to someone else's installed package, such as scipy."""
         package = top_package(module)
         is_known = package in self._own_packages or is_framework(module)
-        return not (is_known or is_foreign_module(module)) and _is_installed(package)
+        return not (is_known or is_foreign_module(module)) and _is_large_and_installed(package)
 
     def wrote_module(self, module: str) -> bool:
         return not (
@@ -83,13 +85,21 @@ def top_package(module: str) -> str:
 
 @functools.cache
 def package_hash(package: str) -> str:
-    """Of all the code of an installed package."""
+    """Of all the files of an installed package."""
     total = hashlib.sha256()
-    for root in _locations(package):
-        for path in sorted(root.rglob("*")) if root.is_dir() else [root]:
-            if path.name.endswith(_CODE_SUFFIXES):
-                total.update(path.read_bytes())
+    for path in sorted(_files(package)):
+        total.update(path.read_bytes())
     return total.hexdigest()
+
+
+@functools.cache
+def _is_large_and_installed(package: str) -> bool:
+    """A small package may be the author's own, and is quick to read as such."""
+    if not any(it.parent.name in ("site-packages", "dist-packages") for it in _locations(package)):
+        return False
+    code = (it for it in _files(package) if it.name.endswith(_CODE_SUFFIXES))
+    sizes = itertools.accumulate(it.stat().st_size for it in code)
+    return any(it > _SMALL_PACKAGE_BYTES for it in sizes)
 
 
 def _locations(package: str) -> list[Path]:
@@ -97,8 +107,10 @@ def _locations(package: str) -> list[Path]:
     return [Path(it) for it in members.get("__path__") or [members.get("__file__")] if it]
 
 
-def _is_installed(package: str) -> bool:
-    return any(it.parent.name in ("site-packages", "dist-packages") for it in _locations(package))
+def _files(package: str) -> Iterator[Path]:
+    for root in _locations(package):
+        paths = root.rglob("*") if root.is_dir() else [root]
+        yield from (it for it in paths if it.is_file() and it.suffix != ".pyc")
 
 
 @functools.cache

@@ -52,18 +52,24 @@ def inner_functions(code: types.CodeType) -> Iterator[types.CodeType]:
             yield constant
 
 
-def pattern_names(code: types.CodeType) -> list[str]:
+def text_constants(code: types.CodeType) -> set[str]:
+    """Also the names of keyword arguments and of a pattern's attributes, which lie in tuples."""
+    items = (item for it in code.co_consts for item in (it if type(it) is tuple else [it]))
+    return {it for it in items if type(it) is str}
+
+
+def pattern_names(code: types.CodeType) -> set[str]:
     """The attributes that `case Knight(reach=3)` and its like may read."""
-    tuples = (it for it in code.co_consts if type(it) is tuple)
-    names = [name for it in tuples for name in it if type(name) is str]
-    return [*names, "__match_args__"] if has_operation(code, "MATCH_CLASS") else []
+    return (
+        text_constants(code) | {"__match_args__"} if has_operation(code, "MATCH_CLASS") else set()
+    )
 
 
 def identity_operands(code: types.CodeType) -> set[str]:
-    """What stands to the right of each `is`, but for `None`: an attribute's name, or else ""."""
+    """What follows each `is`, but for `None`: the name of a global or attribute, or ""."""
     steps = _steps(code) if has_operation(code, "IS_OP") else []
     return {
-        before.argval if before.opname == "LOAD_ATTR" else ""
+        before.argval if before.opname in ("LOAD_ATTR", "LOAD_GLOBAL") else ""
         for before, step in itertools.pairwise(steps)
         if step.opname == "IS_OP" and before.opname != "LOAD_CONST"
     }

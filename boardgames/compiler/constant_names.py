@@ -29,6 +29,7 @@ from boardgames.core.structure import SCALARS, Kind, instance_fields, structure_
 _CONTAINERS = (tuple, list, set, frozenset, dict, bytearray, range, slice, collections.deque)
 _CONTAINERS += (collections.defaultdict, collections.Counter, collections.OrderedDict)  # type: ignore[assignment]
 
+_MOST_TWINS = 16
 _ALWAYS_CONSTANT = (Game, enum.Enum, type, types.ModuleType)
 
 _lock = threading.RLock()
@@ -150,10 +151,10 @@ def _give(value: object, name: int) -> None:
 def _name_constants_of(game: AnyGame) -> None:
     # Most commands never get here.
     from boardgames.compiler import object_use
-    from boardgames.compiler.rule_graph import RuleGraph
+    from boardgames.compiler.rule_graph import walk_rules
 
-    graph = RuleGraph(game, skip_data=True)
-    _cached_classes.update(graph.cached_classes)
+    graph = walk_rules(game, skip_data=True)
+    _cached_classes.update(object_use.cached_classes(graph))
     _fresh_classes.update(object_use.fresh_classes(graph))
     _overwriting_classes.update(object_use.overwriting_classes(graph))
     paths: list[int] = []
@@ -165,15 +166,17 @@ def _name_constants_of(game: AnyGame) -> None:
     records: dict[type, list[tuple[int, Any]]] = collections.defaultdict(list)
     for value, path in zip(graph.objects, paths, strict=True):
         cls: type = type(value)
-        if is_value_class(cls) and (
-            tests_identity or id(value) in by_variable or not declared_fields(cls)
-        ):
+        if is_value_class(cls):
             records[cls].append((path, value))
         elif not (is_data(cls) or id(value) in _names or isinstance(value, Game | enum.Enum)):
             _give(value, _own_name(value) or (random_word() if path in taken else path))
     for cls, listed in records.items():
-        if cls not in _twins:
-            _twins[cls] = {id(it): (path, it) for path, it in _with_twins(listed)}
+        # Many equal records are a table, and not the tokens of the players.
+        twins = _with_twins(listed) if tests_identity else []
+        if not 0 < len(twins) <= _MOST_TWINS:
+            has_fields = bool(declared_fields(cls))
+            twins = _with_twins([it for it in listed if id(it[1]) in by_variable or not has_fields])
+        _twins.setdefault(cls, {id(it): (path, it) for path, it in twins})
 
 
 def _with_twins(records: list[tuple[int, Any]]) -> list[tuple[int, Any]]:

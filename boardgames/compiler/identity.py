@@ -137,7 +137,7 @@ class Hasher:
         if kind is Kind.OBJECT and self._needs_identity(cls, bare=not (items or attributes)):
             self._tags[id(value)] = (tag := self._equality_class(value, value)), value
             return close(seed, tag)
-        if is_numbered(cls):
+        if is_numbered(cls) or self._has_twins(value):
             self._tags[id(value)] = wrap(AGAIN + self._count), value
             self._count += 1
         outer = self._comparable
@@ -184,6 +184,11 @@ class Hasher:
         twins = () if native_base(cls) is cls else named_twins(cls)
         return next((name for name, twin in twins if twin is value), 0)
 
+    def _has_twins(self, value: Any) -> bool:
+        """Each call of `start` may make new ones, which only their numbers tell apart."""
+        cls: type = type(value)
+        return native_base(cls) is not cls and any(it == value for _, it in named_twins(cls))
+
     def _assigned_over_cache(self, value: Any) -> dict[str, Any]:
         names = cached_names(cls := type(value))
         if not (names and overwrites_cache(cls)):
@@ -212,6 +217,9 @@ class Hasher:
 class _ContentHasher(Hasher):
     def _name(self, value: Any) -> int:
         return id(value) if isinstance(value, Game | enum.Enum) else 0
+
+    def _has_twins(self, value: Any) -> bool:
+        return False
 
     def _assigned_over_cache(self, value: Any) -> dict[str, Any]:
         return {}

@@ -16,8 +16,9 @@ import gc
 import inspect
 import logging
 import random
+import sys
 import types
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from boardgames.compiler import bytecode
@@ -28,6 +29,7 @@ from boardgames.compiler.classes import (
     is_foreign,
     is_foreign_module,
     is_state_class,
+    is_value_class,
     module_of,
 )
 from boardgames.compiler.fingerprint import Fingerprint, definition_parts, is_extension, package_of
@@ -67,15 +69,42 @@ _SELF_CONTAINED = {
 _READ_OUTSIDE = {"open", "input", "eval", "exec", "globals", "__import__"}
 _READ_OUTSIDE |= {"load", "loadtxt", "genfromtxt", "fromfile", "memmap"}
 _PLAIN_DATA = SCALARS | {tuple, list, set, frozenset, dict}
+_LEAST_TABLE = 1000
 _MOST_NESTED_TABLES = 3
 """A table that is built on first use may hold objects with such tables, and so on for ever."""
+
+
+def walk_rules(
+    game: AnyGame,
+    names: Sequence[str] = (),
+    *,
+    roots: Sequence[object] = (),
+    builders: bool = False,
+    skip_data: bool = False,
+) -> "RuleGraph":
+    """`names` and `roots` are followed besides the rules.
+
+    With `builders`, so is the code that made each table. With `skip_data` it only finds the
+    objects, and the hash is of no use.
+    """
+    while True:
+        modules = len(sys.modules)
+        graph = RuleGraph(game, skip_data)
+        for root in roots:
+            graph.add(root)
+        graph.follow(names)
+        while builders and graph.builders:
+            waiting, graph.builders = graph.builders, []
+            graph.follow_builders(waiting)
+        # An import in a function adds to its package, which the walk may have read already.
+        if not (graph.has_imports and len(sys.modules) > modules):
+            return graph
 
 
 class RuleGraph(Fingerprint):
     """The hash covers all but the code of `functions`, which the caller may read as it likes."""
 
-    def __init__(self, game: AnyGame, *, skip_data: bool = False) -> None:
-        """With `skip_data` it only finds the objects, and its hash is of no use."""
+    def __init__(self, game: AnyGame, skip_data: bool) -> None:
         super().__init__()
         self.libraries: set[str] = set()
         """The installed packages that are used, whose code is not in the hash either."""
@@ -84,14 +113,13 @@ class RuleGraph(Fingerprint):
         """Functions of which only the result was read, such as `start`."""
         self.named: list[object] = []
         """The objects that a variable or an attribute holds directly."""
-        self.cached_classes: set[type] = set()
-        """The classes that a function under `functools.cache` names, and so may keep objects of."""
         self._names = {*RULES, *_CALLED_BY_PYTHON}
         self._unread: dict[int, set[str]] = {}
         """The attributes not yet followed, by the number of their holder."""
         self._sets: collections.deque[tuple[int, Any]] = collections.deque()
         self._table_depths: dict[int, int] = {}
         self._depth = 0
+        self.has_imports = False
         self._skip_data = skip_data
         rng_state = random.getstate()
         start = game.start()
@@ -139,8 +167,8 @@ class RuleGraph(Fingerprint):
         return bool(self.libraries) or not self._names.isdisjoint(_FIND_ANY_NAME)
 
     def parts(self, value: Any) -> Iterable[object]:
-        if self._skip_data and _is_plain_data(value) and value:
-            return []
+        if self._skip_data and (constants := _constants_in_table(value)) is not None:
+            return constants
         try:
             return self._parts(value)
         except Exception:  # objects may answer in any way to being looked at
@@ -154,6 +182,8 @@ class RuleGraph(Fingerprint):
             return list(bytecode.inner_functions(value))
         if isinstance(value, CachedFunction):
             return self._cached_function_parts(value)
+        if isinstance(value, staticmethod | classmethod):  # without its copy of the docstring
+            return [type(value), value.__func__]
         if isinstance(value, logging.Logger):
             return [logging.Logger]
         if _is_rng(value):  # its state differs from run to run
@@ -227,7 +257,7 @@ class RuleGraph(Fingerprint):
             if name == "__match_args__":
                 self._names.update(value)
             return value
-        if isinstance(holder, types.FunctionType):
+        if isinstance(holder, types.FunctionType | CachedFunction):
             return getattr(holder, name)
         member = inspect.getattr_static(type(holder), name, None)
         if not isinstance(member, functools.cached_property):
@@ -245,6 +275,8 @@ class RuleGraph(Fingerprint):
         if not self._author.wrote_function(function):
             # A library's decorator keeps the author's function in its closure.
             wrapped = [*given, attributes] if function.__closure__ else []
+            if home_of(function) == "functools" and "registry" in attributes:
+                wrapped = [attributes["registry"]]  # the rest of `singledispatch` is its cache
             return [*self._library_parts(function, home_of(function)), *wrapped]
         self.functions.append(function)
         self._hold([*attributes, "__name__", "__doc__"])
@@ -253,7 +285,7 @@ class RuleGraph(Fingerprint):
             self._names.update(inner.co_names, bytecode.pattern_names(inner))
             self._names.update(_NOT_RULES.intersection(inner.co_consts))
             for name, module in bytecode.imports(inner, function):
-                used[f"import {name}"] = module
+                used[f"import {name}"], self.has_imports = module, True
             if bytecode.formats_values(inner):
                 self._names.update(_TO_TEXT)
         self.named += [*used.values(), *(it[0] for it in given[2:] if it)]
@@ -261,14 +293,12 @@ class RuleGraph(Fingerprint):
 
     def _cached_function_parts(self, cached: Any) -> list[object]:
         function = cached.__wrapped__
-        if isinstance(function, types.FunctionType):
-            if not inspect.signature(function).parameters:
-                with contextlib.suppress(Exception):
-                    table = cached()
-                    self.builders.append(function)
-                    return ["cached result", table]
-            used = bytecode.globals_of(function).values()
-            self.cached_classes.update(it for it in used if isinstance(it, type))
+        self._hold(it for it in vars(cached) if not it.startswith(("__", "cache_")))
+        if isinstance(function, types.FunctionType) and not inspect.signature(function).parameters:
+            with contextlib.suppress(Exception):
+                table = cached()
+                self.builders.append(function)
+                return ["cached result", table]
         return ["cached", function, cached.cache_parameters()]
 
     def _module_parts(self, module: types.ModuleType) -> list[object]:
@@ -321,6 +351,12 @@ class RuleGraph(Fingerprint):
             parts.append(type(cls))
         if issubclass(cls, enum.Enum):
             parts.append(dict(cls.__members__))
+        if issubclass(cls, tuple):
+            parts.append(getattr(cls.__new__, "__defaults__", None))
+        if vars(cls).get("_is_protocol"):  # `isinstance` looks for each of its members
+            names = sorted({*members, *getattr(cls, "__annotations__", ())} - {"__annotations__"})
+            self._names.update(names)
+            parts += names
         if options := vars(cls).get("__dataclass_params__"):
             parts += [options.init, options.eq, options.order, options.frozen, options.unsafe_hash]
             declared = cls.__dataclass_fields__  # type: ignore[attr-defined]
@@ -328,6 +364,7 @@ class RuleGraph(Fingerprint):
             parts += [it.metadata for it in declared.values() if it.metadata]
         for field in constructor_fields(cls):
             parts += [field.name, field.default, field.factory, field.in_init, field.compared]
+            parts.append(field.keyword_only)
         return parts
 
 
@@ -359,13 +396,22 @@ def _is_own_hash(value: object, holder: object) -> bool:
     return False
 
 
-def _is_plain_data(value: Any) -> bool:
-    """Whether it holds only built-in containers and scalars. Quick even for a huge table."""
-    level, seen = [value], set[int]()
-    while level:
-        if not set(map(type, level)) <= _PLAIN_DATA:
-            return False
-        containers = {id(it): it for it in level if type(it) not in SCALARS and id(it) not in seen}
-        seen.update(containers)
-        level = gc.get_referents(*containers.values())
-    return True
+def _constants_in_table(value: Any) -> list[object] | None:
+    """The classes and enum members in a table of plain data, or None for anything else.
+
+    It is quick even for a huge table. A few records are no table, as `is` may tell them apart.
+    """
+    level, seen, has_records = [value], set[int](), False
+    constants: dict[int, object] = {}
+    while level and type(value) in _PLAIN_DATA and value:
+        others = set(map(type, level)) - _PLAIN_DATA
+        if not all(issubclass(it, type | enum.Enum) or is_value_class(it) for it in others):
+            return None
+        has_records |= any(map(is_value_class, others))
+        new = {id(it): it for it in level if type(it) not in SCALARS and id(it) not in seen}
+        seen.update(new)
+        constants |= {key: it for key, it in new.items() if isinstance(it, type | enum.Enum)}
+        level = gc.get_referents(*(it for key, it in new.items() if key not in constants))
+    if level or (has_records and len(seen) < _LEAST_TABLE):
+        return None
+    return sorted(constants.values(), key=repr)

@@ -86,13 +86,27 @@ def fields_to_json(state: object, skip: type) -> str:
 def misread_json(start: Any, skip: type) -> str | None:
     """The text of a position from random games that reads back as another one, if there is any."""
     rng, state = random.Random(0), start
+    # Rules may tell a copy of a constant from the constant, so the first state that is read back
+    # plays along to the end of the game.
+    follower, followers_text = None, ""
     for _ in range(_SAMPLED_POSITIONS):
         moves = list(state.moves()) if state.outcome() is None else []
-        state = state.play(rng.choice(moves)) if moves else start
+        if follower is not None and follower.outcome() != state.outcome():
+            return followers_text
+        if not moves:
+            state, follower = start, None
+            continue
+        state = state.play(move := rng.choice(moves))
         text = fields_to_json(state, skip)
+        if follower is not None:
+            follower = follower.play(move)
+            if fields_to_json(follower, skip) != text:
+                return followers_text
         with contextlib.suppress(InputError):
-            if not same_structure(fields_from_json(text, start, skip), state):
+            if not same_structure(read := fields_from_json(text, start, skip), state):
                 return text
+            if follower is None:
+                follower, followers_text = read, text
     return None
 
 

@@ -89,12 +89,12 @@ def cached_names(cls: type) -> tuple[str, ...]:
 
 
 def same_structure(one: Any, other: Any) -> bool:
-    """Whether two values are equal, and their parts are of the same classes throughout."""
-    if type(one) is not type(other) or not (one is other or one == other):
-        return False
-    if one is other or isinstance(one, set | frozenset):  # `==` has matched a set's members
-        return True
+    """Whether two values hold the same data, in parts of the same classes."""
+    if one is other or type(one) is not type(other):
+        return one is other
     ours, theirs = parts_of(one), parts_of(other)
+    if not ours or isinstance(one, set | frozenset | enum.Enum):
+        return bool(one == other)
     return len(ours) == len(theirs) and all(map(same_structure, ours, theirs))
 
 
@@ -240,6 +240,9 @@ _READERS: dict[type, Callable[[Any], _Reading]] = {
     collections.defaultdict: _items(Kind.MAPPING, dict.items, "default_factory"),
     collections.OrderedDict: _items(Kind.MAPPING, collections.OrderedDict.items),
     types.MappingProxyType: _items(Kind.MAPPING, types.MappingProxyType.items),
+    type({}.keys()): _items(Kind.SEQUENCE, iter),
+    type({}.values()): _items(Kind.SEQUENCE, iter),
+    type({}.items()): _items(Kind.SEQUENCE, iter),
     range: _members("start", "stop", "step"),
     slice: _members("start", "stop", "step"),
     property: _members("fget", "fset", "fdel"),

@@ -20,7 +20,7 @@ from boardgames.compiler.classes import module_of
 from boardgames.compiler.constant_names import enrol, name_constants
 from boardgames.compiler.fingerprint import Fingerprint
 from boardgames.compiler.obstacle import Obstacle
-from boardgames.compiler.rule_graph import NOTATION, RuleGraph
+from boardgames.compiler.rule_graph import NOTATION, RuleGraph, walk_rules
 from boardgames.compiler.source import FunctionNode, SourceFile, nested_code
 from boardgames.core.errors import InputError, RulesError
 from boardgames.core.game import AnyGame
@@ -34,6 +34,37 @@ _IGNORED_FIELDS = {"annotation", "returns", "type_comment", "type_params", "kind
 _confirmed: set[tuple[type, str]] = set()
 
 
+class StatedVersion:
+    """A game's `rules_version`, which holds only for the code whose fingerprint it bears."""
+
+    def __init__(self, game: AnyGame) -> None:
+        self._game = game
+        self.sources = _Sources()
+        self._stated = vars(type(game)).get("rules_version")  # a subclass has rules of its own
+        self.number: int | None = None
+        match self._stated:
+            case (int(number), str(code)) if number > 0:
+                self.number = number if code == self._whole_code else None
+            case stated if stated is not None:
+                raise RulesError(f"{game.name}: rules_version must be a number and a fingerprint")
+
+    @property
+    def is_outdated(self) -> bool:
+        return self._stated is not None and self.number is None
+
+    @property
+    def declaration(self) -> str:
+        """The line that states the version of the rules as they are now."""
+        return f'rules_version = ({(self._stated or (1,))[0]}, "{self._whole_code}")'
+
+    @functools.cached_property
+    def _whole_code(self) -> str:
+        """One fingerprint for all options: that of the defaults, with the code that uses others."""
+        cls = type(self._game)
+        game = cls() if dataclasses.is_dataclass(cls) else self._game
+        return self.sources.fingerprint(walk_rules(game, NOTATION, builders=True))
+
+
 class Rules:
     """Make it before any search, which might fill a table that the rules keep."""
 
@@ -41,9 +72,8 @@ class Rules:
         """`notation` is for a file whose meaning depends on how moves are written."""
         self.game = game
         self._notation = notation
-        self._sources = _Sources()
-        self._stated = vars(type(game)).get("rules_version")  # a subclass has rules of its own
-        self._version = self._stated_version()
+        self.stated = StatedVersion(game)
+        self._sources, self._version = self.stated.sources, self.stated.number
         code = f"{_VERSIONED}{self._version}" if self._version else self._reading[0]
         self.doubt = None if self._version else self._reading[1]
         """Why a change of these rules could go unnoticed, so that no file of theirs is reused."""
@@ -61,19 +91,14 @@ class Rules:
             return None
         if self.doubt:
             return self.doubt
-        if self.is_misstated and (label is None or str(label).startswith(_VERSIONED)):
+        if self.stated.is_outdated and (label is None or str(label).startswith(_VERSIONED)):
             return f"the code of {self.game.name} has changed since its rules_version was stated"
         if label is None and not self._version:
             return (
                 f"it does not record the rules of {self.game.name} that it was made under; "
-                f"if they have not changed, put `{self.declaration}` in the game's class"
+                f"if they have not changed, put `{self.stated.declaration}` in the game's class"
             )
         return None if label == f"{self._reading[0]} {self._play}" else self._changed()
-
-    @property
-    def declaration(self) -> str:
-        """The line that states the version of the rules as they are now."""
-        return f'rules_version = ({(self._stated or (1,))[0]}, "{self._whole_code}")'
 
     def fingerprint_of(self, searcher: Searcher[Any, Any]) -> str | None:
         """Of the code that a plugin gives a player. None if there is none.
@@ -84,49 +109,21 @@ class Rules:
         parts = [type(searcher), searcher.evaluator]
         if all(it is None or _package(it) in trusted for it in parts):
             return None
-        graph = RuleGraph(self.game)
-        graph.add(parts)
-        graph.follow(("evaluate", "search", "prepare", "reset"))
+        graph = walk_rules(self.game, ("evaluate", "search", "prepare", "reset"), roots=parts)
         return self._sources.fingerprint(graph)
 
     def _changed(self) -> str:
         return f"the rules of {self.game.name}, or their hooks, have changed since it was written"
 
-    @property
-    def is_misstated(self) -> bool:
-        """Whether `rules_version` bears the fingerprint of other code, and so is ignored."""
-        return self._stated is not None and self._version is None
-
-    def _stated_version(self) -> int | None:
-        match self._stated:
-            case None:
-                return None
-            case (int(version), str(code)) if version > 0:
-                return version if code == self._whole_code else None
-        raise RulesError(f"{self.game.name}: rules_version must be a number and a fingerprint")
-
-    @functools.cached_property
-    def _whole_code(self) -> str:
-        """One fingerprint for all options: that of the defaults, with the code that uses others."""
-        cls = type(self.game)
-        graph = RuleGraph(cls() if dataclasses.is_dataclass(cls) else self.game)
-        graph.follow(NOTATION)
-        while graph.builders:
-            builders, graph.builders = graph.builders, []
-            graph.follow_builders(builders)
-        return self._sources.fingerprint(graph)
-
     @functools.cached_property
     def _reading(self) -> tuple[str, str | None]:
-        graph = RuleGraph(self.game)
-        if self._notation:
-            graph.follow(NOTATION)
+        graph = walk_rules(self.game, NOTATION if self._notation else ())
         doubt = None
         if graph.doubts:
             doubt = (
                 f"the rules of {self.game.name} use {graph.doubts[0]}, so a change to them could "
                 "go unnoticed; use it only to make constants, or vouch for the rules with "
-                f"`{self.declaration}` in the game's class"
+                f"`{self.stated.declaration}` in the game's class"
             )
         return self._sources.fingerprint(graph), doubt
 

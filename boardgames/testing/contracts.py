@@ -10,7 +10,7 @@ from boardgames.core.errors import InputError, RulesError, quoted
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.game import AnyGame
 from boardgames.search.expectation import measure_scale
-from boardgames.search.rules_fingerprint import Rules
+from boardgames.search.rules_fingerprint import StatedVersion
 from boardgames.search.supervisor import supervise
 from boardgames.testing import knowledge, presentation
 from boardgames.testing.compilation import check_compiled
@@ -91,11 +91,11 @@ def verdicts(
     if not 1 <= games <= MAX_GAMES:
         raise InputError(f"games must be from 1 to {MAX_GAMES}, not {games}")
 
-    if game.rules_version is not None and (rules := Rules(game)).is_misstated:
+    if (stated := StatedVersion(game)).is_outdated:
         _log.warning(
             "rules_version is ignored, as it was stated for other code; write `%s`, with the "
             "next number if any move, result or key has changed",
-            rules.declaration,
+            stated.declaration,
         )
 
     def play_sample(_: object) -> tuple[Sample, list[Evaluator[Any]]]:
@@ -123,7 +123,7 @@ def require_sound_hooks(game: AnyGame) -> None:
     """
     state_class = type(game.start())
     used = [name for name in _PROOF_HOOKS if callable(getattr(state_class, name, None))]
-    if not used or "rules_version" in vars(type(game)):
+    if not used or StatedVersion(game).number:
         return
     for verdict in verdicts(game, used, _GAMES_BEFORE_PROOF, 0, ()):
         if verdict.contract in used and (failure := verdict.failure):

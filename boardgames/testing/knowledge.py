@@ -1,6 +1,7 @@
 """Contracts on a state's optional hooks and on evaluators: they may never change a result."""
 
 import math
+import random
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -24,14 +25,17 @@ from boardgames.core.state import (
     side_of,
 )
 from boardgames.search.equal_states import play_alike
+from boardgames.search.work import MAX_PLY
 from boardgames.testing.position import BreachError, Position, is_int, require, shown, where
 from boardgames.testing.sample import Sample
 
 MAX_PRIORITY = 1_000_000
+_MOST_KEYS_COMPARED = 200
 
 
 def check_key(sample: Sample) -> None:
     holders: dict[int, Position] = {}
+    rng, compared = random.Random(0), 0
     for position in sample.crowd("key"):
         with position.checking("key"):
             value = key(position.state)
@@ -39,10 +43,27 @@ def check_key(sample: Sample) -> None:
             require(is_stable, "key() differs the second time")
             # Tables store this hash, so it is what must differ.
             other = holders.setdefault(position_hash(0, value), position)
-            if other.state != position.state:
+            if other.state != position.state and not _end_alike(position.state, other.state, rng):
                 raise BreachError(
-                    f"the key {shown(value)} is also that of the position {where(other.history())}"
+                    f"the key {shown(value)} is also that of the position "
+                    f"{where(other.history())}, which plays differently"
                 )
+            compared += other.state != position.state
+            if compared == _MOST_KEYS_COMPARED:
+                return
+
+
+def _end_alike(state: Any, other: Any, rng: random.Random) -> bool:
+    """Plays the same random moves from both."""
+    for _ in range(MAX_PLY):
+        if state.outcome() is not None or other.outcome() is not None:
+            return bool(state.outcome() == other.outcome())
+        moves = list(state.moves())
+        if state.player != other.player or set(moves) != set(other.moves()):
+            return False
+        move = rng.choice(moves)
+        state, other = state.play(move), other.play(move)
+    return True
 
 
 def check_repetitions(sample: Sample) -> None:

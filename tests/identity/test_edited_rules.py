@@ -137,6 +137,9 @@ PLACES = [
     ("class A(dict): __getattr__ = dict.__getitem__\nclass B: it = A(n=N)", "B.it['n']"),
     ("from sortedcontainers import SortedList\nROW = SortedList([9, N])", "ROW[0]"),
     ("import sortedcontainers", "sortedcontainers.SortedList([9, N])[0]"),
+    ("A = collections.namedtuple('A', 'n')\nA.__new__.__defaults__ = (N,)", "A().n"),
+    ("@functools.cache\ndef most(): pass\nmost.limit = N", "most.limit"),
+    ("TABLE = {N: 0}.keys()", "max(TABLE)"),
     ("A, B = object(), object()\nROW = [B if it == N else A for it in range(9)]", "ROW.index(B)"),
     (
         "Path(__file__).with_name('n').write_text('N')\n"
@@ -272,6 +275,31 @@ def test_a_module_that_a_function_imports_counts(load, tmp_path, monkeypatch):
     assert len(labels) == 2
 
 
+def test_a_module_at_the_end_of_a_chain_of_late_imports_counts(load, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    (package := tmp_path / "parts").mkdir()
+    (package / "first.py").write_text("def most():\n    from . import last\n    return last.MOST")
+    place = "def most():\n    from parts import first\n    return first.most()", "most()"
+    codes = set()
+    for most in (2, 3):
+        (package / "last.py").write_text(f"MOST = {most}")
+        codes.add(Rules(load(source_of(place, 0))).label.split()[0])
+        for name in ("parts", "parts.first", "parts.last"):
+            del sys.modules[name]
+    assert len(codes) == 2
+
+
+def test_a_small_installed_module_counts_as_the_authors(load, tmp_path, monkeypatch):
+    (folder := tmp_path / "site-packages").mkdir()
+    (folder / "scoring.py").write_text("MOST = 1\ndef most(): return MOST")
+    monkeypatch.syspath_prepend(folder)
+    place = "import scoring\nscoring.MOST = N\nfrom scoring import most", "most()"
+    codes = {Rules(load(source_of(place, most))).label.split()[0] for most in (2, 3)}
+    del sys.modules["scoring"]
+    assert len(codes) == 2
+
+
 def test_the_running_code_counts_and_not_an_edited_file(load, tmp_path):
     running = load(source_of(PLACES[0], 2))
     edited = load(source_of(PLACES[0], 3))
@@ -295,21 +323,21 @@ def test_rules_that_cannot_be_read_share_nothing_until_vouched_for(load, tmp_pat
     with pytest.raises(InputError, match="cannot keep a journal"):
         Journal(tmp_path / "journal", game, game.start(), rules)
     assert not (tmp_path / "journal").exists()
-    vouched = Rules(load(source.replace('"take"\n', f'"take"\n    {rules.declaration}\n')))
+    vouched = Rules(load(source.replace('"take"\n', f'"take"\n    {rules.stated.declaration}\n')))
     assert vouched.mismatch(vouched.label) is None
 
 
 def test_a_stated_version_holds_only_for_the_code_that_it_names(load):
     def stated(source, declaration=None):
-        declaration = declaration or Rules(load(source)).declaration
+        declaration = declaration or Rules(load(source)).stated.declaration
         return Rules(load(source.replace('"take"\n', f'"take"\n    {declaration}\n')))
 
     first = stated(source_of(PLACES[0], 3))
     assert first.mismatch(None) is None
     assert stated(source_of(PLACES[1], 3)).mismatch(first.label) is None
-    forgotten = stated(source_of(PLACES[0], 4), first.declaration)
+    forgotten = stated(source_of(PLACES[0], 4), first.stated.declaration)
     assert forgotten.mismatch(first.label) and forgotten.mismatch(None)
-    second = stated(source_of(PLACES[0], 4), forgotten.declaration.replace("(1,", "(2,"))
+    second = stated(source_of(PLACES[0], 4), forgotten.stated.declaration.replace("(1,", "(2,"))
     assert second.mismatch(first.label) and second.mismatch(None)
 
 
@@ -317,7 +345,7 @@ def test_a_stated_version_holds_only_for_the_code_that_it_names(load):
 def test_each_bundled_game_states_the_version_of_its_code(name):
     """If this fails after an edit that keeps moves, results and keys, write the line it shows."""
     rules = Rules(load_game(name))
-    assert rules.label.startswith("version 1 "), rules.declaration
+    assert rules.label.startswith("version 1 "), rules.stated.declaration
 
 
 def test_the_version_of_a_bundled_game_covers_its_helpers(monkeypatch):
@@ -391,7 +419,7 @@ class Pebble:
 
 def test_a_stated_version_does_not_hide_other_play_or_other_keys(load, tmp_path):
     def vouched(source):
-        line = Rules(load(source)).declaration
+        line = Rules(load(source)).stated.declaration
         return Rules(load(source.replace('"take"\n', f'"take"\n    {line}\n')))
 
     source = source_of(PLACES[0], 3)

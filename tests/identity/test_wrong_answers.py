@@ -51,6 +51,7 @@ SMALL = ("--table-mb", 1)
         ("two_tuples", "", "win"),
         ("opponents", "", "win"),
         ("sibling_classes", "", "win"),
+        ("key_without_last_move", "", "win"),
         ("bare_pieces", "0 1", "win"),
         ("repeat_eq", "1 2 3 0 1 4 5", "draw"),
     ],
@@ -67,6 +68,10 @@ def test_positions_that_play_differently_are_kept_apart(case, name, moves, resul
         ("assigned_cache", "win"),
         ("equal_constants", "win"),
         ("objects_in_key", "win"),
+        ("twins_in_start", "win"),
+        ("cached_class_method", "win"),
+        ("updated_cache", "win"),
+        ("count_that_resets", "draw"),
         ("inherited_hash", "draw"),
     ],
 )
@@ -158,7 +163,9 @@ def test_a_match_file_of_other_rules_is_refused(case, way):
 def test_no_proof_rests_on_a_hook_that_a_few_games_show_to_be_wrong(case, command, hook, answer):
     source = (CASES / "book_stale.py").read_text()
     method = f"    def {hook}(self):\n        return {answer}\n\n    def play"
-    Path("book_stale.py").write_text(source.replace("    def play", method))
+    outdated = '    rules_version = (1, "of other code")\n    name ='
+    source = source.replace("    def play", method).replace("    name =", outdated)
+    Path("book_stale.py").write_text(source)
     ran = case("book_stale", *command.split(), "--no-compile", *SMALL)
     assert (ran.status, ran.out) == (1, "")
     assert f"no proof can rest on {hook}()" in ran.err

@@ -89,12 +89,12 @@ def solve(
         raise InputError("only one of --file and --batch can read stdin")
     game, course = position.resolve(game)
     state = course.state
-    require_sound_hooks(game)
     limits = Limits(seconds=time, nodes=nodes, history=course.history)
     options = SearchOptions(compiled=not no_compile, threads=threads, table_mb=table_mb)
     if many.batch is not None:
         if journal is not None:
             raise InputError("a --journal is for one position, not for a --batch")
+        require_sound_hooks(game)
         text = game.format_position(course.states[0])
         settings = BatchSettings(
             game=game.name,
@@ -156,6 +156,8 @@ def _advise_on_key(game: AnyGame, state: Any) -> None:
 def _solver(
     game: AnyGame, state: Any, options: SearchOptions, path: Path | None, many: BatchFlags
 ) -> Iterator[Solver[Any, Any]]:
+    from boardgames.testing.contracts import require_sound_hooks
+
     solver, split = Solver(game, options), many.jobs is not None or many.scheduler is not None
     with contextlib.ExitStack() as held:
         if path is not None or split:
@@ -163,6 +165,7 @@ def _solver(
 
             rules = Rules(game)
             solver.require_plain_game()
+        require_sound_hooks(game)  # after `Rules`, as its games may fill a table of the rules
         if path is not None:
             from boardgames.search.journal import Journal
 

@@ -26,7 +26,7 @@ class Checkers(Game[CheckersState, Move]):
     multi_jump: bool = option(True, _JUMP_HELP)
 
     name = "checkers"
-    rules_version = (1, "7cf7f826c5bc23b510835fd7e4970d77")
+    rules_version = (1, "8583f8d88efc4bb4f89d160ca6a627b9")
     player_names = ("Black", "White")
 
     def __post_init__(self) -> None:
@@ -118,4 +118,4 @@ class MiniCheckers(Checkers):
     multi_jump: bool = option(False, _JUMP_HELP)
 
     name = "minicheckers"
-    rules_version = (1, "11d4ca2f16d3c4fa76d56ccd67080df9")
+    rules_version = (1, "12f2cd199fa827938f81cb452699ece3")

@@ -152,7 +152,7 @@ class Connect4(DiscGame[Connect4State]):
     """Drop discs; the first line of four wins."""
 
     name = "connect4"
-    rules_version = (1, "4e465e339277fc0e1e5c84f7eebbe5a9")
+    rules_version = (1, "60416fd2ad13408a411e3dddc3c2df3b")
 
     def position(self, discs: tuple[Bitboard, Bitboard], player: int) -> Connect4State:
         mine, theirs = discs[player], discs[1 - player]
@@ -179,7 +179,7 @@ class MaxConnect4(DiscGame[MaxConnect4State]):
     """Fill the board; every line of four is a point."""
 
     name = "maxconnect4"
-    rules_version = (1, "a24937e1bf5a1f485f312b8331391c44")
+    rules_version = (1, "df5e70890525a974c75ff67c556bad2e")
 
     def position(self, discs: tuple[Bitboard, Bitboard], player: int) -> MaxConnect4State:
         return MaxConnect4State(self, discs[player], discs[0] | discs[1], player)
