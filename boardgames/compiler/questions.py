@@ -153,8 +153,11 @@ def customises_copying(cls: type) -> bool:
     hooks = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__getnewargs__")
     methods = [getattr(cls, it) for it in hooks if defines(cls, it)]
     sets_slots = hasattr(cls, "__slots__") and defines(cls, "__setattr__")
-    passes_items = issubclass(cls, tuple) and has_own_iteration(cls)
-    return sets_slots or passes_items or not all(map(is_foreign, methods))
+    creator, _ = class_member(cls, "__new__")
+    rebuilds = issubclass(cls, tuple) and not (
+        iterates_as_tuple(cls) and "_fields" in vars(creator)
+    )
+    return sets_slots or rebuilds or not all(map(is_foreign, methods))
 
 
 def field_names(cls: type) -> tuple[str, ...]:

@@ -196,7 +196,10 @@ def _copied(value: Any, seen: Any) -> Any:
         _require_plain_copy(value)
         if hasattr(value, "__deepcopy__"):
             refuse("__deepcopy__ cannot be compiled; call a method that makes the copy")
-        fields = fields_named(value, of_class(questions.field_names, value))
+        if isinstance(value, tuple):  # a subclass may hide an item behind an attribute
+            fields = tuple(value)
+        else:
+            fields = fields_named(value, of_class(questions.field_names, value))
         return new_record(type(value), _copied(fields, seen))
     if is_exactly(value, frozenset):
         return frozenset([_copied(item, seen) for item in value])

@@ -86,7 +86,7 @@ class Flat(Point):
 
 
 def t_a_subclass_of_a_named_tuple(a, b):
-    return Flat(a, b).y, Flat(a, b)._replace(x=7).x
+    return Flat(a, b).y, Flat(a, b)._replace(x=7).x, copy.deepcopy(Flat(a, b))[1]
 
 
 @dataclass(frozen=True)
