@@ -28,6 +28,8 @@ from boardgames.compiler.primitives import (
 EMPTY, DELETED, FILLED = 0, 1, 64
 """A set has a mark for each slot. That of a filled one also has six bits of the key's hash."""
 _RUN = 9
+_BY_ADDRESS = 0x2545F4914F6CDD1D
+"""Stands for the hash that Python takes from an address, which no author's `__hash__` gives."""
 
 
 def mark_of(code: int) -> int:
@@ -79,6 +81,8 @@ def _summary(key: Any) -> int:
     elif of_class(_compares_fields, key):
         for name in parts(of_class(compared_names, key)):
             code = wrap(code * 0x3F1 + _summary(getattr(key, name)))
+    else:
+        code = _BY_ADDRESS
     return code
 
 

@@ -84,7 +84,7 @@ def same_key(b: Builder, held: Value, key: Value) -> Value:
     for pair in counterparts(b, held.kind, key.kind, hashed=True):
         require_working_hash(b, pair[1])
         own = [b.look(hashing.needs_own_hash, class_of(it)) is True for it in pair]
-        compares_hashes |= all(own)
+        compares_hashes |= any(own)
         if not all(own) and any(_may_equal_other_class(b, *it) for it in (pair, pair[::-1])):
             names = " and ".join(map(describe, pair))
             raise Obstacle(
@@ -120,7 +120,10 @@ def _may_equal_other_class(b: Builder, one: Kind, other: Kind) -> bool:
     if ours is theirs or other is k.NONE.kind:
         return False
     if b.look(classes.has_own_equality, ours):
-        return issubclass(theirs, enum.Enum) or not b.look(classes.compares_by_identity, theirs)
+        return not (
+            b.look(classes.compares_by_identity, theirs)
+            and b.look(questions.hashes_by_identity, theirs)
+        )
     alike = equality.group(ours) is equality.group(theirs)
     return alike and b.look(classes.defines, ours, "__hash__") is True
 

@@ -370,6 +370,18 @@ def t_a_cached_result_that_is_a_list_or_none(a, b):
     return squares_below(a)
 
 
+class Wild:
+    def __eq__(self, other):
+        return True
+
+    def __hash__(self):
+        return 0
+
+
+def t_a_key_hashed_by_address_is_unlike_any_other(a, b):
+    return (Square(a) if b else None) in {Wild(): 1}
+
+
 class Board:
     @property
     def corner(self):
@@ -585,3 +597,12 @@ class Backwards(Point):
 
 def copy_through_own_iter(a, b):
     return copy.deepcopy(Backwards(a, b)).x
+
+
+class Hashed(Square):
+    def __hash__(self):
+        return self.n
+
+
+def key_with_only_its_own_hash(a, b):
+    return Hashed(a) in {Wild(): 1}
