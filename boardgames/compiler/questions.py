@@ -60,6 +60,10 @@ def attribute_named(name: str, owner: object) -> Any:
     return getattr(owner, name)
 
 
+def has_attribute(name: str, owner: object) -> bool:
+    return hasattr(owner, name)
+
+
 def inherited_member(cls: type, after: type, name: str) -> tuple[type, Any]:
     later = cls.__mro__[cls.__mro__.index(after) + 1 :]
     return next((base, vars(base)[name]) for base in later if name in vars(base))

@@ -34,6 +34,11 @@ def test_it_compiles_and_agrees_with_python(name):
         ("changed_key", "make a new object", "key.row += 1"),
         ("keys_of_two_classes", "keys of one class", "return Pair(a, b) in {(0, 0), (1, 1)}"),
         ("key_with_only_its_own_hash", "keys of one class", "return Hashed(a) in {Wild(): 1}"),
+        (
+            "property_that_raises_for_one_constant",
+            "test for that",
+            'return getattr(Share(a % 2), "inverse", 0)',
+        ),
         ("own_getattribute", "write a property", "return Masked().x"),
         ("negative_length", "return their number", "return tuple(Shortened(a, b))"),
         ("failing_hash", "return an int", "return first_of(Suit.CLUBS, a)"),

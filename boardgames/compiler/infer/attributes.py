@@ -178,7 +178,7 @@ def _attribute(b: Builder, owner: Value, name: str, absent: Callable[[], Value])
                 for instance in constants_of(b, kind):
                     result = b.look(questions.attribute_named, name, instance)
                     note_remade(b, result, getter, instance)
-            return bound(b, value, absent)
+            return bound(b, value, lambda: _unread(b, owner, name, absent))
     if _defines(b, owner, "__getattribute__"):
         raise Obstacle("__getattribute__ cannot be compiled; write a property")
     if name == "__class__" and holder is object:
@@ -211,6 +211,13 @@ def _attribute(b: Builder, owner: Value, name: str, absent: Callable[[], Value])
             b.choose(unknown, lambda: b.fail(advice), lambda: k.NONE)
         return bound(b, b.narrow(held), from_class)
     return from_class()
+
+
+def _unread(b: Builder, constant: Value, name: str, absent: Callable[[], Value]) -> Value:
+    """Reading a constant's attribute has raised. Only AttributeError says that there is none."""
+    answer = table_lookup(b, constant, questions.has_attribute, name)
+    bound(b, answer, lambda: b.fail(f"reading {name} raises an exception; test for that first"))
+    return absent()
 
 
 def constants_of(b: Builder, kind: Kind) -> list[object]:

@@ -606,3 +606,19 @@ class Hashed(Square):
 
 def key_with_only_its_own_hash(a, b):
     return Hashed(a) in {Wild(): 1}
+
+
+class Share(enum.Enum):
+    NONE = 0
+    ALL = 1
+
+    @property
+    def inverse(self):
+        return 1 // self.value
+
+
+def property_that_raises_for_one_constant(a, b):
+    try:
+        return getattr(Share(a % 2), "inverse", 0)
+    except ZeroDivisionError:
+        return -1
