@@ -8,6 +8,7 @@ import random
 import re
 import types
 import typing
+from itertools import islice
 from typing import Any, TypeVar
 
 from boardgames.core.errors import InputError
@@ -15,6 +16,7 @@ from boardgames.core.structure import same_structure
 
 _State = TypeVar("_State")
 _SAMPLED_POSITIONS = 100
+_SAMPLED_MOVES = 1000
 
 
 def named_fields(value: Any) -> dict[str, Any] | None:
@@ -90,7 +92,7 @@ def misread_json(start: Any, skip: type) -> str | None:
     # plays along to the end of the game.
     follower, followers_text = None, ""
     for _ in range(_SAMPLED_POSITIONS):
-        moves = list(state.moves()) if state.outcome() is None else []
+        moves = list(islice(state.moves(), _SAMPLED_MOVES)) if state.outcome() is None else []
         if follower is not None and follower.outcome() != state.outcome():
             return followers_text
         if not moves:

@@ -16,6 +16,7 @@ from boardgames.compiler.equality_hash import NoEqualityHashError, equality_hash
 from boardgames.compiler.identity import position_hash
 from boardgames.core.course import ENDLESS_PLIES
 from boardgames.core.state import CHANCE, key, shares
+from boardgames.search.work import listed_moves
 
 _MOST_PLAYS = 3000
 _MOST_SECONDS = 0.25
@@ -31,14 +32,14 @@ def play_alike(state: Any, other: Any) -> bool:
         return False
     if state.outcome() is not None or other.outcome() is not None:
         return True
-    moves = list(state.moves())
+    moves = listed_moves(state)
     if state.player != other.player or moves != list(other.moves()):
         return False
     return state.player != CHANCE or shares(state, moves) == shares(other, moves)
 
 
 def _children(state: Any) -> list[Any]:
-    return [state.play(it) for it in state.moves()] if state.outcome() is None else []
+    return [state.play(it) for it in listed_moves(state)] if state.outcome() is None else []
 
 
 def _exchange(state: Any, known: dict[object, list[Any]]) -> Any:

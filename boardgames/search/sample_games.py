@@ -8,6 +8,7 @@ import random
 from typing import Any, NamedTuple
 
 from boardgames.core.game import AnyGame
+from boardgames.search.work import listed_moves
 
 _MOST_POSITIONS = 150
 _MOST_MOVES = 1500
@@ -30,7 +31,7 @@ def play_samples(game: AnyGame) -> SampleGames:
                 state = start
                 continue
             # By name, since the order of `moves()` may follow that of a set.
-            moves = sorted(state.moves(), key=lambda it: game.format_move(state, it))
+            moves = sorted(listed_moves(state), key=lambda it: game.format_move(state, it))
             sample.states.append(state)
             sample.record.append((int(state.player), len(moves)))
             moves_seen += len(moves)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from boardgames.core import state as hooks
-from boardgames.core.errors import InputError, RulesError, quoted
+from boardgames.core.errors import ImpureRulesError, InputError, quoted
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.game import AnyGame
 from boardgames.search.expectation import measure_scale
@@ -127,9 +127,10 @@ def require_sound_hooks(game: AnyGame) -> None:
         return
     for verdict in verdicts(game, used, _GAMES_BEFORE_PROOF, 0, ()):
         if verdict.contract in used and (failure := verdict.failure):
-            raise RulesError(
+            raise ImpureRulesError(
                 f"no proof can rest on {failure.contract}() of {game.name}: {failure.problem} "
-                f"({where(failure.moves)})"
+                f"({where(failure.moves)})",
+                failure.contract,
             )
 
 

@@ -1,6 +1,7 @@
 import random
 import threading
 from itertools import chain, repeat
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -56,9 +57,9 @@ def test_a_state_that_play_changes_is_refused(bg, line):
         ("random-order", "moves()"),
         ("random-seldom", "outcome() calls random"),
         ("global-counter", "outcome() gives another answer"),
-        ("bounds-reversed", "score_bounds() gives a least score above its most"),
+        ("bounds-reversed", "no proof can rest on score_bounds()"),
         ("bounds-too-low", "score_bounds()"),
-        ("bounds-too-high", "at least 2 and at most 1, so score_bounds()"),
+        ("bounds-too-high", "no proof can rest on score_bounds()"),
         ("no-moves", "has no moves"),
         ("huge-score", "beyond 30,000"),
     ],
@@ -67,6 +68,20 @@ def test_broken_rules_get_no_proof(bg, game, cause):
     ran = bg("--plugin", "faulty.py", "solve", game, *PLAIN)
     assert ran.out == ""
     assert_refused(ran, "plugin faulty.py", cause)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("bounds-reversed", "gives a least score above its most"),
+        ("bounds-too-high", "at least 2 and at most 1"),
+    ],
+)
+def test_the_solver_itself_notices_bounds_that_cross(name, cause):
+    catalog().load_file(Path("faulty.py"))
+    game = load_game(name)
+    with pytest.raises(RulesError, match=cause):
+        Solver(game, SMALL).solve(game.start())
 
 
 @pytest.mark.parametrize("verb", ["solve", "analyze"])
