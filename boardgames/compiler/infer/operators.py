@@ -260,7 +260,7 @@ def binary(
 
         attempts = [functools.partial(attempt, name, x, y)]
         goes_first = _reflection_goes_first(b, op, ours, theirs)
-        if op in COMPARISONS or ours is not theirs:
+        if op in COMPARISONS or not (ours is theirs or _is_repetition(b, op, ours, theirs)):
             attempts.insert(0 if goes_first else 1, functools.partial(attempt, reflected, y, x))
         if in_place and not _is_number(b, x, f"__i{op}__"):
             at = int(goes_first and ours in _SEQUENCES)
@@ -268,6 +268,14 @@ def binary(
         return first_implemented(b, [*attempts, neither])
 
     return b.split(left, lambda x: b.split(right, lambda y: of_members(x, y)))
+
+
+def _is_repetition(b: Builder, op: str, left: type, right: type) -> bool:
+    """Of two sequences, Python repeats only the left, even if only that can serve as a count."""
+    if op != "mul" or not (issubclass(left, _SEQUENCES) and issubclass(right, _SEQUENCES)):
+        return False
+    own = b.look(classes.defines, left, "__mul__") or b.look(classes.defines, right, "__rmul__")
+    return not own
 
 
 def _reflection_goes_first(b: Builder, op: str, left: type, right: type) -> bool:

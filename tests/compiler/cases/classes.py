@@ -382,6 +382,15 @@ def t_a_key_hashed_by_address_is_unlike_any_other(a, b):
     return (Square(a) if b else None) in {Wild(): 1}
 
 
+class Indexed(Point):
+    def __index__(self):
+        return self.x
+
+
+def t_only_the_left_sequence_is_repeated(a, b):
+    return (1,) * Indexed(a, b) if b else Indexed(a, b) * (1,)
+
+
 class Board:
     @property
     def corner(self):
