@@ -39,6 +39,7 @@ def test_it_compiles_and_agrees_with_python(name):
             "test for that",
             'return getattr(Share(a % 2), "inverse", 0)',
         ),
+        ("failing_equality", "mend __eq__", "return number_in(Mistyped(a))"),
         ("own_getattribute", "write a property", "return Masked().x"),
         ("negative_length", "return their number", "return tuple(Shortened(a, b))"),
         ("failing_hash", "return an int", "return first_of(Suit.CLUBS, a)"),

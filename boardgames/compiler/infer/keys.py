@@ -178,4 +178,10 @@ def _equality_skips_data(b: Builder, kind: Kind) -> bool:
         ]
     else:
         data = b.look(questions.field_names, cls)
+    lacking = [it for it in compared if it not in data]
+    if any(b.look(questions.class_member, cls, it) is classes.UNBOUND for it in lacking):
+        raise Obstacle(
+            f"a cached function is given a {cls.__name__}, whose == reads an attribute that it "
+            "lacks; mend __eq__"
+        )
     return not set(data) <= set(compared)

@@ -631,3 +631,14 @@ def property_that_raises_for_one_constant(a, b):
         return getattr(Share(a % 2), "inverse", 0)
     except ZeroDivisionError:
         return -1
+
+
+class Mistyped(Hashed):
+    __hash__ = Hashed.__hash__
+
+    def __eq__(self, other):
+        return (self.n, self.m) == (other.n, other.m)
+
+
+def failing_equality(a, b):
+    return number_in(Mistyped(a))
