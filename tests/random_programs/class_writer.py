@@ -107,6 +107,7 @@ class ClassWriter:
 
     def next_class(self, kind, frozen):
         name = f"{'ABC'[len(self.classes)]}_{self.seed}"
+        vars(self.module).pop(name, None)  # a class of an earlier try is not in the program
         for _ in range(100):
             decorators, bases, lines = self.head(kind, frozen)
             if self.topic is templates.ATTRIBUTES and not self.classes:
