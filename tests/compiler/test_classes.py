@@ -47,6 +47,11 @@ def test_it_compiles_and_agrees_with_python(name):
         ("own_class_getitem", "write a classmethod", "return Successor[a]"),
         ("own_mapping_in_a_pattern", "match on a dict", "match Identity():"),
         ("nan_in_a_field", "use None", "return Rank(math.nan) == Rank(math.nan)"),
+        (
+            "ties_that_hold_one_way",
+            "use sorted",
+            "return [it.n for it in heapq.nsmallest(2, items)]",
+        ),
         ("ties_that_are_unequal", "use sorted", "least = heapq.nsmallest(2, items)"),
         ("enum_of_tuples", "use its value", "return (Step.UP if a else Step.DOWN)[1]"),
         ("own_division", "use int()", "return divmod(Hour.NOON, b + 1)"),

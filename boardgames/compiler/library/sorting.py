@@ -150,11 +150,24 @@ def _foremost(count: int, iterable: Any, key: Any, reverse: bool) -> Any:
     order = sorted(range(len(items)), key=lambda at: ranks[at], reverse=reverse)
     uses_heap = count > 1 and (count < len(items) or not hasattr(iterable, "__len__"))
     if uses_heap and not sorts_plainly(ranks.store):  # type: ignore[attr-defined]
-        for at in range(1, len(order)):
-            one, other = ranks[order[at - 1]], ranks[order[at]]
-            if same(one, other) == bool(one < other or other < one):
-                give_up("== and < disagree on which of these items tie; use sorted(...)[:n]")
+        _require_total_order(ranks, order[::-1] if reverse else order)
     return [items[at] for at in order[:count]]
+
+
+def _require_total_order(ranks: Any, rising: list[int]) -> None:
+    """The heap may compare any two, either way round."""
+    tie_end = 0
+    for first in range(len(rising)):
+        one = ranks[rising[first]]
+        if first == tie_end:
+            while tie_end < len(rising) and same(one, ranks[rising[tie_end]]):
+                tie_end += 1
+            tie_end = max(tie_end, first + 1)
+        for second in range(first + 1, len(rising)):
+            other, tied = ranks[rising[second]], second < tie_end
+            equal_as_sorted = same(one, other) == tied and same(other, one) == tied
+            if not equal_as_sorted or bool(one < other) == tied or other < one:
+                give_up("== and < disagree on the order of these items; use sorted(...)[:n]")
 
 
 def _bisect(items: Any, item: Any, low: int, high: Any, key: Any, rightmost: bool) -> int:

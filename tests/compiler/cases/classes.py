@@ -579,6 +579,21 @@ def ties_that_are_unequal(a, b):
     return [it.n for it in least]
 
 
+class Lopsided(NamedTuple):
+    n: int
+
+    def __eq__(self, other):
+        return self.n <= other.n
+
+    def __lt__(self, other):
+        return self.n > other.n
+
+
+def ties_that_hold_one_way(a, b):
+    items = [Lopsided(n) for n in (1, a % 3, b % 3, 0)]
+    return [it.n for it in heapq.nsmallest(2, items)]
+
+
 class Step(tuple, enum.Enum):
     UP = (0, 1)
     DOWN = (0, -1)
