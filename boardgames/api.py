@@ -33,6 +33,7 @@ from boardgames.files.outputs import Output as Output
 from boardgames.files.outputs import check_outputs as check_outputs
 from boardgames.files.writing import check_writable as check_writable
 from boardgames.files.writing import write_atomically as write_atomically
+from boardgames.inspection.successor import successor as successor
 from boardgames.model.model_file import load_model as load_model
 from boardgames.present.charts.search_tree import search_tree as search_tree
 from boardgames.registry.catalog import load_game as load_game

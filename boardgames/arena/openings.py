@@ -7,6 +7,8 @@ from typing import Any
 from boardgames.core.game import AnyGame
 from boardgames.core.history import PositionHistory
 from boardgames.core.state import CHANCE, AnyState
+from boardgames.inspection.start import start_position
+from boardgames.inspection.successor import successor
 from boardgames.play.dice import roll
 from boardgames.play.storage.record import GameRecord
 from boardgames.runtime.purity_check import shows_chance
@@ -18,7 +20,7 @@ def random_opening(game: AnyGame, seed: int, number: int, plies: int) -> list[An
     Rolls of dice are part of the result, but do not count as plies.
     """
     rng = random.Random(f"{seed} opening {number}")
-    positions = PositionHistory(game, game.start())
+    positions = PositionHistory(game, start_position(game))
     line: list[Any] = []
     while len(line) < plies + positions.rolls and positions.outcome() is None:
         if positions.chance_to_move:
@@ -55,21 +57,21 @@ class Openings:
         game = self._game
         if number not in self._starts:
             line = random_opening(game, self._seed, number, self._plies)
-            state = game.start()
+            state = start_position(game)
             for move in line:
-                state = state.play(move)
+                state = successor(state, move)
             self._starts[number] = len(line), state
         length, state = self._starts[number]
         position, rolls = game.format_position(state), []
         for text in record.moves[length:] if shows_chance(game) else ():
             if state.player == CHANCE:
                 rolls.append(text)
-            state = state.play(record.parse_move(game, state, text))
+            state = successor(state, record.parse_move(game, state, text))
         return position, " ".join(rolls)
 
 
 def _cannot_end_in_one_move(positions: PositionHistory[Any]) -> bool:
     state = positions.state
     return positions.outcome() is None and all(
-        state.play(move).outcome() is None for move in state.moves()
+        successor(state, move).outcome() is None for move in state.moves()
     )

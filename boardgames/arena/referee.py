@@ -18,6 +18,7 @@ from boardgames.core.history import PositionHistory
 from boardgames.core.options import option_values
 from boardgames.core.state import AnyState
 from boardgames.errors import InputError, RulesError
+from boardgames.inspection.start import start_position
 from boardgames.parallel.file_bundles import Reads
 from boardgames.play.dice import roll
 from boardgames.play.storage.record import (
@@ -106,7 +107,7 @@ class _Referee:
         self.task = task
         self.stack = stack
         check_purity(game)
-        self.positions: PositionHistory[AnyState] = PositionHistory(game, game.start())
+        self.positions: PositionHistory[AnyState] = PositionHistory(game, start_position(game))
         self.moves: list[str] = []
         self.seconds = [list(times) for times in task.seconds_so_far]
         self.players: dict[int, InProcessPlayer | IsolatedPlayer] = {}
@@ -140,7 +141,7 @@ class _Referee:
         record = GameRecord(
             game=self.game.name,
             options=option_values(self.game),
-            start=self.game.format_position(self.game.start()),
+            start=self.game.format_position(start_position(self.game)),
             players=(first, second),
             moves=tuple(self.moves),
             ending=ending,

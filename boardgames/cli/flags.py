@@ -10,6 +10,7 @@ from boardgames.cli.game_options import read_board_file
 from boardgames.core.game import AnyGame, read_moves
 from boardgames.core.history import PositionHistory
 from boardgames.errors import InputError
+from boardgames.inspection.start import start_position
 
 
 def flag(metavar: str, help: str, show_default: bool | str = True) -> Any:
@@ -58,7 +59,9 @@ class PositionFlags:
             return read_board_file(game, self.given_options, self.file, self.game_number)
         if self.game_number is not None:
             raise InputError("--game chooses a game of a file, so it needs --file")
-        return game, game.start() if self.position is None else game.read_position(self.position)
+        return game, start_position(game) if self.position is None else game.read_position(
+            self.position
+        )
 
     def resolve(self, game: AnyGame) -> tuple[AnyGame, PositionHistory[Any]]:
         """Returns the game, and its positions up to the end of `--moves`."""

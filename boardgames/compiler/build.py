@@ -32,6 +32,7 @@ from boardgames.compiler.network import ExternalBuffer
 from boardgames.compiler.optimise import arena, call_graph, escape_analysis, generators
 from boardgames.compiler.reflection import queries
 from boardgames.core.game import AnyGame
+from boardgames.inspection.start import start_position
 
 _log = logging.getLogger(__name__)
 _RECURSION_LIMIT = 10_000
@@ -93,7 +94,7 @@ def _infer(
         lattice.bitboard_bits = guards.query(getattr, game, "bitboard_bits")
         program = Program(lattice, translate)
         program.arguments = [ty.Struct(context_class), *[ty.INT] * int_count]
-        sample_types = SampleTypes(lattice, game.start(), loose=len(samples) > 1)
+        sample_types = SampleTypes(lattice, start_position(game), loose=len(samples) > 1)
         for sample in samples:
             lattice.join_into(program.state, sample_types.type_of(sample))
         explorer = program.root(entry.explore)

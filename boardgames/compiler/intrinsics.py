@@ -35,6 +35,7 @@ resume = Intrinsic("resume")  # the next item of a stored generator, or UNBOUND
 start_loop = Intrinsic("start_loop")  # `iter`, but it always gives a generator
 as_iterator = Intrinsic("as_iterator")  # wraps a user's iterator in a generator
 call_special = Intrinsic("call_special")  # (value, name, *arguments): calls a method of its class
+dispatch = Intrinsic("dispatch")  # (function, up to 3 values): calls it for one type of each value
 
 # Questions about types
 is_known = Intrinsic("is_known")  # whether the value is a compile-time constant
@@ -84,6 +85,7 @@ check_mutable = Intrinsic("check_mutable")  # must precede each change to an obj
 freeze = Intrinsic("freeze")
 is_frozen = Intrinsic("is_frozen")
 address = Intrinsic("address")
+object_at = Intrinsic("object_at")  # (address, another object of its type): undoes `address`
 duplicate = Intrinsic("duplicate")  # a shallow copy of a user's object
 has_flag = Intrinsic("has_flag")  # (object, name): a compile-time flag of its allocation site
 set_flag = Intrinsic("set_flag")

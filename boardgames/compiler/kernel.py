@@ -29,6 +29,7 @@ from boardgames.compiler.errors import CompileError, Deopt, LayoutMismatch, Obst
 from boardgames.compiler.hashes.constant_names import register_game
 from boardgames.core.game import AnyGame, describe_game
 from boardgames.inspection import structure
+from boardgames.inspection.start import start_position
 
 if TYPE_CHECKING:
     from boardgames.compiler.execution.native import Context, NativeCode
@@ -154,7 +155,7 @@ def specialise(
     register_game(game)
     kernel = Kernel(function, game, constants)
     if compiled:
-        kernel.compile(game.start())
+        kernel.compile(start_position(game))
     return kernel
 
 

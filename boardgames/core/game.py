@@ -13,6 +13,9 @@ from boardgames.core.options import option_values
 from boardgames.core.state import MoveT, StateT
 from boardgames.errors import IllegalMoveError, InputError
 from boardgames.files.reading import read_game_file
+from boardgames.inspection.start import start_position
+from boardgames.inspection.successor import successor
+from boardgames.inspection.value_keys import index_of_value
 from boardgames.notation.move_lists import format_line, play_move_list
 from boardgames.notation.moves import describe_legal_moves, move_name, move_named
 from boardgames.notation.positions import fields_from_json, fields_to_json, round_trip_failure
@@ -44,7 +47,7 @@ class Game(ABC, Generic[StateT, MoveT]):
     name: ClassVar[str]
     player_names: ClassVar[tuple[str, str]] = ("Player 1", "Player 2")
     repetitions: int | None = None
-    """So many occurrences of a position draw the game. With None, no position may come back."""
+    """So many occurrences of a position draw the game. With None, only endless play is a draw."""
     rules_version: ClassVar[tuple[int, str] | None] = None
     """A version number for the rules, and the fingerprint of the code that it is stated for.
 
@@ -53,7 +56,7 @@ class Game(ABC, Generic[StateT, MoveT]):
 
     @abstractmethod
     def start(self) -> StateT:
-        """The position before the first move."""
+        """The position before the first move. It may shuffle with `random`, which is seeded."""
 
     # Help for the search.
 
@@ -91,12 +94,12 @@ class Game(ABC, Generic[StateT, MoveT]):
 
     def parse_position(self, text: str) -> StateT:
         """The position that `text` describes. Raises an `InputError` that says what is wrong."""
-        return fields_from_json(text, self.start(), skip=Game)
+        return fields_from_json(text, start_position(self), skip=Game)
 
     def read_position(self, text: str) -> StateT:
         """`parse_position` for text from a person. It may log a warning of a likely mistake."""
         uses_json = not _overrides(self, "parse_position")
-        if uses_json and (example := round_trip_failure(self.start(), skip=Game)):
+        if uses_json and (example := round_trip_failure(start_position(self), skip=Game)):
             raise InputError(
                 f"a position of {self.name} does not read back from its text, such as "
                 f"{example:.80}; give the moves, or define format_position and parse_position"
@@ -113,7 +116,7 @@ class Game(ABC, Generic[StateT, MoveT]):
 
     def format_game(self, played: PlayedGame[StateT, MoveT]) -> str:
         """A whole game for `boardgames export`, ending in a newline. By default, its moves."""
-        if self.format_position(played.start) != self.format_position(self.start()):
+        if self.format_position(played.start) != self.format_position(start_position(self)):
             raise InputError(f"{self.name} has no format for a game from a set-up position")
         return " ".join(format_line(self, played.start, played.moves)) + "\n"
 
@@ -145,12 +148,12 @@ class Game(ABC, Generic[StateT, MoveT]):
     # The rest is provided for every game, and is not meant to be overridden.
 
     def play(self, state: StateT, move: MoveT) -> StateT:
-        """`state.play(move)`, but raises an `IllegalMoveError` for a move that is not legal."""
-        return state.play(legal_move(self, state, move))
+        """The state after `move`. Raises an `IllegalMoveError` for a move that is not legal."""
+        return successor(state, legal_move(self, state, move))
 
     def after(self, moves: str, start: StateT | None = None) -> StateT:
         """The position after a move list, played from `start` or from the start of the game."""
-        return read_moves(self, self.start() if start is None else start, moves)[1].state
+        return read_moves(self, start_position(self) if start is None else start, moves)[1].state
 
     def read_board(
         self, path: Path, number: int | None = None
@@ -161,7 +164,7 @@ class Game(ABC, Generic[StateT, MoveT]):
     def _repr_svg_(self) -> str | None:
         from boardgames.render.jupyter import board_svg
 
-        return board_svg(self, self.start())
+        return board_svg(self, start_position(self))
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         """In a notebook, makes the states of the new game show as pictures."""
@@ -183,9 +186,9 @@ def describe_game(game: AnyGame) -> str:
 
 def legal_move(game: Game[StateT, MoveT], state: StateT, move: object) -> MoveT:
     """The state's own move that equals `move`. Raises an `IllegalMoveError` if none does."""
-    for legal in state.moves() if state.outcome() is None else ():
-        if legal == move:
-            return cast(MoveT, legal)
+    legal = list(state.moves()) if state.outcome() is None else []
+    if (index := index_of_value(legal, move)) is not None:
+        return cast(MoveT, legal[index])
     choices = describe_legal_moves(game, state)
     raise IllegalMoveError(f"the move {move!r:.80} is not legal here; {choices}")
 

@@ -6,6 +6,7 @@ from typing import Generic
 from boardgames.core.state import CHANCE, StateT
 from boardgames.errors import IllegalMoveError, RulesError, quoted
 from boardgames.inspection.protocols import GameLike
+from boardgames.inspection.successor import successor
 
 MAX_GAME_PLIES = 2000
 """A game that may repeat is drawn after so many moves, since a player can put off a repetition."""
@@ -50,7 +51,7 @@ class PositionHistory(Generic[StateT]):
         self.states.append(state)
 
     def play(self, move: object) -> None:
-        self.append(self.state.play(move))
+        self.append(successor(self.state, move))
 
     def pop(self) -> None:
         self.states.pop()

@@ -22,7 +22,7 @@ CHANCE = -1
 
 
 class State(Protocol[MoveT]):
-    """An immutable, hashable position, such as a frozen dataclass or a `NamedTuple`.
+    """A position with its rules. Any ordinary object will do, with or without `==` and a hash.
 
     This is a protocol: write the four members, and do not inherit from it. A state may also define
     any function below that is marked `@Hook`, as a method of the same name.
@@ -38,8 +38,12 @@ class State(Protocol[MoveT]):
         """The legal moves of an unfinished game: at least one, always in the same order."""
 
     @abstractmethod
-    def play(self, move: MoveT, /) -> Self:
-        """A new state, after a legal move. It need not check the move."""
+    def play(self, move: MoveT, /) -> Self | None:
+        """Makes a legal move, which it need not check.
+
+        Either return a new state and leave this one as it is, or change this one and return None.
+        In the second case the framework plays on copies: see `successor`.
+        """
 
     @abstractmethod
     def outcome(self) -> int | None:

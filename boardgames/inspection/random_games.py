@@ -6,6 +6,7 @@ from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from boardgames.inspection.protocols import StateLike
+from boardgames.inspection.successor import successor
 
 _StateT = TypeVar("_StateT", bound=StateLike)
 
@@ -44,4 +45,4 @@ def random_positions(
             if not moves:
                 break
             move = choose(rng, moves)
-            state = state.play(move)
+            state = successor(state, move)

@@ -63,7 +63,7 @@ def structure_of(value: object) -> Structure:
     return Structure(kind, items, dict(sorted(attributes.items())) if attributes else attributes)
 
 
-def _parts_of(value: object) -> list[Any]:
+def parts_of(value: object) -> list[Any]:
     """The values that this one holds directly."""
     kind, items, attributes = structure_of(value)
     if kind is Kind.MAPPING:
@@ -111,7 +111,7 @@ def same_structure(one: object, other: object, *, ignore_identity: bool = False)
     """
     if one is other or type(one) is not type(other):
         return one is other
-    ours, theirs = _parts_of(one), _parts_of(other)
+    ours, theirs = parts_of(one), parts_of(other)
     if not ours or isinstance(one, set | frozenset | enum.Enum):
         is_bare = type(one).__eq__ is object.__eq__ and not isinstance(one, enum.Enum | type)
         return (ignore_identity and is_bare and not theirs) or bool(one == other)
@@ -130,7 +130,7 @@ def holds_cycle(value: object, stop_at: type) -> bool:
         if id(part) in open_ids:
             return True
         open_ids.add(id(part))
-        has_cycle = any(map(visit, _parts_of(part)))
+        has_cycle = any(map(visit, parts_of(part)))
         finished[id(part)] = part  # Keep it alive, so that no other object gets its id.
         return has_cycle
 

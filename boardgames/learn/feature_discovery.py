@@ -9,6 +9,7 @@ from boardgames.core.game import AnyGame, Game
 from boardgames.core.state import CHANCE, extra_features
 from boardgames.errors import InputError
 from boardgames.inspection.random_games import random_positions
+from boardgames.inspection.start import start_position
 from boardgames.inspection.structure import cached_names, named_fields
 from boardgames.model import readers
 from boardgames.model.readers import Reader, word_of
@@ -40,7 +41,7 @@ def profile_game(game: AnyGame) -> GameProfile:
     """Gives the same answer every time, so that all models of a game share their compiled code."""
     rng, states, largest_score, moves = random.Random(0), [], 1, 0
     for position in random_positions(
-        game.start(), max_plies=MAX_PLIES, rng=rng, list_moves=checked_moves
+        start_position(game), max_plies=MAX_PLIES, rng=rng, list_moves=checked_moves
     ):
         games = position.game_number + 1
         moves += len(position.moves)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from boardgames.compiler.kernel import specialise
 from boardgames.compiler.primitives import Words
 from boardgames.core.searcher import Limits
+from boardgames.inspection.start import start_position
 from boardgames.learn.replay_buffer import Examples
 from boardgames.learn.self_play_kernel import EXAMPLE_WORDS, UNIT, SelfPlayContext, play_game
 from boardgames.model.evaluator import FeatureSpec, Model, Network
@@ -88,7 +89,7 @@ class _BatchRunner:
     def __init__(self, config: SelfPlayConfig) -> None:
         game = catalog().game(config.game, config.options)
         check_purity(game)
-        self._start = game.start()
+        self._start = start_position(game)
         self._model = Model(config.spec, networks=2)
         traits = Traits(config.has_chance, 0)  # the limit on a game's length ends repetitions
         self._kernel = specialise(play_game, game, self._model, traits, compiled=config.compiled)

@@ -16,6 +16,7 @@ from boardgames.core.state import (
     sample_outcome,
     side_of,
 )
+from boardgames.inspection.successor import successor
 from boardgames.learn.feature_discovery import MAX_PLIES
 from boardgames.model.evaluator import Model
 from boardgames.model.readers import features
@@ -82,7 +83,7 @@ def play_game(
             for equivalent in equivalents(state):
                 _record_example(equivalent, model, context)
             example_starts.append(context.examples_used)
-        state, ply = state.play(moves[index]), wrap(ply + 1)
+        state, ply = successor(state, moves[index]), wrap(ply + 1)
         score = state.outcome()
     score = score or 0
     reward = score / model.win_value if traits.chance else 1.0 * ((score > 0) - (score < 0))
@@ -127,7 +128,7 @@ def _best_of_sample(
     player, best, best_index = state.player, -INFINITY, 0
     for number in range(context.sampled_moves):
         index = (mix(wrap(context.root_seed + number)) & 0xFFFFFFFF) % len(moves)
-        child = state.play(moves[index])
+        child = successor(state, moves[index])
         value = pvs_child(child, player, model, traits, context, 1, 0, -INFINITY, INFINITY)
         if value > best:
             best, best_index = value, index

@@ -19,6 +19,8 @@ from boardgames.errors import InputError, prefix_errors, quoted
 from boardgames.files.reading import read_bytes
 from boardgames.files.records import FileFormat, parse_json
 from boardgames.files.writing import write_atomically
+from boardgames.inspection.start import start_position
+from boardgames.inspection.successor import successor
 from boardgames.model.evaluator import MAX_FEATURES, FeatureSpec, Model, Network
 from boardgames.model.readers import Reader, features
 from boardgames.runtime.context import checked_moves
@@ -136,12 +138,12 @@ def _checked_model(arrays: "dict[str, NDArray[Any]]", game: AnyGame) -> SavedMod
 
 def _probe(game: AnyGame, reader: Reader) -> int:
     """Sums the features of a game's first positions, to detect a change in the state's fields."""
-    state, total = game.start(), 0
+    state, total = start_position(game), 0
     for _ in range(_PROBED_PLIES):
         total += sum(features(reader, state))
         if state.outcome() is not None:
             break
-        state = state.play(min(checked_moves(state), key=partial(game.format_move, state)))
+        state = successor(state, min(checked_moves(state), key=partial(game.format_move, state)))
     return total % 2**48
 
 

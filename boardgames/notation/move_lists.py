@@ -9,6 +9,8 @@ from typing import Any, Protocol
 
 from boardgames.errors import IncompleteMoveError, InputError, InvalidMoveError, prefix_errors
 from boardgames.inspection.protocols import GameLike, StateLike
+from boardgames.inspection.start import start_position
+from boardgames.inspection.successor import successor
 
 _NUMBER = r"(?<![^\s,;])([0-9]{1,6})(\. ?\.{2,3}|\.\.|\.?…|[.)])"
 """A move number: `1.` or `1)`, or `1...` before a move of the second player."""
@@ -30,7 +32,7 @@ def format_line(game: GameLike, state: StateLike, line: Iterable[object]) -> lis
     names = []
     for move in line:
         names.append(game.format_move(state, move))
-        state = state.play(move)
+        state = successor(state, move)
     return names
 
 
@@ -94,7 +96,9 @@ class _MoveListReader:
             number, is_reply = int(digits), dots not in (".", ")")
             player = self.history.state.player
             expected = turns[-1].number + (not is_reply) if turns else number
-            if not turns and game.format_position(start) == game.format_position(game.start()):
+            if not turns and game.format_position(start) == game.format_position(
+                start_position(game)
+            ):
                 expected = 1
             if number != expected:
                 raise InvalidMoveError(f"the list has number {number} where {expected} is due")

@@ -13,6 +13,7 @@ from boardgames.errors import InputError
 from boardgames.inspection.protocols import StateLike
 from boardgames.inspection.random_games import random_positions
 from boardgames.inspection.structure import named_fields, same_structure
+from boardgames.inspection.successor import successor
 
 _StateT = TypeVar("_StateT")
 _SAMPLED_POSITIONS = 100
@@ -95,7 +96,7 @@ def round_trip_failure(start: StateLike, skip: type) -> str | None:
             continue
         text = fields_to_json(position.state, skip)
         if copy is not None:
-            copy = copy.play(position.last_move)
+            copy = successor(copy, position.last_move)
             if fields_to_json(copy, skip) != text:
                 return copy_text
         with contextlib.suppress(InputError):

@@ -13,6 +13,7 @@ from boardgames.core.game import AnyGame, Game, legal_move
 from boardgames.core.history import PositionHistory
 from boardgames.core.state import for_player, side_of
 from boardgames.errors import IllegalMoveError, InputError
+from boardgames.inspection.start import start_position
 from boardgames.pettingzoo.actions import Actions
 from boardgames.pettingzoo.observers import observer_for
 from boardgames.pettingzoo.sample import sample_game
@@ -104,7 +105,7 @@ class GameEnv(AECEnv[str, Observation, SupportsIndex | None]):
         if seed is not None:
             self._rng = seeding.np_random(operator.index(seed))[0]
         dice_seed = int(self._rng.integers(1 << 63))
-        self._episode = PositionHistory(self.game, self.game.start()), dice_seed
+        self._episode = PositionHistory(self.game, start_position(self.game)), dice_seed
         self.agents = list(AGENTS)
         self.rewards = dict.fromkeys(AGENTS, 0.0)
         self._cumulative_rewards = dict.fromkeys(AGENTS, 0.0)

@@ -12,6 +12,7 @@ from boardgames.core.game import AnyGame, Game
 from boardgames.core.history import PositionHistory, repetitions_of
 from boardgames.core.state import AnyState
 from boardgames.errors import InputError
+from boardgames.inspection.start import start_position
 from boardgames.pettingzoo.layout import Layout, Numbers, fields_of
 from boardgames.pettingzoo.sample import GameSample
 from boardgames.render.view import BoardView, Square
@@ -68,7 +69,7 @@ class BoardObserver:
         self._constants: dict[str, Any] = {}
         self._too_large: list[str] = []
         states = [state for step in sample.steps for state in step]
-        for name, value in (fields_of(game.start()) or {}).items():
+        for name, value in (fields_of(start_position(game)) or {}).items():
             pairs = _pairs_differing_in(sample, name)
             if not pairs:
                 self._constants[name] = value
@@ -110,7 +111,7 @@ def observer_for(
 ) -> BoardObserver | FieldObserver:
     if kind == "fields":
         return FieldObserver(game, sample)
-    states = [game.start(), *(after for _, after in sample.steps[:_MAX_VIEWS])]
+    states = [start_position(game), *(after for _, after in sample.steps[:_MAX_VIEWS])]
     views = [game.view(state) for state in states]
     if views[0].cells and len(set(map(_size, views))) == 1 and fields_of(states[0]):
         return BoardObserver(game, sample, views)

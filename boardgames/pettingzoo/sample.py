@@ -12,6 +12,7 @@ from boardgames.core.game import AnyGame
 from boardgames.core.history import MAX_GAME_PLIES, PositionHistory
 from boardgames.core.state import AnyState
 from boardgames.errors import RulesError
+from boardgames.inspection.start import start_position
 from boardgames.play.dice import roll
 from boardgames.render.view import Square
 from boardgames.runtime.context import checked_moves
@@ -57,7 +58,7 @@ def sample_game(game: AnyGame) -> GameSample:
 
 
 def _play_game(game: AnyGame, sample: GameSample, rng: random.Random) -> int:
-    history, dice_seed, spent = PositionHistory(game, game.start()), rng.random(), 0
+    history, dice_seed, spent = PositionHistory(game, start_position(game)), rng.random(), 0
     while history.outcome() is None:
         state = history.state
         if len(history.states) > MAX_GAME_PLIES:

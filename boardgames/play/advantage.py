@@ -7,6 +7,7 @@ from typing import Any
 from boardgames.core.score import Score
 from boardgames.core.searcher import Searcher
 from boardgames.inspection.random_games import random_positions
+from boardgames.inspection.start import start_position
 
 _SAMPLES = 200
 _SAMPLE_PLIES = 60
@@ -19,7 +20,9 @@ def typical_lead(searcher: Searcher[Any, Any]) -> float:
 
     if searcher.uses_playouts:
         return 0.5  # Its estimates are mean results, from -1 to 1.
-    positions = islice(random_positions(searcher.game.start(), max_plies=_SAMPLE_PLIES), _SAMPLES)
+    positions = islice(
+        random_positions(start_position(searcher.game), max_plies=_SAMPLE_PLIES), _SAMPLES
+    )
     states = (position.state for position in positions if position.moves)
     sizes = (abs(searcher.evaluator.evaluate(state, 0)) for state in states)
     return statistics.median([size for size in sizes if size] or [1])

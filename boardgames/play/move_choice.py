@@ -13,6 +13,7 @@ from boardgames.core.evaluator import Evaluator
 from boardgames.core.score import Bound, Estimate, Score
 from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
 from boardgames.core.state import CHANCE, MoveT, State, StateT, for_player
+from boardgames.inspection.successor import successor
 from boardgames.play.levels import Level
 from boardgames.runtime.shared_property import shared_property
 
@@ -84,7 +85,7 @@ def _static_spread(
     The worst third is left out, because a blunder that the evaluator sees would set the scale.
     """
     better = ranked[: len(ranked) - len(ranked) // 3]
-    children = (state.play(result.pv[0]) for result in _until(deadline, better))
+    children = (successor(state, result.pv[0]) for result in _until(deadline, better))
     unfinished = (child for child in children if child.outcome() is None)
     values = [evaluator.evaluate(child, state.player) for child in unfinished]
     return max(values) - min(values) if values else 0
@@ -112,11 +113,11 @@ def apply_one_ply_tactics(
 
 def _final_score(state: State[MoveT], move: MoveT) -> int:
     """The mover's score if `move` ends the game, and else 0."""
-    return for_player(state.play(move).outcome() or 0, state.player)
+    return for_player(successor(state, move).outcome() or 0, state.player)
 
 
 def _loses_at_once(state: State[MoveT], move: MoveT, deadline: float) -> bool:
-    child = state.play(move)
+    child = successor(state, move)
     if child.outcome() is not None:
         return _final_score(state, move) < 0
     return child.player == 1 - state.player and any(

@@ -23,6 +23,7 @@ from boardgames.core.searcher import (
 from boardgames.core.state import CHANCE, AnyState
 from boardgames.errors import InputError
 from boardgames.inspection.frames import is_framework
+from boardgames.inspection.successor import successor
 from boardgames.play.advantage import typical_lead
 from boardgames.play.levels import PERFECT, RANDOM, Level
 from boardgames.play.move_choice import RandomMover, apply_one_ply_tactics, pick_near_best
@@ -200,7 +201,7 @@ class Player:
         if not result.pv:
             return result
         # A move that draws by repetition ends the game, so it has no reply to block.
-        after = PositionHistory(self.game, state.play(result.pv[0]), (*history, state))
+        after = PositionHistory(self.game, successor(state, result.pv[0]), (*history, state))
         blocks = level.tactical and not after.draw_reason()
         return apply_one_ply_tactics(state, result, blocks=blocks, deadline=deadline)
 

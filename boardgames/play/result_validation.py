@@ -20,6 +20,7 @@ from boardgames.inspection.frames import (
     module_of,
     with_location,
 )
+from boardgames.inspection.successor import successor
 from boardgames.notation.moves import describe_legal_moves
 from boardgames.registry.catalog import catalog
 from boardgames.registry.plugins.tracebacks import frames_of
@@ -120,7 +121,7 @@ class ValidatedSearch:
                 error.offence = f"played the illegal move {quoted(str(move))}"
                 raise error
             moves.append(legal[legal.index(move)])
-            state = state.play(moves[-1])
+            state = successor(state, moves[-1])
         return tuple(moves)
 
     def _legal_moves_advice(self, state: AnyState) -> str:

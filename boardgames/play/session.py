@@ -11,6 +11,8 @@ from boardgames.core.history import PositionHistory
 from boardgames.core.options import option_values
 from boardgames.core.state import CHANCE, AnyState
 from boardgames.errors import IllegalMoveError, InputError, prefix_errors
+from boardgames.inspection.start import start_position
+from boardgames.inspection.successor import successor
 from boardgames.play.dice import roll
 from boardgames.play.levels import DIFFICULT, PERFECT, Level
 from boardgames.play.player_spec import PlayerSpec
@@ -59,7 +61,7 @@ class Session:
     ) -> None:
         self.game = game
         self.seats = seats
-        self.start = game.start() if start is None else start
+        self.start = start_position(game) if start is None else start
         self.seed = random.getrandbits(_SEED_BITS) if seed is None else seed
         self.plies: list[Ply] = []
         self.positions = PositionHistory(game, self.start)
@@ -273,7 +275,7 @@ class Session:
 
     def _append(self, move: Any) -> Ply:
         state = self.state
-        ply = Ply(state, move, state.play(move), self.game.format_move(state, move))
+        ply = Ply(state, move, successor(state, move), self.game.format_move(state, move))
         self.plies.append(ply)
         self.positions.append(ply.after)
         return ply

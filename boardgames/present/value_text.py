@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 from boardgames.core.game import AnyGame, Game
 from boardgames.core.searcher import SearchResult
 from boardgames.core.state import MAX_SCORE, AnyState, score_bounds, side_of
+from boardgames.inspection.start import start_position
+from boardgames.inspection.successor import successor
 from boardgames.notation.scores import format_score
 
 if TYPE_CHECKING:  # It imports the solver's proofs, which most commands do not need.
@@ -31,7 +33,7 @@ def format_move_value(game: AnyGame, state: AnyState, result: SearchResult[Any])
     if type(game).plies_to_end is not Game.plies_to_end:
         if not exact:
             return verb
-        after = state.play(result.best_move)
+        after = successor(state, result.best_move)
         if after.outcome() is not None:
             return f"{verb} in 1"
         plies = game.plies_to_end(after, points if side_of(after) == side_of(state) else -points)
@@ -54,4 +56,4 @@ def move_table(rows: list[tuple[str, str, str]]) -> list[str]:
 
 def _has_margins(game: AnyGame) -> bool:
     """Whether the rules show that a score of 1 is a narrow win, and not just a win."""
-    return 1 < max(map(abs, score_bounds(game.start()))) < MAX_SCORE
+    return 1 < max(map(abs, score_bounds(start_position(game)))) < MAX_SCORE

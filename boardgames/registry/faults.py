@@ -8,6 +8,7 @@ from typing import Any
 from boardgames.core.game import AnyGame, Game
 from boardgames.errors import EndlessCallError, ImpureRulesError, RulesError
 from boardgames.inspection.frames import definition_location, module_of
+from boardgames.inspection.start import start_position
 from boardgames.registry.catalog import catalog
 from boardgames.registry.plugins.tracebacks import describe_error, frames_of, last_location
 from boardgames.registry.submissions.loading import SubmissionError
@@ -114,7 +115,7 @@ def _position(error: BaseException, game: AnyGame) -> str | None:
     """The innermost state in the traceback, as text. Any call into the plugin may fail or hang."""
     with watching_rules(_POSITION_SECONDS):
         try:
-            state_class = type(game.start())
+            state_class = type(start_position(game))
             state = next(value for value in _locals_in(error) if type(value) is state_class)
         except Exception:
             return None

@@ -15,6 +15,7 @@ from boardgames.compiler.hashes.positions import position_hash
 from boardgames.compiler.reflection.classes import defines
 from boardgames.core.history import MAX_GAME_PLIES
 from boardgames.core.state import CHANCE, AnyState, chance_probabilities, key
+from boardgames.inspection.successor import successor
 from boardgames.runtime.context import checked_moves
 
 _MAX_PLAYS = 3000
@@ -43,7 +44,9 @@ def play_alike(state: AnyState, other: AnyState) -> bool:
 
 
 def _children(state: AnyState) -> list[AnyState]:
-    return [state.play(move) for move in checked_moves(state)] if state.outcome() is None else []
+    return (
+        [successor(state, move) for move in checked_moves(state)] if state.outcome() is None else []
+    )
 
 
 def _swap_with_equal(state: AnyState, known: _StatesByHash) -> AnyState:
@@ -94,7 +97,7 @@ def _random_game(
         repeating = repeats and rng.random() < repeat_rate
         index = rng.choice(repeats if repeating else range(len(pairs)))
         move = list(state.moves())[index]
-        state, shortcuts = children[index], [short.play(move) for short in shortcuts]
+        state, shortcuts = children[index], [successor(short, move) for short in shortcuts]
 
 
 def loses_transpositions(start: AnyState) -> bool:

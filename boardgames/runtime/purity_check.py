@@ -16,6 +16,7 @@ from boardgames.core.game import AnyGame
 from boardgames.core.searcher import Limits
 from boardgames.core.state import CHANCE, AnyState
 from boardgames.errors import ImpureRulesError
+from boardgames.inspection.start import start_position
 from boardgames.runtime.context import MAX_PLY
 from boardgames.runtime.equal_states import equal_states_differ
 from boardgames.runtime.purity_contracts import check_hook_purity, check_state_purity
@@ -55,9 +56,11 @@ def check_purity(game: AnyGame, limits: Limits | None = None) -> Findings:
     except TypeError:
         findings = _cache.get(key := id(game))
     if findings is None:
-        chance = supervise(lambda _: _sample(game.start(), _SAMPLE_SECONDS, _MIN_POSITIONS), limits)
+        chance = supervise(
+            lambda _: _sample(start_position(game), _SAMPLE_SECONDS, _MIN_POSITIONS), limits
+        )
         differ = game.repetitions is not None and supervise(
-            lambda _: equal_states_differ(game.start()), limits
+            lambda _: equal_states_differ(start_position(game)), limits
         )
         if len(_cache) >= _MAX_CACHED_GAMES:
             _cache.clear()

@@ -19,6 +19,7 @@ from boardgames.core.game import Game
 from boardgames.core.state import CHANCE, AnyState
 from boardgames.errors import ImpureRulesError
 from boardgames.inspection.frames import short_path
+from boardgames.inspection.successor import successor
 from boardgames.runtime.context import MAX_LEGAL_MOVES
 
 _Answer = TypeVar("_Answer")
@@ -69,12 +70,12 @@ def check_state_purity(
     chosen = choose(again)
     if before is not None and chosen:
         # Test after a single move, since the changes of several may cancel out.
-        child = unchanged("play", lambda: state.play(chosen[0]))
+        child = unchanged("play", lambda: successor(state, chosen[0]))
         child_before = _snapshot(child)
-        unchanged("play", lambda: state.play(chosen[-1]))
+        unchanged("play", lambda: successor(state, chosen[-1]))
         if _snapshot(child) != child_before:
             raise _violation(state, "play", "immutable", "changes a state it gave")
-    return list(map(Step, chosen, *twice("play", lambda: map(state.play, chosen))))
+    return list(map(Step, chosen, *twice("play", lambda: map(partial(successor, state), chosen))))
 
 
 def check_hook_purity(state: AnyState) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.state import CHANCE, AnyState, MoveT, StateT
+from boardgames.inspection.successor import successor
 from boardgames.runtime.context import SearchContext
 from boardgames.runtime.traits import Traits
 from boardgames.search.engine.star1 import Star1
@@ -52,7 +53,7 @@ def alphabeta(
     for index, move in enumerate(state.moves()):
         if context.should_skip(index):  # Stopped; keep counting, in case moves() is endless.
             continue
-        child = state.play(move)
+        child = successor(state, move)
         value = alphabeta(child, evaluator, traits, context, depth - 1, ply + 1, alpha, beta)
 
         # Step 4. Back up: MAX keeps the highest value, and MIN the lowest.

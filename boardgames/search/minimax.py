@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.searcher import MAX_DEPTH, Limits, Progress, SearchResult
 from boardgames.core.state import CHANCE, AnyState, MoveT, StateT, side_of
+from boardgames.inspection.successor import successor
 from boardgames.runtime.clock import SearchClock
 from boardgames.runtime.context import ON_ESTIMATE, SearchContext, new_search_context
 from boardgames.runtime.traits import Traits
@@ -58,7 +59,7 @@ def minimax(
     for index, move in enumerate(state.moves()):
         if context.should_skip(index):  # Stopped; keep counting, in case moves() is endless.
             continue
-        value = minimax(state.play(move), evaluator, traits, context, depth - 1, ply + 1)
+        value = minimax(successor(state, move), evaluator, traits, context, depth - 1, ply + 1)
 
         # Step 4. Back up: MAX keeps the highest value, and MIN the lowest.
         if (value > best) if maximising else (value < best):

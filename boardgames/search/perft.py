@@ -8,6 +8,7 @@ from boardgames.core.game import Game
 from boardgames.core.history import PositionHistory, repetitions_of
 from boardgames.core.searcher import Limits
 from boardgames.core.state import AnyState, StateT
+from boardgames.inspection.successor import successor
 from boardgames.runtime.clock import SearchClock
 from boardgames.runtime.context import SearchContext, new_search_context
 from boardgames.runtime.purity_check import check_purity
@@ -35,7 +36,7 @@ def count_sequences(
     context.nodes += 1  # The watchdog takes a context that never changes for a hang.
     for index, move in enumerate(state.moves()):
         if not context.should_skip(index):
-            total += count_sequences(state.play(move), traits, context, depth - 1, ply + 1)
+            total += count_sequences(successor(state, move), traits, context, depth - 1, ply + 1)
     return total
 
 

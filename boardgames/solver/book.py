@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self
 
@@ -10,6 +11,8 @@ from boardgames.core.game import Game, describe_game
 from boardgames.core.options import option_values
 from boardgames.core.state import CHANCE, MAX_SCORE, AnyState, MoveT, StateT, canonical_key, side_of
 from boardgames.errors import InputError, prefix_errors, quoted
+from boardgames.inspection.start import start_position
+from boardgames.inspection.successor import successor
 from boardgames.notation.migrations import parse_version_1_move
 from boardgames.runtime.shared_property import shared_property
 from boardgames.solver.proof.tables import key_hashes
@@ -57,14 +60,16 @@ class Book(Generic[StateT, MoveT]):
 
     def add(self, line: str, state: StateT, move: MoveT, score: int) -> None:
         name = self.game.format_move(state, move)
-        self._entries[_hashes(state)] = _Entry(line, name, score, _hashes(state.play(move)))
+        self._entries[_hashes(state)] = _Entry(line, name, score, _hashes(successor(state, move)))
 
     def probe(self, state: StateT) -> list[tuple[MoveT, int]]:
         """Returns the book's move with the score. A symmetric position may have several moves."""
         entry = self._entries.get(_hashes(state)) if self._entries else None
         if entry is None:
             return []
-        moves = [move for move in state.moves() if _hashes(state.play(move)) == entry.child_hashes]
+        moves = [
+            move for move in state.moves() if _hashes(successor(state, move)) == entry.child_hashes
+        ]
         return [(move, entry.score) for move in moves]
 
     def solution(self, state: StateT) -> Solution[MoveT]:
@@ -75,7 +80,7 @@ class Book(Generic[StateT, MoveT]):
         if not self._entries or state.player == CHANCE:
             return UNKNOWN
         moves, solutions = list(state.moves()), []
-        for child in map(state.play, moves):
+        for child in map(partial(successor, state), moves):
             entry = self._entries.get(_hashes(child)) if child.outcome() is None else None
             known = UNKNOWN if entry is None else Solution(low=entry.score, high=entry.score)
             solutions.append(known.across_move(side_of(child) == state.player))
@@ -90,7 +95,7 @@ class Book(Generic[StateT, MoveT]):
             line, name, score = self.unverified[0]
             with prefix_errors(f"the entry for {quoted(line) if line else 'the start'}"):
                 state, move = self._parse_entry(line, name)
-                child = state.play(move)
+                child = successor(state, move)
                 after_move = solver.solve(child, find_move=False)
                 move_score = after_move.across_move(side_of(child) == state.player).score
                 if not score == move_score == solver.solve(state, find_move=False).score:
@@ -108,7 +113,7 @@ class Book(Generic[StateT, MoveT]):
             raise self._no_book_error()
         if self._rules.why_unreliable:
             raise InputError(f"cannot make a book: {self._rules.why_unreliable}")
-        frontier = [(seat, "", self.game.start()) for seat in (0, 1)]
+        frontier = [(seat, "", start_position(self.game)) for seat in (0, 1)]
         for ply in range(plies):
             next_frontier: dict[object, tuple[int, str, StateT]] = {}
             for seat, line, state in frontier:
@@ -118,7 +123,7 @@ class Book(Generic[StateT, MoveT]):
                     self._solve_and_add(solver, line, state)
                     yield ply
                 for move in [self.probe(state)[0][0]] if state.player == seat else state.moves():
-                    child = state.play(move)
+                    child = successor(state, move)
                     if child.outcome() is None:
                         child_line = f"{line} {self.game.format_move(state, move)}".strip()
                         identity = seat, child.player, _hashes(child)

@@ -19,6 +19,7 @@ from boardgames.core.state import (
     for_player,
     side_of,
 )
+from boardgames.inspection.successor import successor
 from boardgames.runtime.context import checked_moves
 from boardgames.solver.book import Book
 from boardgames.solver.solution import UNKNOWN, OnProgress, Solution, round_mean
@@ -42,7 +43,7 @@ class MoveProofs(Generic[StateT, MoveT]):
         self.seconds = self._next_progress_at = 0.0
         positions = PositionHistory(solver.game, state, history)
         self.moves: list[MoveT] = checked_moves(state) if positions.outcome() is None else []
-        self.children = [state.play(move) for move in self.moves]
+        self.children = [successor(state, move) for move in self.moves]
         self.solutions: list[Solution[MoveT]] = []
         for child in self.children:
             positions.append(child)

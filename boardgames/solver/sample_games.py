@@ -12,6 +12,7 @@ from typing import NamedTuple
 from boardgames.core.game import AnyGame
 from boardgames.core.state import AnyState
 from boardgames.inspection.random_games import random_positions
+from boardgames.inspection.start import start_position
 from boardgames.runtime.context import checked_moves
 
 _MAX_POSITIONS = 150
@@ -52,7 +53,7 @@ def _seeded_start(game: AnyGame) -> AnyState:
     saved = random.getstate()
     random.seed(0)
     try:
-        start: AnyState = game.start()
+        start: AnyState = start_position(game)
         return start
     finally:
         random.setstate(saved)

@@ -12,6 +12,7 @@ from boardgames.core import state as hooks
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.history import repetitions_of
 from boardgames.core.state import CHANCE, AnyState, chance_probabilities
+from boardgames.inspection.successor import successor
 from boardgames.runtime.clock import SearchClock
 from boardgames.runtime.context import SearchContext, new_search_context
 from boardgames.runtime.supervisor import supervise
@@ -50,7 +51,7 @@ def probe_rules(state: AnyState, traits: Traits, context: SearchContext, method:
             code = digest(code, move)
     elif method == 3:
         for move in state.moves():
-            after = state.play(move)
+            after = successor(state, move)
             code = digest(digest(code, after), after.player)
     elif method == 4:
         code = digest(0, hooks.canonical_key(state))

@@ -9,6 +9,7 @@ from boardgames.core import state as hooks
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.game import AnyGame
 from boardgames.errors import ImpureRulesError, InputError, quoted
+from boardgames.inspection.start import start_position
 from boardgames.runtime.supervisor import supervise
 from boardgames.search.engine.expectation import measure_scale
 from boardgames.solver.rules_fingerprint import StatedVersion
@@ -152,7 +153,7 @@ def require_sound_hooks(game: AnyGame, stated: StatedVersion | None = None) -> N
 
     A game that states its `rules_version` is trusted. Pass `stated` to save computing it again.
     """
-    state_class = type(game.start())
+    state_class = type(start_position(game))
     used = [name for name in _PROOF_HOOKS if callable(getattr(state_class, name, None))]
     if not used or (stated := stated or StatedVersion(game)).number:
         return

@@ -10,6 +10,7 @@ from numbers import Real
 from boardgames.compiler.hashes.positions import content_hash, position_hash
 from boardgames.core import state as hooks
 from boardgames.core.state import CHANCE, MAX_SCORE, AnyState, for_player, side_of
+from boardgames.inspection.successor import successor
 from boardgames.runtime.context import MAX_PLY
 from boardgames.runtime.equal_states import play_alike
 from boardgames.testing.position import Position, ViolationError, bad_value, is_int, require
@@ -47,7 +48,7 @@ def _end_alike(state: AnyState, other: AnyState, rng: random.Random) -> bool:
         if state.player != other.player or set(moves) != set(other.moves()):
             return False
         move = rng.choice(moves)
-        state, other = state.play(move), other.play(move)
+        state, other = successor(state, move), successor(other, move)
     return True
 
 
@@ -137,7 +138,9 @@ def check_candidates(sample: Sample) -> None:
         state, player = position.state, position.state.player
         if player == CHANCE:
             continue
-        scores = {move: sample.exact_score(state.play(move), player) for move in state.moves()}
+        scores = {
+            move: sample.exact_score(successor(state, move), player) for move in state.moves()
+        }
         if (reached := max(scores[move] for move in _checked_candidates(state))) != score:
             best = position.name(max(scores, key=scores.__getitem__))
             raise ViolationError(
@@ -183,7 +186,7 @@ def check_equivalents(sample: Sample) -> None:
 
 def _move_outcomes(state: AnyState) -> Counter[int | None]:
     """Counts the moves by the mover's score if they end the game, and else under None."""
-    outcomes = (state.play(move).outcome() for move in state.moves())
+    outcomes = (successor(state, move).outcome() for move in state.moves())
     return Counter(outcome and for_player(outcome, state.player) for outcome in outcomes)
 
 

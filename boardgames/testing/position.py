@@ -8,6 +8,7 @@ from typing import Any
 from boardgames.core.game import AnyGame
 from boardgames.errors import EndlessCallError, ImpureRulesError
 from boardgames.inspection.frames import is_author_module
+from boardgames.inspection.successor import successor
 from boardgames.registry.plugins.tracebacks import describe_error
 
 
@@ -63,7 +64,7 @@ class Position:
         """Returns the position after each legal move, or none if the game is over."""
         if self.state.outcome() is not None:
             return []
-        return [self.child(move, self.state.play(move)) for move in self.state.moves()]
+        return [self.child(move, successor(self.state, move)) for move in self.state.moves()]
 
     def name(self, move: object) -> str:
         """Returns the move's notation, or its `repr` if `format_move` fails."""

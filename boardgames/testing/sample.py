@@ -19,6 +19,7 @@ from boardgames.core.evaluator import Evaluator
 from boardgames.core.game import AnyGame
 from boardgames.core.history import PositionHistory
 from boardgames.core.state import CHANCE, MAX_SCORE, for_player, weight
+from boardgames.inspection.start import start_position
 from boardgames.runtime.context import MAX_PLY
 from boardgames.runtime.purity_contracts import check_state_purity
 from boardgames.testing.position import Position, ViolationError, bad_value, is_int, require
@@ -53,7 +54,7 @@ class Sample:
         self._seen: dict[Any, Position] = {}
         self._siblings: list[Position] = []
         with Position(game, None).checking("interface"):
-            self.start = self._current = Position(game, game.start())
+            self.start = self._current = Position(game, start_position(game))
         plies = 0
         # Long games get fewer runs, so that a check takes about as long on any board.
         while len(self.endings) < games and plies < games * _PLIES_PER_GAME:

@@ -23,6 +23,7 @@ from boardgames.core.history import PositionHistory
 from boardgames.core.searcher import DEFAULT_SECONDS
 from boardgames.errors import EndlessCallError, RulesError, SearcherError
 from boardgames.inspection.frames import is_framework, module_of, original_path, with_original_paths
+from boardgames.inspection.start import start_position
 from boardgames.parallel.child_process import finish_imports
 from boardgames.play.player_spec import PlayerSpec
 from boardgames.play.players import Player
@@ -119,7 +120,7 @@ class PlayerRunner:
             if ask.seed is not None:
                 _seed(ask.seed)
                 player.reset(ask.seed)
-                self._positions = PositionHistory(game, game.start())
+                self._positions = PositionHistory(game, start_position(game))
             for text in ask.moves:
                 self._positions.play(game.parse_move(self._positions.state, text))
             state, history = self._positions.state, self._positions.earlier

@@ -7,6 +7,8 @@ from typing import Any
 from boardgames.arena.match import Match
 from boardgames.arena.match_file import MatchGame
 from boardgames.core.state import CHANCE
+from boardgames.inspection.start import start_position
+from boardgames.inspection.successor import successor
 from boardgames.render.svg import BoardParts, board_parts
 from boardgames.render.svg.assembly import square_key
 from boardgames.render.svg.document import labels_markup
@@ -31,7 +33,7 @@ def replays(match: Match) -> dict[str, Any]:
 
 def _replay(match: Match, played: MatchGame, sprites: "_Sprites") -> dict[str, Any]:
     game, record = match.game, played.record
-    state, path = game.start(), tuple[Square, ...]()
+    state, path = start_position(game), tuple[Square, ...]()
     shown: set[int] = set()
     changes, movers = [], []
     for text in (*record.moves, None):
@@ -41,7 +43,7 @@ def _replay(match: Match, played: MatchGame, sprites: "_Sprites") -> dict[str, A
         if text is not None:
             move = record.parse_move(game, state, text)
             movers.append(None if state.player == CHANCE else int(state.player))
-            state, path = state.play(move), game.move_path(state, move)
+            state, path = successor(state, move), game.move_path(state, move)
     return {
         "players": [seat.name for seat in record.players],
         "number": played.id.number,

@@ -14,6 +14,7 @@ from boardgames.core.options import option_values
 from boardgames.core.searcher import Limits, SearchOptions
 from boardgames.errors import InputError
 from boardgames.files.reading import STDIN
+from boardgames.inspection.start import start_position
 from boardgames.parallel.solving import batch
 from boardgames.present.solution_text import (
     batch_row,
@@ -72,7 +73,7 @@ def solve(
         settings = batch.BatchSettings(
             game=game.name,
             game_options=tuple(option_values(game).items()),
-            position=None if origin == game.format_position(game.start()) else origin,
+            position=None if origin == game.format_position(start_position(game)) else origin,
             opening=position.moves,
             options=options,
             limits=replace(limits, history=()),

@@ -14,7 +14,8 @@ from boardgames.compiler.ir import DOUBLE, FLAG, POINTER, WORD, Instruction, Ope
 from boardgames.system import memory
 
 _ALWAYS_INLINED = 250  # a function with fewer lines than this is always inlined
-_CASTS = {"sext", "zext", "trunc", "sitofp", "fptosi", "fptrunc", "fpext", "bitcast", "ptrtoint"}
+_CASTS = {"sext", "zext", "trunc", "sitofp", "fptosi", "fptrunc", "fpext", "bitcast"}
+_CASTS |= {"ptrtoint", "inttoptr"}
 _INTRINSICS = {"ctpop": ["ctpop"], "ctlz": ["ctlz", "i1 false"], "likely": ["expect", "i1 true"]}
 _LLVM_MATH = {"floor", "ceil", "rint", "fabs", "copysign", "sqrt"}
 _ATOMIC_ORDERINGS = {"shared": "unordered", "flags": "monotonic"}

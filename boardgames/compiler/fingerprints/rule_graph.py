@@ -28,6 +28,7 @@ from boardgames.compiler.reflection.source import nested_code
 from boardgames.core.game import AnyGame, Game
 from boardgames.inspection import structure
 from boardgames.inspection.frames import is_framework
+from boardgames.inspection.start import start_position
 from boardgames.inspection.structure import SCALARS, Kind, instance_fields, structure_of
 
 RULES = (
@@ -108,7 +109,7 @@ class RuleGraph(Fingerprint):
         self.may_import = lazy_imports.SUPPORTED
         self._skip_data = skip_data
         rng_state = random.getstate()
-        start = game.start()
+        start = start_position(game)
         self._author = Authorship([type(game), type(start)])
         self.add(game, (-1, "game"))
         # A shuffled start differs from run to run, so the code of `start` is hashed instead.

@@ -13,6 +13,7 @@ from boardgames.core.game import read_moves
 from boardgames.core.searcher import Limits, SearchOptions
 from boardgames.errors import InputError, quoted
 from boardgames.files.reading import decode_text, read_text
+from boardgames.inspection.start import start_position
 from boardgames.registry.catalog import catalog
 from boardgames.solver.report import Report, report_every_move, solution_report
 from boardgames.solver.solution import OnProgress
@@ -89,7 +90,7 @@ def solve_line(line: BatchLine, on_progress: OnProgress[Any] = None) -> LineResu
     game, position, weak = solver.game, settings.position, settings.weak
     try:
         moves, expected = _split_off_score(line.text, settings.has_scores)
-        origin = game.start() if position is None else game.parse_position(position)
+        origin = start_position(game) if position is None else game.parse_position(position)
         opening = read_moves(game, origin, settings.opening)[1]
         history = read_moves(game, opening.state, moves, opening.earlier)[1]
     except InputError as error:

@@ -17,6 +17,7 @@ from boardgames.core.options import option_values
 from boardgames.core.searcher import Limits, SearchOptions
 from boardgames.core.state import MoveT, StateT, candidates
 from boardgames.errors import RulesError
+from boardgames.inspection.successor import successor
 from boardgames.parallel.solving.bound_log import BOUNDS_PER_UPDATE, BoundLog, LogUpdate
 from boardgames.parallel.solving.split_tree import SplitNode
 from boardgames.parallel.solving.subtasks import (
@@ -162,6 +163,6 @@ class DistributedSolver(Solver[StateT, MoveT]):
         if root.score < root.target:
             return replace(solution, high=root.score)
         for move in candidates(state):
-            if PortablePosition.of(self.game, state.play(move)).identity == root.cutoff_child:
+            if PortablePosition.of(self.game, successor(state, move)).identity == root.cutoff_child:
                 return replace(solution, low=root.score, best_move=move)
         return replace(solution, low=root.score)

@@ -10,6 +10,7 @@ from boardgames.core.game import AnyGame
 from boardgames.core.searcher import Limits, SearchOptions
 from boardgames.core.state import AnyState, candidates, canonical_key, side_of
 from boardgames.errors import RulesError
+from boardgames.inspection.successor import successor
 from boardgames.registry.catalog import catalog
 from boardgames.solver.proof.bound_store import MemoryStore, ProvenBounds, costliest
 from boardgames.solver.proof.null_window import OpenPly
@@ -61,7 +62,7 @@ def split_points(game: AnyGame, state: AnyState, plies: list[OpenPly]) -> Iterat
     """Follows a stopped test's path. Each split point is the first child of the one before."""
     for ply in plies:
         moves = list(candidates(state))
-        children = [state.play(moves[index]) for index in ply.remaining]
+        children = [successor(state, moves[index]) for index in ply.remaining]
         distinct: dict[object, PortablePosition] = {}  # a mirror image needs no test of its own
         for position in (PortablePosition.of(game, child) for child in children):
             distinct.setdefault(position.identity, position)

@@ -6,6 +6,7 @@ from boardgames.core.game import AnyGame, Game, PlayedGame, describe_game, read_
 from boardgames.errors import InputError
 from boardgames.files.outputs import FileKind
 from boardgames.files.reading import decode_text
+from boardgames.inspection.start import start_position
 from boardgames.notation.move_lists import format_line
 from boardgames.play.storage.record import GameRecord, winning_seat
 
@@ -49,7 +50,7 @@ def _punctuation(text: str) -> set[str]:
 
 
 def _is_move_list(game: AnyGame, text: str) -> bool:
-    start = game.start()
+    start = start_position(game)
     try:
         moves = read_moves(game, start, text)[0]
     except InputError:

@@ -19,6 +19,7 @@ from boardgames.errors import InputError, prefix_errors, quoted
 from boardgames.files.reading import UNREADABLE
 from boardgames.files.records import FileFormat, to_record
 from boardgames.inspection.frames import short_path
+from boardgames.inspection.start import start_position
 from boardgames.notation.migrations import parse_version_1_move
 from boardgames.registry.catalog import catalog
 
@@ -198,7 +199,7 @@ class GameRecord:
         return [str(short_path(path)) for path in paths if path not in catalog().plugin_files]
 
     def _start_state(self, game: Game[StateT, Any]) -> StateT:
-        usual = game.start()
+        usual = start_position(game)
         if self.start is None or self.start == game.format_position(usual):
             return usual
         with prefix_errors("start position"):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from boardgames.inspection.protocols import GameLike, StateLike
 from boardgames.inspection.random_games import random_positions
+from boardgames.inspection.start import start_position
 from boardgames.notation.positions import fields_to_json
 from boardgames.render.grid_inference.layout import Layout, find_layout
 from boardgames.render.grid_inference.legend import Legend
@@ -70,7 +71,7 @@ def infer_view(
 def _cached_grid(game: GameLike, options: Mapping[str, object]) -> Grid | None:
     # Rules that raise get no grid. The code that plays them reports the fault, with its position.
     with contextlib.suppress(Exception):
-        key = type(game), game.start(), *options.values()
+        key = type(game), start_position(game), *options.values()
         if key not in _grids:
             if len(_grids) >= _MAX_CACHED_GRIDS:
                 _grids.clear()
@@ -83,7 +84,7 @@ def _cached_grid(game: GameLike, options: Mapping[str, object]) -> Grid | None:
 
 
 def _find_grid(game: GameLike) -> Grid | None:
-    start = game.start()
+    start = start_position(game)
     if storages := list(sequence_storages(start)):
         plies = _random_plies(game)
         grids = [grid for storage in storages if (grid := _as_grid(game, storage, plies))]
@@ -97,7 +98,7 @@ def _find_grid(game: GameLike) -> Grid | None:
 def _random_plies(game: GameLike) -> list[Ply]:
     plies: list[Ply] = []
     listed = 0
-    positions = random_positions(game.start(), max_plies=_MAX_PLIES_PER_GAME)
+    positions = random_positions(start_position(game), max_plies=_MAX_PLIES_PER_GAME)
     for before, after in itertools.pairwise(positions):
         listed += len(before.moves)
         if before.moves:
@@ -120,7 +121,7 @@ def _as_grid(game: GameLike, storage: Storage, plies: list[Ply]) -> Grid | None:
             changes.append(Change(ply.before.player, ply.move_name, before, after, changed))
     if not changes:
         return None
-    sizes = {**vars(type(game)), **vars(game), **fields_of(game.start())}
+    sizes = {**vars(type(game)), **vars(game), **fields_of(start_position(game))}
     layout = find_layout(len(changes[0].before), storage.shape, changes, sizes)
     legend = Legend(changes, game.player_names)
     if layout is None or (layout.is_guess and not legend.owners):

@@ -2,9 +2,11 @@
 
 import math
 import random
+from functools import partial
 
 from boardgames.core.searcher import Searcher
 from boardgames.core.state import AnyState, MoveT, State
+from boardgames.inspection.successor import successor
 
 NODE_BUDGET = 200_000
 MAX_AUTO_DEPTH = 100
@@ -38,4 +40,6 @@ def _random_child(
 ) -> State[MoveT] | None:
     """A random unfinished child. Finished ones are skipped, as random play ends games too soon."""
     rng.shuffle(moves)
-    return next((child for child in map(state.play, moves) if child.outcome() is None), None)
+    return next(
+        (child for child in map(partial(successor, state), moves) if child.outcome() is None), None
+    )

@@ -15,6 +15,7 @@ from boardgames.compiler.primitives import digest
 from boardgames.core.searcher import MAX_DEPTH, Limits, Progress, SearchResult
 from boardgames.core.state import CHANCE, MAX_SCORE, MoveT, StateT, side_of
 from boardgames.errors import RulesError
+from boardgames.inspection.successor import successor
 from boardgames.runtime.clock import SearchClock
 from boardgames.runtime.context import UNLIMITED, SearchContext, checked_moves, new_search_context
 from boardgames.runtime.kernel_owner import ChanceMetError
@@ -166,7 +167,7 @@ class DepthSearcher(KernelSearcher[StateT, MoveT]):
         """Search each move with a full window, so that each gets a value and not just a bound."""
         moves, scored = checked_moves(state), []
         for move in moves:
-            child = state.play(move)
+            child = successor(state, move)
             line = self._search_line(child, depth - 1, 1, clock)
             if line is None:
                 break
@@ -198,7 +199,7 @@ class DepthSearcher(KernelSearcher[StateT, MoveT]):
         for index in line.move_indexes:
             only_own_moves &= state.player == context.root_player
             moves.append(list(state.moves())[index])
-            state = state.play(moves[-1])
+            state = successor(state, moves[-1])
         value, decided = to_user_units(line.value), line.exact or is_decisive(line.value)
         if context.point:
             # The value is a mean. It is certain only if the game ends without a roll or a reply.

@@ -14,6 +14,7 @@ from boardgames.core.evaluator import Evaluator
 from boardgames.core.game import AnyGame
 from boardgames.core.state import CHANCE, MAX_SCORE, AnyState, for_player
 from boardgames.inspection.random_games import random_positions
+from boardgames.inspection.start import start_position
 from boardgames.runtime.context import MAX_PLY, SearchContext
 from boardgames.runtime.traits import Traits
 from boardgames.search.engine.values import (
@@ -44,7 +45,7 @@ class Scale(NamedTuple):
 
 def measure_scale(game: AnyGame, evaluator: Evaluator[Any]) -> Scale:
     """Choose the scale from the game's score bounds and from seeded random games."""
-    start, largest_estimate = game.start(), 0
+    start, largest_estimate = start_position(game), 0
     scores = [1, *(abs(bound) for bound in checked_bounds(start) if abs(bound) < MAX_SCORE)]
     for position in islice(random_positions(start), MAX_PLY):
         if position.game_number == _SAMPLE_GAMES:

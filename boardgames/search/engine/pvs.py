@@ -15,6 +15,7 @@ from typing import Any
 from boardgames.compiler.primitives import prefetch
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.state import CHANCE, AnyState, key, side_of
+from boardgames.inspection.successor import successor
 from boardgames.runtime.context import FEW_MOVES, ON_ESTIMATE, ON_PATH, SearchContext
 from boardgames.runtime.traits import Traits
 from boardgames.search.engine import table_entry, transposition
@@ -116,7 +117,7 @@ def pvs(
         ranks[index] = TRIED
         if random_ties and tried != 0:
             alpha = value_to_beat(context, best, best_index, index)
-        child = state.play(moves[index])
+        child = successor(state, moves[index])
 
         # Step 7. Search a later move with a null window, and again in full if it beats alpha.
         top = beta if tried == 0 or depth <= 1 or is_averaging(traits, context) else alpha + 1

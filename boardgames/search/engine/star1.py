@@ -9,6 +9,7 @@ import math
 
 from boardgames.compiler.primitives import wrap
 from boardgames.core.state import AnyState, chance_probabilities, for_player, side_of
+from boardgames.inspection.successor import successor
 from boardgames.runtime.context import SearchContext, checked_moves
 from boardgames.runtime.traits import Traits
 from boardgames.search.engine.values import INFINITY, WIN, score_range
@@ -31,7 +32,7 @@ class Star1:
         beta: int,
     ) -> None:
         moves = checked_moves(state)
-        self.children = [state.play(move) for move in moves]
+        self.children = [successor(state, move) for move in moves]
         self.probabilities = chance_probabilities(state, moves)
         self.ranges = [_range_of(child, traits, context, player) for child in self.children]
         # The least and the most that the outcomes from each index on can add to the mean.

@@ -16,6 +16,7 @@ from boardgames.core.history import PositionHistory
 from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
 from boardgames.core.state import CHANCE, AnyState, chance_probabilities, side_of
 from boardgames.errors import InputError
+from boardgames.inspection.successor import successor
 from boardgames.runtime.context import ON_ESTIMATE, SearchContext
 from boardgames.runtime.traits import Traits
 from boardgames.search.engine.depth_searcher import DepthSearcher
@@ -211,7 +212,7 @@ def _name_moves(game: AnyGame, root: TreeNode) -> None:
             continue
         state = node.state
         moves = list(state.moves())
-        untried = {game.format_move(state, move): state.play(move) for move in moves}
+        untried = {game.format_move(state, move): successor(state, move) for move in moves}
         chances = {}
         if node.is_chance:
             chances = dict(zip(untried, chance_probabilities(state, moves), strict=True))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from boardgames.compiler.primitives import Words
 from boardgames.core.searcher import SearchResult
 from boardgames.core.state import CHANCE, MoveT, State
+from boardgames.inspection.successor import successor
 from boardgames.runtime.clock import SearchClock
 from boardgames.search.engine.values import score_of
 from boardgames.search.mcts.tree import (
@@ -124,7 +125,7 @@ class ResultReader:
         while not self._clock.expired and (children := node.children()):
             ranks = list(map(self._rank, children))
             index = ranks.index(max(ranks))
-            node, state = children[index], state.play(moves[-1])
+            node, state = children[index], successor(state, moves[-1])
             if (node.visits == 0 and node.low < node.high) or state.player == CHANCE:
                 break
             moves.append(list(state.moves())[index])

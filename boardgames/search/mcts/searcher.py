@@ -6,6 +6,7 @@ from boardgames.compiler.hashes.positions import position_hash
 from boardgames.compiler.kernel import Kernel, specialise
 from boardgames.core.searcher import Limits, SearchResult
 from boardgames.core.state import CHANCE, MoveT, StateT, key
+from boardgames.inspection.successor import successor
 from boardgames.runtime.clock import GRACE_SECONDS, SearchClock
 from boardgames.runtime.context import MAX_PLY, UNLIMITED
 from boardgames.runtime.kernel_owner import ChanceMetError
@@ -140,7 +141,7 @@ class MonteCarlo(KernelSearcher[StateT, MoveT]):
             first.next_root_hash = position_hash(0, key(state))
             reached, length = last, clock.run(self._kernel, last, first, uct.FIND_ROOT)
         for index in first.path[: length or 0]:
-            reached = reached.play(list(reached.moves())[index])
+            reached = successor(reached, list(reached.moves())[index])
         reusable = bool(length) and reached == state and first.root_ply < MAX_PLY // 2
         for tree in trees:  # Keep all or none, as their values must count plies from one root.
             tree.path_length = length or 0

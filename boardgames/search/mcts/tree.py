@@ -11,6 +11,7 @@ Between two searches, the subtree under the next position becomes the new tree; 
 from boardgames.compiler.hashes.positions import position_hash
 from boardgames.compiler.primitives import Words, mix, shared_struct, wrap
 from boardgames.core.state import AnyState, key
+from boardgames.inspection.successor import successor
 from boardgames.runtime.context import KernelContext
 
 VISITS, REWARDS, LOW, HIGH, CHILDREN, CHILDREN_END = range(6)
@@ -78,7 +79,7 @@ class Tree(KernelContext):
         for index, move in enumerate(state.moves()):
             if self.pool[child + VISITS] and self.pool[child + CHILDREN] and not self.stop:
                 self.path[ply] = index
-                if self._find_path(state.play(move), child, ply + 1, length):
+                if self._find_path(successor(state, move), child, ply + 1, length):
                     return True
             child += NODE_WORDS
         return False

@@ -20,6 +20,7 @@ from boardgames.core.state import (
     side_of,
 )
 from boardgames.errors import RulesError
+from boardgames.inspection.successor import successor
 from boardgames.runtime.context import MAX_PLY
 from boardgames.runtime.traits import Traits
 from boardgames.search.engine.values import outcome_value, score_of, score_range, value_range
@@ -68,7 +69,7 @@ def run_step(state: AnyState, traits: Traits, tree: Tree, step: int) -> int:
         for move in state.moves():
             done = tree.is_solved(child) or tree.pool[child + CHILDREN] != 0
             if not (done or tree.stop or tree.used > room):
-                after = state.play(move)
+                after = successor(state, move)
                 note_position(after, traits, tree, 1)
                 expand(after, traits, tree, child, player, tree.root_ply + 1)
             child += NODE_WORDS
@@ -102,7 +103,7 @@ def simulate(
         # Selection: go on down the tree.
         move = list(state.moves())[(child - pool[node + CHILDREN]) // NODE_WORDS]
         low, high = pool[child + LOW], pool[child + HIGH]
-        reward = simulate(state.play(move), traits, tree, child, side_of(state), ply + 1)
+        reward = simulate(successor(state, move), traits, tree, child, side_of(state), ply + 1)
         if low != pool[child + LOW] or high != pool[child + HIGH]:
             update_bounds(state, traits, tree, node, just_moved)
         if traits.chance and state.player != CHANCE:
@@ -191,7 +192,7 @@ def expand(
         if tree.stop:
             tree.used = first
             return
-        low, high = initial_bounds(state.play(move), traits, tree, side_of(state), ply + 1)
+        low, high = initial_bounds(successor(state, move), traits, tree, side_of(state), ply + 1)
         tree.add_node(low, high)
     tree.pool[node + CHILDREN] = first
     tree.pool[node + CHILDREN_END] = tree.used
@@ -259,7 +260,7 @@ def play_out(state: AnyState, traits: Traits, tree: Tree, ply: int) -> int:
         moves = legal_moves(state)
         rolls = traits.chance and state.player == CHANCE
         index = roll(state, moves, tree) if rolls else tree.random_below(len(moves))
-        state = keep_only(state.play(moves[index]), mark)
+        state = keep_only(successor(state, moves[index]), mark)
     return 0
 
 

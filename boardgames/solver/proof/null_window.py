@@ -24,6 +24,7 @@ from boardgames.core.state import (
     side_of,
 )
 from boardgames.errors import RulesError
+from boardgames.inspection.successor import successor
 from boardgames.runtime.context import MAX_LEGAL_MOVES, MAX_PLY
 from boardgames.runtime.memory import large_zeros, zeros
 from boardgames.search.engine.move_ordering import TRIED, index_of_highest
@@ -185,7 +186,7 @@ def null_window_search(
     for index, move in enumerate(candidates(state)):
         if context.should_skip(index):
             continue
-        child = state.play(move)
+        child = successor(state, move)
         low, high = static_bounds(child, player)
         if low >= target:
             context.cutoff_index = index

@@ -20,6 +20,7 @@ from boardgames.core.state import (
     key,
 )
 from boardgames.errors import RulesError
+from boardgames.inspection.successor import successor
 from boardgames.runtime.context import MAX_PLY, KernelContext, checked_moves
 from boardgames.runtime.traits import Traits
 
@@ -101,7 +102,7 @@ def expand_below(state: AnyState, traits: Traits, graph: Graph, node: int, depth
     has_grown = False
     for child in range(pool[node + CHILDREN], pool[node + CHILDREN_END], NODE_WORDS):
         if depth > 0 and pool[child + MOVE] != EXHAUSTED and not graph.stop:
-            child_state = state.play(moves[pool[child + MOVE]])
+            child_state = successor(state, moves[pool[child + MOVE]])
             if not expand_below(child_state, traits, graph, child, depth - 1):
                 pool[child + MOVE] = EXHAUSTED
         has_grown = has_grown or pool[child + MOVE] != EXHAUSTED
@@ -126,7 +127,7 @@ def expand(
     for index, move in enumerate(moves):
         if graph.stop:
             return
-        graph.add_edge(node, child_node(state.play(move), index, traits, graph))
+        graph.add_edge(node, child_node(successor(state, move), index, traits, graph))
         if is_chance:
             graph.edges_start -= 1
             pool[graph.edges_start] = wrap(round(probabilities[index] * PROBABILITY_UNIT))

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from boardgames.core.options import option_specs
+from boardgames.inspection.start import start_position
 from boardgames.play.levels import DEFAULT_LEVEL, LEVELS
 from boardgames.play.session import Session
 from boardgames.registry.catalog import catalog
@@ -38,6 +39,6 @@ def preview(path: Path) -> Json:
 def line_json(session: Session) -> Json:
     """The session as the JSON of a `messages.Line`."""
     data = session.record().to_dict()
-    if session.start == session.game.start():
+    if session.start == start_position(session.game):
         data["start"] = None
     return {key: data[key] for key in ("game", "options", "start", "moves", "ending")}

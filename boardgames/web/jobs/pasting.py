@@ -11,6 +11,8 @@ from boardgames.core.game import AnyGame, read_moves
 from boardgames.core.options import option_values
 from boardgames.core.state import AnyState
 from boardgames.errors import InputError
+from boardgames.inspection.start import start_position
+from boardgames.inspection.successor import successor
 from boardgames.play.session import Session
 from boardgames.play.storage.record import SAVED_GAME, GameRecord
 from boardgames.registry.catalog import catalog
@@ -61,7 +63,7 @@ def _saved_game(text: str) -> GameRecord | None:
 
 
 def _move_list(game: AnyGame, text: str) -> _Parsed:
-    return game, game.start(), read_moves(game, game.start(), text)[0]
+    return game, start_position(game), read_moves(game, start_position(game), text)[0]
 
 
 def _board(game: AnyGame, text: str) -> _Parsed:
@@ -94,8 +96,8 @@ def _line_to(game: AnyGame, last: AnyState, text: str) -> tuple[AnyState, list[A
                 if not (step := _move_between(earlier, first)):
                     return first, moves
                 first, moves = earlier, step + moves
-    step = _move_between(game.start(), first)
-    return (game.start() if step else first), step + moves
+    step = _move_between(start_position(game), first)
+    return (start_position(game) if step else first), step + moves
 
 
 @contextlib.contextmanager
@@ -112,4 +114,4 @@ def _without_warnings() -> Iterator[None]:
 def _move_between(before: AnyState, after: AnyState) -> list[Any]:
     """A list of the one move that leads from `before` to `after`, or an empty list."""
     legal = before.moves() if before.outcome() is None else ()
-    return [move for move in legal if before.play(move) == after][:1]
+    return [move for move in legal if successor(before, move) == after][:1]

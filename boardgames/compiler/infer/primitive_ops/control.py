@@ -21,6 +21,7 @@ from boardgames.compiler.reflection.classes import UNBOUND
 from boardgames.inspection import structure
 
 primitive(op.deopt)(lambda b, reason: b.deopt(reason.constant))
+primitive(op.dispatch, dispatch=4)(lambda b, function, *values: b.call(function, list(values), {}))
 
 
 @primitive(op.compile_error)

@@ -4,13 +4,14 @@ from boardgames.compiler import intrinsics as op
 from boardgames.compiler.errors import Obstacle
 from boardgames.compiler.infer import types as ty
 from boardgames.compiler.infer.lattice import CONSTANT, FROZEN, KEYED, ORIGIN
-from boardgames.compiler.infer.primitive_ops.registry import primitive
+from boardgames.compiler.infer.primitive_ops.registry import known_value, primitive
 from boardgames.compiler.infer.semantics import attributes, caching, identity, keys
 from boardgames.compiler.infer.semantics import sequences as seq
 from boardgames.compiler.infer.ssa.builder import Builder
 from boardgames.compiler.infer.types import Buffer, Object, Value, known
 from boardgames.compiler.ir import POINTER, WORD
 from boardgames.compiler.library.containers.sets import ORDERED
+from boardgames.compiler.reflection import classes, queries
 from boardgames.compiler.reflection.set_layout import require_known_sets
 from boardgames.inspection import structure
 
@@ -70,6 +71,24 @@ def _freeze(b: Builder, owner: Value) -> None:
 @primitive(op.address, dispatch=1)
 def _address(b: Builder, owner: Value) -> Value:
     return Value(ty.INT, (b.op("ptrtoint", POINTER, *b.materialise(owner).parts, result=WORD),))
+
+
+@primitive(op.object_at, dispatch=2)
+def _object_at(b: Builder, address: Value, like: Value) -> Value:
+    pointer = b.op("inttoptr", WORD, b.word(address), result=POINTER)
+    return Value(b.lattice.runtime_type(like.type), (pointer,))
+
+
+@primitive(object.__new__, dispatch=1)
+def _new_instance(b: Builder, cls: Value) -> Value:
+    """Makes an instance without calling `__init__`, as a hand-written copy often does."""
+    wanted = known_value(cls, "a class")
+    is_plain = isinstance(wanted, type) and structure.native_base(wanted) is object
+    if not is_plain or classes.is_stdlib(wanted) or b.lattice.is_value_class(wanted):
+        raise Obstacle("__new__ can be compiled only for a plain class; call the class")
+    if b.query(queries.is_abstract, wanted) or b.defines(wanted, "__del__"):
+        raise Obstacle(f"{wanted.__name__} is abstract or has a __del__; call the class")
+    return attributes.new_object(b, b.lattice.instance_type(wanted))
 
 
 @primitive(op.has_flag, dispatch=1)

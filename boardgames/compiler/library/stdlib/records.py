@@ -1,7 +1,5 @@
-"""The methods that Python generates for dataclasses, NamedTuples and enums, and `copy`."""
+"""The methods that Python generates for dataclasses, NamedTuples and enums."""
 
-import collections
-import copy
 import dataclasses
 import enum
 import operator
@@ -11,8 +9,8 @@ from typing import Any
 from boardgames.compiler import intrinsics as op
 from boardgames.compiler.library.containers.tuples import each_field
 from boardgames.compiler.library.registry import implements, replaces
-from boardgames.compiler.primitives import class_query, noinline, precomputed
-from boardgames.compiler.reflection import classes, queries
+from boardgames.compiler.primitives import class_query, precomputed
+from boardgames.compiler.reflection import queries
 from boardgames.compiler.reflection.classes import UNBOUND
 
 
@@ -133,70 +131,3 @@ class Flag:
         if not isinstance(other, type(self)):
             raise TypeError("a flag of another class")
         return other._value_ & self._value_ == other._value_
-
-
-@replaces(copy.copy)
-def shallow_copy(value: Any) -> Any:
-    if hasattr(value, "__copy__") and not class_query(classes.is_stdlib, value):
-        return op.call_special(value, "__copy__")
-    if op.is_exactly(value, set):
-        return set(list(value))  # noqa: C414
-    if isinstance(value, list | bytearray | dict | collections.deque):
-        return value.copy()
-    if _copies_as_itself(value):
-        return value
-    _require_plain_copy(value)
-    return op.duplicate(value)
-
-
-def _require_plain_copy(value: Any) -> None:
-    if class_query(queries.customises_copying, value):
-        op.compile_error("a copy that runs methods of the class cannot be compiled; call the class")
-
-
-def _copies_as_itself(value: Any) -> bool:
-    return (
-        value is None
-        or isinstance(value, int | float | str | bytes | range | enum.Enum)
-        or op.is_exactly(value, tuple)
-    )
-
-
-@replaces(copy.deepcopy)
-def deep_copy(value: Any) -> Any:
-    return _copied(value, set())
-
-
-@noinline
-def _copied(value: Any, seen: Any) -> Any:
-    if op.is_exactly(value, tuple) and (op.holds_instances(value) or not op.is_immutable(value)):
-        if op.is_fixed(value):
-            return op.map_fields(lambda item: _copied(item, seen), value)
-        return tuple(_copied(item, seen) for item in value)
-    if _copies_as_itself(value) or class_query(classes.is_game_or_evaluator, value):
-        return value
-    if class_query(classes.is_value_class, value) and op.is_immutable(value):
-        _require_plain_copy(value)
-        if hasattr(value, "__deepcopy__"):
-            op.compile_error("__deepcopy__ cannot be compiled; call a method that makes the copy")
-        if isinstance(value, tuple):  # a subclass may hide an item behind an attribute
-            fields = tuple(value)
-        else:
-            fields = fields_named(value, class_query(queries.field_names, value))
-        return op.new_record(type(value), _copied(fields, seen))
-    if op.is_exactly(value, frozenset):
-        return frozenset([_copied(item, seen) for item in value])
-    if not op.is_exactly(value, list, dict, set):
-        op.compile_error(
-            "deepcopy() can be compiled only for lists, dicts, sets and tuples; copy by hand"
-        )
-    if op.address(value) in seen:
-        op.deopt("deepcopy() of something that holds one list twice")
-    seen.add(op.address(value))
-    if isinstance(value, dict):
-        return {_copied(key, seen): _copied(item, seen) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_copied(item, seen) for item in value]
-    if op.holds_instances(value):
-        return {_copied(item, seen) for item in value}
-    return copy.copy(value)

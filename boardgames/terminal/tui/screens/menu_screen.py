@@ -16,6 +16,7 @@ from textual.widgets import Button, Input, Label, Static
 from boardgames.core.game import AnyGame, Game
 from boardgames.core.options import OptionSpec, option_specs, option_values
 from boardgames.errors import InputError, quoted
+from boardgames.inspection.start import start_position
 from boardgames.play.levels import LEVELS
 from boardgames.play.player_spec import PlayerSpec
 from boardgames.play.session import Session
@@ -121,7 +122,7 @@ class MenuScreen(CatchesErrors, Screen[Session | None]):
     def _show_preview(self) -> None:
         with contextlib.suppress(InputError):  # An option may be only half typed.
             game = self._chosen_game()
-            view = game.view(game.start())
+            view = game.view(start_position(game))
             self._preview.brush = Brush.for_players(self.capabilities, game.player_names)
             self._preview.visible = bool(view.cells)
             self._preview.show(Scene(view))
