@@ -13,6 +13,7 @@ import functools
 import inspect
 import io
 import pickle
+import pkgutil
 import types
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -166,6 +167,8 @@ class _Pickler(pickle.Pickler):
         return self._numbers.get(id(value))
 
     def reducer_override(self, value: Any) -> Any:
+        if value is types.FunctionType:  # `pickle` would look for it in `builtins`
+            return pkgutil.resolve_name, ("types:FunctionType",)
         definition = _definition_of(value)
         if not (is_stdlib(definition) or classes.module_of(definition).startswith("boardgames.")):
             raise pickle.PicklingError("a copy would not follow changes to the original")
