@@ -9,18 +9,21 @@ from boardgames.core.history import PositionHistory
 from boardgames.core.state import CHANCE, AnyState
 from boardgames.inspection.start import start_position
 from boardgames.inspection.successor import successor
+from boardgames.play.deals import SEED_BITS, Deal, shuffles
 from boardgames.play.dice import roll
 from boardgames.play.storage.record import GameRecord
 from boardgames.runtime.purity_check import shows_chance
 
 
-def random_opening(game: AnyGame, seed: int, number: int, plies: int) -> list[Any]:
+def random_opening(
+    game: AnyGame, seed: int, number: int, plies: int, start: AnyState | None = None
+) -> list[Any]:
     """Up to `plies` random moves, none of which lets the next move end the game.
 
     Rolls of dice are part of the result, but do not count as plies.
     """
     rng = random.Random(f"{seed} opening {number}")
-    positions = PositionHistory(game, start_position(game))
+    positions = PositionHistory(game, start_position(game) if start is None else start)
     line: list[Any] = []
     while len(line) < plies + positions.rolls and positions.outcome() is None:
         if positions.chance_to_move:
@@ -50,23 +53,33 @@ class Openings:
         self._game = game
         self._seed = seed
         self._plies = plies
-        self._starts: dict[int, tuple[int, AnyState]] = {}
+        self._starts: dict[tuple[int, str | None], tuple[int, AnyState]] = {}
+        self._deals: dict[int, Deal] = {}
+        self._shuffles = shuffles(game)
+
+    def deal(self, number: int) -> Deal | None:
+        """The start of all games with this opening. None if the game has only one start."""
+        if self._shuffles and number not in self._deals:
+            seed = random.Random(f"{self._seed} deal {number}").getrandbits(SEED_BITS)
+            self._deals[number] = Deal.of(self._game, seed)
+        return self._deals.get(number)
 
     def identify(self, number: int, record: GameRecord) -> Hashable:
         """A key that is equal for games of one sample. `number` seeded this game's opening."""
-        game = self._game
-        if number not in self._starts:
-            line = random_opening(game, self._seed, number, self._plies)
-            state = start_position(game)
+        game, key = self._game, (number, record.start)
+        if key not in self._starts:
+            state = record.start_state(game) if self._shuffles else start_position(game)
+            line = random_opening(game, self._seed, number, self._plies, state)
             for move in line:
                 state = successor(state, move)
-            self._starts[number] = len(line), state
-        length, state = self._starts[number]
+            self._starts[key] = len(line), state
+        length, state = self._starts[key]
         position, rolls = game.format_position(state), []
         for text in record.moves[length:] if shows_chance(game) else ():
+            move = record.parse_move(game, state, text)
             if state.player == CHANCE:
-                rolls.append(text)
-            state = successor(state, record.parse_move(game, state, text))
+                rolls.append(game.format_move(state, move))
+            state = successor(state, move)
         return position, " ".join(rolls)
 
 

@@ -51,7 +51,7 @@ class PositionFlags:
     game_number: GameNumber = None
     given_options: frozenset[str] = frozenset()
 
-    def origin(self, game: AnyGame) -> tuple[AnyGame, Any]:
+    def origin(self, game: AnyGame, seed: int = 0) -> tuple[AnyGame, Any]:
         """Returns the game, whose options a file may change, and the position before `--moves`."""
         if self.file is not None and self.position is not None:
             raise InputError("give --position or --file, not both")
@@ -59,9 +59,13 @@ class PositionFlags:
             return read_board_file(game, self.given_options, self.file, self.game_number)
         if self.game_number is not None:
             raise InputError("--game chooses a game of a file, so it needs --file")
-        return game, start_position(game) if self.position is None else game.read_position(
-            self.position
-        )
+        if self.position is not None:
+            return game, game.read_position(self.position)
+        return game, start_position(game, seed)
+
+    @property
+    def is_given(self) -> bool:
+        return bool(self.moves.strip()) or self.position is not None or self.file is not None
 
     def resolve(self, game: AnyGame) -> tuple[AnyGame, PositionHistory[Any]]:
         """Returns the game, and its positions up to the end of `--moves`."""

@@ -13,6 +13,7 @@ from boardgames.cli.output import print_note, shell_command
 from boardgames.cli.status_line import StatusLine
 from boardgames.core.searcher import Limits, SearchOptions
 from boardgames.errors import InputError
+from boardgames.play.deals import shuffles
 from boardgames.play.session import Session
 from boardgames.play.setup import Setup
 from boardgames.play.storage.saves import saved_games, saves_folder
@@ -142,7 +143,9 @@ def _exit_message(session: Session | None) -> str:
         return f"No new game to save. To continue an earlier one: {shell_command('resume')}"
     if not file.up_to_date:
         moves = " ".join(ply.name for ply in session.plies)
-        return f"The game could not be saved. Its moves were: {moves}"
+        is_usual = not (session.is_set_up or shuffles(session.game))
+        start = "" if is_usual else f" It started from: {session.start_text}"
+        return f"The game could not be saved.{start} Its moves were: {moves}"
     with contextlib.suppress(Exception):  # `over` calls the rules, which may just have failed
         if session.over:
             return f"Game saved. To see its mistakes: {shell_command('review', file.path)}"

@@ -11,6 +11,7 @@ from boardgames.errors import IncompleteMoveError, InputError, InvalidMoveError,
 from boardgames.inspection.protocols import GameLike, StateLike
 from boardgames.inspection.start import start_position
 from boardgames.inspection.successor import successor
+from boardgames.notation.moves import PartialMoveError
 
 _NUMBER = r"(?<![^\s,;])([0-9]{1,6})(\. ?\.{2,3}|\.\.|\.?…|[.)])"
 """A move number: `1.` or `1)`, or `1...` before a move of the second player."""
@@ -79,8 +80,21 @@ class _MoveListReader:
                     if not words:
                         raise
                     words[0] = f"{word} {words[0]}"
-                else:
-                    self.history.play(self.moves[-1])
+                    continue
+                except PartialMoveError:
+                    self.moves.append(self._move_in_pieces(word, words))
+                self.history.play(self.moves[-1])
+
+    def _move_in_pieces(self, first: str, words: deque[str]) -> object:
+        """Reads a move such as `(2, 3)`, which the list has split, and takes its words."""
+        text = first
+        while True:
+            try:
+                return self.game.parse_move(self.history.state, text)
+            except PartialMoveError:
+                if not words:
+                    raise
+                text = f"{text} {words.popleft()}"
 
     def play_numbered(self, text: str) -> None:
         game, start = self.game, self.history.state

@@ -13,6 +13,8 @@ from boardgames.core.state import CHANCE, AnyState
 from boardgames.errors import IllegalMoveError, InputError, prefix_errors
 from boardgames.inspection.start import start_position
 from boardgames.inspection.successor import successor
+from boardgames.inspection.value_keys import same_value
+from boardgames.play.deals import SEED_BITS, dealt_as, fresh_seed
 from boardgames.play.dice import roll
 from boardgames.play.levels import DIFFICULT, PERFECT, Level
 from boardgames.play.player_spec import PlayerSpec
@@ -36,7 +38,6 @@ REVIEW_SECONDS = 0.3
 HINT_SECONDS = 2.0
 _HINT_PROOF_SHARE = 0.5
 _HINT_TABLE_MB = 16
-_SEED_BITS = 32
 
 
 class Ply(NamedTuple):
@@ -61,8 +62,10 @@ class Session:
     ) -> None:
         self.game = game
         self.seats = seats
-        self.start = start_position(game) if start is None else start
-        self.seed = random.getrandbits(_SEED_BITS) if seed is None else seed
+        self.seed = fresh_seed() if seed is None else seed
+        """It seeds the AI, the dice, and a start that shuffles."""
+        self.start: AnyState = start_position(game, self.seed) if start is None else start
+        self._was_given_start = start is not None
         self.plies: list[Ply] = []
         self.positions = PositionHistory(game, self.start)
         self.undone: list[Ply] = []
@@ -106,11 +109,12 @@ class Session:
         return session
 
     def rematch(self, swap: bool = False) -> "Session":
-        """A new game from the same opening, with a save of its own."""
+        """A new game from the same opening, or from a fresh deal, with a save of its own."""
         seats = (self.seats[1], self.seats[0]) if swap else self.seats
         opening = [ply.move for ply in self.plies[: self._opening_plies]]
-        seed = random.Random(self.seed).getrandbits(_SEED_BITS)
-        session = Session(self.game, seats, self.start, opening, seed)
+        seed = random.Random(self.seed).getrandbits(SEED_BITS)
+        start = self.start if opening or self.is_set_up else None
+        session = Session(self.game, seats, start, opening, seed)
         if session.over:
             session = Session(self.game, seats, seed=seed)
         session.save_file = SaveFile()
@@ -157,6 +161,15 @@ class Session:
         player.opening_moves = 0
         return player
 
+    @cached_property
+    def start_text(self) -> str:
+        return self.game.format_position(self.start)
+
+    @property
+    def is_set_up(self) -> bool:
+        """Whether the first position is another than the game itself starts from."""
+        return self._was_given_start and dealt_as(self.game, self.start_text, self.seed) is None
+
     @property
     def state(self) -> AnyState:
         return self.positions.state
@@ -201,7 +214,7 @@ class Session:
         if self.over:
             raise IllegalMoveError("the game is over")
         ply = self._append(legal_move(self.game, self.state, move))
-        if self.undone and self.undone[-1].move == move:
+        if self.undone and same_value(self.undone[-1].move, move):
             self.undone.pop()
         else:
             self.undone.clear()
@@ -259,7 +272,7 @@ class Session:
         return GameRecord(
             game=self.game.name,
             options=option_values(self.game),
-            start=self.game.format_position(self.start),
+            start=self.start_text,
             players=self.seats,
             seed=self.seed,
             moves=tuple(ply.name for ply in self.plies),

@@ -8,7 +8,6 @@ from typing import Any, Literal
 
 from boardgames.core.game import AnyGame
 from boardgames.core.state import AnyState
-from boardgames.inspection.start import start_position
 from boardgames.play.player_spec import PlayerSpec
 from boardgames.play.session import Session
 from boardgames.play.storage.record import Seat
@@ -50,7 +49,7 @@ class Setup:
         """A new game, which is saved from its first move on."""
         session = self.unsaved_session(game, start, moves)
         session.save_file = SaveFile.replacing(self.save_to) if self.save_to else SaveFile()
-        if self.save_to or session.plies or session.start != start_position(game):
+        if self.save_to or session.plies or session.is_set_up:
             session.save()
         return session
 

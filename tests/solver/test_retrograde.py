@@ -56,9 +56,8 @@ def test_a_clock_that_equality_skips_is_obeyed_and_may_only_draw():
         check_game(Rings(Climb(ending=-1)), "repetitions")
 
 
-def test_the_solver_names_a_cycle_in_a_game_without_repetitions():
-    with pytest.raises(RulesError, match="comes back"):
-        Solver(Wagers(Ring(3, player=CHANCE)), PLAIN).solve(Ring(3, player=CHANCE))
+def test_rolling_for_ever_is_a_draw():
+    assert Solver(Wagers(Ring(3, player=CHANCE)), PLAIN).solve(Ring(3, player=CHANCE)).score == 0
 
 
 def test_two_kings_beat_one_by_the_solvers_moves(example):

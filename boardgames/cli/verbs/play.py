@@ -55,10 +55,12 @@ def play(
     setup = Setup(
         people=seats.people(), first=seats.first, spec=search.spec(), seed=search.seed, save_to=save
     )
-    game, start = position.origin(game)
+    game, start = position.origin(game, search.seed or 0)
     if position.file == STDIN:
         return_to_keyboard()
-    front_end.play(setup.begin(game, start, read_moves(game, start, position.moves)[0]))
+    moves = read_moves(game, start, position.moves)[0]
+    # A game that shuffles gets a fresh deal, unless there are moves that must fit a known one.
+    front_end.play(setup.begin(game, start if position.is_given else None, moves))
 
 
 def without_game(context: typer.Context, ascii: Ascii = False) -> None:

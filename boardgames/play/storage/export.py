@@ -1,13 +1,17 @@
 """Writes a saved game in its game's own format, such as PDN, and recognises such a file."""
 
+import contextlib
 import re
 
 from boardgames.core.game import AnyGame, Game, PlayedGame, describe_game, read_moves
+from boardgames.core.state import AnyState
 from boardgames.errors import InputError
 from boardgames.files.outputs import FileKind
 from boardgames.files.reading import decode_text
 from boardgames.inspection.start import start_position
+from boardgames.notation.migrations import version_2_names
 from boardgames.notation.move_lists import format_line
+from boardgames.play.deals import shuffles
 from boardgames.play.storage.record import GameRecord, winning_seat
 
 _GAMES_CHECKED = 10
@@ -22,6 +26,9 @@ def export_text(record: GameRecord) -> str:
     result = None
     if outcome is not None or record.ending is not None:
         result = {0: 1, 1: -1, None: 0}[winning_seat(outcome, record.ending)]
+    if type(game).format_game is Game.format_game and shuffles(game):
+        start = history.states[0]  # The moves mean nothing without the deal.
+        return f"{game.format_position(start)}\n{' '.join(format_line(game, start, moves))}\n"
     first, second = (seat.name for seat in record.players)
     return game.format_game(PlayedGame(history.states[0], tuple(moves), (first, second), result))
 
@@ -49,13 +56,23 @@ def _punctuation(text: str) -> set[str]:
     return set(_QUOTED_OR_PLAIN.sub("", text))
 
 
+def split_deal(game: AnyGame, text: str) -> tuple[AnyState, str]:
+    """The start and the move list of a text. If the game shuffles, its first line may be a deal."""
+    if shuffles(game):
+        first_line, _, moves = text.strip().partition("\n")
+        with contextlib.suppress(InputError):
+            return game.read_position(first_line.strip()), moves
+    return start_position(game), text
+
+
 def _is_move_list(game: AnyGame, text: str) -> bool:
-    start = start_position(game)
-    try:
-        moves = read_moves(game, start, text)[0]
-    except InputError:
-        return False
-    return text.strip() == " ".join(format_line(game, start, tuple(moves)))
+    start, text = split_deal(game, text)
+    # An earlier version may have exported the file, in its own notation.
+    for names in (contextlib.nullcontext(), version_2_names()):
+        with names, contextlib.suppress(InputError):
+            if text.strip() == " ".join(format_line(game, start, read_moves(game, start, text)[0])):
+                return True
+    return False
 
 
 def _can_read(game: AnyGame, text: str) -> bool:

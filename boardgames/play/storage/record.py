@@ -1,8 +1,9 @@
 """The record of one game, which saved games, match files and the browser all use.
 
 docs/saved-games.md describes the JSON. The records are dataclasses that msgspec checks when they
-are read. They are not `msgspec.Struct`s because every command imports this module. Version 2 only
-added clocks and two kinds of ending, so version 1 has the same shape.
+are read. They are not `msgspec.Struct`s because every command imports this module. All versions
+have the same shape: version 2 added clocks and two kinds of ending, and each changed the default
+notation.
 """
 
 import contextlib
@@ -20,10 +21,15 @@ from boardgames.files.reading import UNREADABLE
 from boardgames.files.records import FileFormat, to_record
 from boardgames.inspection.frames import short_path
 from boardgames.inspection.start import start_position
-from boardgames.notation.migrations import parse_version_1_move
+from boardgames.notation.migrations import (
+    is_version_2_position,
+    parse_version_1_move,
+    parse_version_2_move,
+)
+from boardgames.play.deals import dealt_as
 from boardgames.registry.catalog import catalog
 
-SAVED_GAME = FileFormat("boardgames-game", 2, "a saved game")
+SAVED_GAME = FileFormat("boardgames-game", 3, "a saved game")
 MAX_MOVES = 20_000
 MAX_NAME_LENGTH = 200
 MAX_CLOCK_MS = 10**10
@@ -59,6 +65,8 @@ class Ending:
             object.__setattr__(self, "loser", None)
         elif self.loser not in (0, 1):
             raise InputError("the loser must be 0 or 1")
+        else:  # A state's `player` may be one of numpy's ints, which JSON does not take.
+            object.__setattr__(self, "loser", int(self.loser))
 
 
 @dataclass(frozen=True)
@@ -164,7 +172,7 @@ class GameRecord:
             with self.naming_missing_plugins():
                 raise InputError(problem, settings=["plugin"])
         game = catalog().game(self.game, self.options)
-        positions = PositionHistory(game, self._start_state(game))
+        positions = PositionHistory(game, self.start_state(game))
         moves = []
         for number, text in enumerate(self.moves, 1):
             with prefix_errors(f"move {number}"):
@@ -177,9 +185,21 @@ class GameRecord:
 
     def parse_move(self, game: Game[StateT, MoveT], state: StateT, text: str) -> MoveT:
         """Reads one of `moves`, in the notation of the record's version."""
-        if self.version == 1:
-            return cast(MoveT, parse_version_1_move(game, state, text))
-        return game.parse_move(state, text)
+        if self.version == SAVED_GAME.version:
+            return game.parse_move(state, text)
+        parse = parse_version_1_move if self.version == 1 else parse_version_2_move
+        return cast(MoveT, parse(game, state, text))
+
+    def start_state(self, game: Game[StateT, Any]) -> StateT:
+        """The position before the first move."""
+        if self.start is None:
+            return start_position(game)
+        if (dealt := dealt_as(game, self.start, self.seed)) is not None:
+            return cast(StateT, dealt)
+        if self.version <= 2 and is_version_2_position(usual := start_position(game), self.start):
+            return usual
+        with prefix_errors("start position"):
+            return game.parse_position(self.start)
 
     @contextlib.contextmanager
     def naming_missing_plugins(self) -> Iterator[None]:
@@ -197,10 +217,3 @@ class GameRecord:
     def _missing_plugins(self) -> list[str]:
         paths = map(Path, self.plugin_files)
         return [str(short_path(path)) for path in paths if path not in catalog().plugin_files]
-
-    def _start_state(self, game: Game[StateT, Any]) -> StateT:
-        usual = start_position(game)
-        if self.start is None or self.start == game.format_position(usual):
-            return usual
-        with prefix_errors("start position"):
-            return game.parse_position(self.start)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from boardgames.core.options import option_specs
-from boardgames.inspection.start import start_position
+from boardgames.play.deals import shuffles
 from boardgames.play.levels import DEFAULT_LEVEL, LEVELS
 from boardgames.play.session import Session
 from boardgames.registry.catalog import catalog
@@ -39,6 +39,6 @@ def preview(path: Path) -> Json:
 def line_json(session: Session) -> Json:
     """The session as the JSON of a `messages.Line`."""
     data = session.record().to_dict()
-    if session.start == start_position(session.game):
+    if not (shuffles(session.game) or session.is_set_up):
         data["start"] = None
     return {key: data[key] for key in ("game", "options", "start", "moves", "ending")}

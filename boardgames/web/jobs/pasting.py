@@ -13,7 +13,9 @@ from boardgames.core.state import AnyState
 from boardgames.errors import InputError
 from boardgames.inspection.start import start_position
 from boardgames.inspection.successor import successor
+from boardgames.inspection.value_keys import same_value
 from boardgames.play.session import Session
+from boardgames.play.storage.export import split_deal
 from boardgames.play.storage.record import SAVED_GAME, GameRecord
 from boardgames.registry.catalog import catalog
 from boardgames.web.jobs.menu import line_json
@@ -63,7 +65,8 @@ def _saved_game(text: str) -> GameRecord | None:
 
 
 def _move_list(game: AnyGame, text: str) -> _Parsed:
-    return game, start_position(game), read_moves(game, start_position(game), text)[0]
+    start, moves = split_deal(game, text)
+    return game, start, read_moves(game, start, moves)[0]
 
 
 def _board(game: AnyGame, text: str) -> _Parsed:
@@ -92,7 +95,7 @@ def _line_to(game: AnyGame, last: AnyState, text: str) -> tuple[AnyState, list[A
                 continue
             if option_values(parsed_game) != option_values(game):
                 return first, moves
-            if earlier != first:
+            if not same_value(earlier, first):
                 if not (step := _move_between(earlier, first)):
                     return first, moves
                 first, moves = earlier, step + moves
@@ -114,4 +117,4 @@ def _without_warnings() -> Iterator[None]:
 def _move_between(before: AnyState, after: AnyState) -> list[Any]:
     """A list of the one move that leads from `before` to `after`, or an empty list."""
     legal = before.moves() if before.outcome() is None else ()
-    return [move for move in legal if successor(before, move) == after][:1]
+    return [move for move in legal if same_value(successor(before, move), after)][:1]

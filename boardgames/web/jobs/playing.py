@@ -29,13 +29,14 @@ def look_back(record: GameRecord, ply: int) -> Json:
 
 def step(record: GameRecord, move: str) -> Json:
     """Plays a move on the analysis board, where the user chooses the rolls too."""
-    play_text(session := _sessions.of(record), record, move)
+    play_text(session := _sessions.of(record), move)
     return scene(session)
 
 
 def begin(line: GameRecord, setup: Setup, clocks: Clocks | None) -> Json:
     game, moves, positions = line.replay()
-    session = setup.unsaved_session(game, positions.states[0], moves)
+    is_new = line.start is None and not moves  # Then a game that shuffles gets a fresh deal.
+    session = setup.unsaved_session(game, None if is_new else positions.states[0], moves)
     if session.over:
         raise InputError("the game is over in this position")
     session.clocks = clocks
@@ -79,7 +80,7 @@ def refresh(record: GameRecord) -> Session:
 
 
 def play(record: GameRecord, move: str) -> Session:
-    play_text(session := _sessions.of(record), record, move)
+    play_text(session := _sessions.of(record), move)
     return _with_dice_rolled(session)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from boardgames.errors import prefix_errors
 from boardgames.play.session import Session
-from boardgames.play.storage.record import GameRecord
+from boardgames.play.storage.record import SAVED_GAME, GameRecord
 
 
 class SessionCache:
@@ -17,7 +17,8 @@ class SessionCache:
         """A session in exactly the state of the record, and without a save file."""
         key = json.dumps(replace(record, moves=(), ending=None, clocks=None).to_dict())
         session = self._sessions.pop(key, None)
-        if session is None or record.ending is not None:
+        # A session's moves have the current names, which cannot be compared with older ones.
+        if session is None or record.ending is not None or record.version != SAVED_GAME.version:
             session = Session.from_record(record)
         else:
             _catch_up(session, record)
@@ -36,9 +37,9 @@ def _catch_up(session: Session, record: GameRecord) -> None:
     session.undone.clear()
     for number, text in enumerate(record.moves[len(session.plies) :], len(session.plies) + 1):
         with prefix_errors(f"move {number}"):
-            play_text(session, record, text)
+            play_text(session, text)
 
 
-def play_text(session: Session, record: GameRecord, text: str) -> None:
+def play_text(session: Session, text: str) -> None:
     session.positions.check_not_over(text)
-    session.play(record.parse_move(session.game, session.state, text))
+    session.play(session.game.parse_move(session.state, text))

@@ -143,6 +143,7 @@ def test_the_equality_hash_agrees_with_equality():
     values = [
         *(0, 1, True, 1.0, 1.5, np.int8(1), None, "a", "ab", b"a", bytearray(b"a"), 1 << 64),
         *((1,), [1], Man(1), King(1), (97,), ((),), (), {1}, frozenset([1.0]), {1: 2, 3: 4}),
+        *(set(), {0}, {}, {0: 0}),
         *({3: 4, 1: 2}, collections.Counter({1: 2, 3: 4}), collections.deque([1]), range(1, 2)),
         *(Colour.RED, Colour.BLUE, FIRST, SECOND, Piece(1, Colour.RED), Piece(1, Colour.RED, 5)),
         *(Square(0, 1), Square(1, 0), Square(0, 1), Keyed(1), Keyed(2), Keyed(3), Man, King),
