@@ -23,7 +23,6 @@ from boardgames.parallel.file_bundles import Reads
 from boardgames.play.dice import roll
 from boardgames.play.storage.record import (
     FORFEIT,
-    MAX_MOVES,
     Ending,
     GameRecord,
     Seat,
@@ -130,8 +129,8 @@ class _Referee:
             if self.positions.chance_to_move:
                 # The opening seeds the rolls, so that both games of a pair get the same ones.
                 self._play_move(roll(self.state, (task.seed, task.opening), self.positions.rolls))
-            elif (failure := self._take_turn(self.state.player)) is not None:
-                return Ending(FORFEIT, self.state.player, self._with_position(failure.cause))
+            elif (failure := self._take_turn(seat := int(self.state.player))) is not None:
+                return Ending(FORFEIT, seat, self._with_position(failure.cause))
             elif task.so_far is not None:
                 break
         return None
@@ -160,8 +159,6 @@ class _Referee:
         )
 
     def _play_move(self, move: object) -> None:
-        if len(self.moves) == MAX_MOVES:
-            raise RulesError(f"a game of {self.game.name} has not ended after {MAX_MOVES:,} moves")
         self.moves.append(self.game.format_move(self.state, move))
         self.positions.play(move)
 

@@ -10,7 +10,7 @@ from typing import ClassVar, Self, TypeVar
 
 from boardgames.compiler.kernel import Kernel
 from boardgames.core.game import AnyGame
-from boardgames.core.history import repetitions_of
+from boardgames.core.history import PositionHistory, repetitions_of
 from boardgames.core.searcher import Limits, SearchOptions
 from boardgames.core.state import AnyState
 from boardgames.runtime.purity_check import check_purity
@@ -22,10 +22,18 @@ _MIN_SECONDS = 0.001
 
 
 @dataclass(eq=False)
-class ChanceMetError(Exception):
-    """A kernel that was compiled without dice has met a chance node."""
+class TraitMetError(Exception):
+    """A kernel has met something that it was compiled without."""
 
     seconds_used: float
+
+
+class ChanceMetError(TraitMetError):
+    """It has met a chance node."""
+
+
+class EndlessPlayMetError(TraitMetError):
+    """It has met a line of play that seems to have no end."""
 
 
 def with_time_spent(limits: Limits, seconds: float) -> Limits:
@@ -46,7 +54,8 @@ class KernelOwner(ABC):
     @shared_property
     def _traits(self) -> Traits:
         findings = check_purity(self.game)
-        return Traits(findings.chance, repetitions_of(self.game), findings.equal_states_differ)
+        traits = Traits(findings.chance, repetitions_of(self.game), findings.equal_states_differ)
+        return traits.with_endless_play() if findings.positions_come_back else traits
 
     @property
     def _threads(self) -> int:
@@ -59,16 +68,25 @@ class KernelOwner(ABC):
     def _run_prepared(
         self, search: Callable[[Limits], _Result], state: AnyState, limits: Limits
     ) -> _Result:
-        """Compile for the state and search. If dice turn up, do both again with dice."""
+        """Compile for the state and search. If dice or endless play turn up, do both again."""
+        is_unaware = limits.history and not self._traits.repetitions
+        if is_unaware and PositionHistory(self.game, state, limits.history).has_repeat:
+            self._change_traits(self._traits.with_endless_play())
         while True:
             self.prepare()
             self._kernel.prepare_for(state)
             try:
                 return search(limits)
-            except ChanceMetError as error:
+            except TraitMetError as error:
                 limits = with_time_spent(limits, error.seconds_used)
-            self._traits = replace(self._traits, chance=True)
-            vars(self).pop("_kernel", None)
+                if isinstance(error, ChanceMetError):
+                    self._change_traits(replace(self._traits, chance=True))
+                else:
+                    self._change_traits(self._traits.with_endless_play())
+
+    def _change_traits(self, traits: Traits) -> None:
+        self._traits = traits
+        vars(self).pop("_kernel", None)
 
     @contextlib.contextmanager
     def _exclusive_use(self) -> Iterator[Self]:

@@ -1,10 +1,11 @@
 """Refuses to search a game whose states change or whose rules call `random`.
 
 Proofs about such a game would be false. A few random games are tested against `purity_contracts`
-before its first search, and again after a proof. Rules that compile cannot be impure, but they are
-tested first all the same, which spares a broken game the compile.
+before its first search, and again after a proof. Compiled rules can be impure only by changing a
+state, so their proofs are audited only if the state has a mutable part.
 """
 
+import enum
 import math
 import random
 import time
@@ -16,8 +17,11 @@ from boardgames.core.game import AnyGame
 from boardgames.core.searcher import Limits
 from boardgames.core.state import CHANCE, AnyState
 from boardgames.errors import ImpureRulesError
+from boardgames.inspection.protocols import is_game
 from boardgames.inspection.start import start_position
+from boardgames.inspection.structure import SCALARS, parts_of
 from boardgames.runtime.context import MAX_PLY
+from boardgames.runtime.cycle_sample import positions_come_back
 from boardgames.runtime.equal_states import equal_states_differ
 from boardgames.runtime.purity_contracts import check_hook_purity, check_state_purity
 from boardgames.runtime.supervisor import supervise
@@ -40,6 +44,8 @@ class Findings:
     chance: bool
     """Whether the random games met a chance node."""
     equal_states_differ: bool
+    positions_come_back: bool
+    """Whether the random games met a repetition that the game does not declare."""
     proofs: int = 0
     long_audit_done: bool = False
 
@@ -62,9 +68,10 @@ def check_purity(game: AnyGame, limits: Limits | None = None) -> Findings:
         differ = game.repetitions is not None and supervise(
             lambda _: equal_states_differ(start_position(game)), limits
         )
+        cyclic = game.repetitions is None and supervise(lambda _: positions_come_back(game), limits)
         if len(_cache) >= _MAX_CACHED_GAMES:
             _cache.clear()
-        findings = _cache[key] = Findings(game, chance, differ)
+        findings = _cache[key] = Findings(game, chance, differ, cyclic)
     return findings
 
 
@@ -79,7 +86,7 @@ def skip_long_audits(game: AnyGame) -> None:
 
 
 class ProofAudit:
-    """Tests the rules again after an interpreted search claims a proof. Create it beforehand."""
+    """Tests the rules again after a search claims a proof. Create it beforehand."""
 
     def __init__(self, game: AnyGame, state: AnyState, limits: Limits) -> None:
         self._findings = check_purity(game, limits)
@@ -87,9 +94,11 @@ class ProofAudit:
         self._limits = limits
         self._rng_state = random.getstate()
 
-    def confirm(self, search_seconds: float) -> None:
+    def confirm(self, search_seconds: float, compiled: bool) -> None:
         """Raise an `ImpureRulesError` if random games from the search's root show impure rules."""
         findings, state = self._findings, self._state
+        if compiled and not _is_mutable(state):
+            return
         if state.outcome() is not None:
             raise ImpureRulesError(
                 "the search changed its state, so play() must build and return a new one",
@@ -104,6 +113,15 @@ class ProofAudit:
         if seconds >= _SAMPLE_SECONDS / 10:
             supervise(lambda _: _sample(state, min(seconds, left)), self._limits)
         findings.long_audit_done |= min(seconds, left) >= _LONG_AUDIT_SECONDS
+
+
+def _is_mutable(value: object) -> bool:
+    """Whether the value, or any part of it, can be changed in place."""
+    if type(value) in SCALARS or isinstance(value, enum.Enum | type | range) or is_game(value):
+        return False
+    options = getattr(type(value), "__dataclass_params__", None)
+    is_frozen = isinstance(value, tuple | frozenset) or (options is not None and options.frozen)
+    return not is_frozen or any(map(_is_mutable, parts_of(value)))
 
 
 def _sample(root: AnyState, seconds: float, min_positions: int = 0) -> bool:
@@ -125,7 +143,7 @@ def _sample(root: AnyState, seconds: float, min_positions: int = 0) -> bool:
             try:
                 steps = check_state_purity(state, pick_moves)
                 if steps:
-                    chance |= state.player == CHANCE
+                    chance |= bool(state.player == CHANCE)
                     check_hook_purity(state)
             except (ImpureRulesError, RecursionError):
                 raise

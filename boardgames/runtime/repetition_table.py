@@ -2,19 +2,25 @@
 
 import contextlib
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 from boardgames.compiler.hashes.constant_names import random_hash
 from boardgames.compiler.hashes.equality import NoEqualityHashError, equality_hash
+from boardgames.compiler.hashes.positions import position_hash
 from boardgames.compiler.primitives import Words, running_compiled, shared_struct, wrap
 from boardgames.core.history import MAX_GAME_PLIES
-from boardgames.core.state import AnyState
+from boardgames.core.state import CHANCE, AnyState
+from boardgames.inspection.value_keys import value_key
 from boardgames.runtime.memory import zeros
+from boardgames.runtime.traits import Traits
 
 _MAX_PATH = 2 * MAX_GAME_PLIES
 """Enough for a path down a search tree, followed by a playout."""
 _MAX_CACHED_CODES = 50_000
+_SLOT, _AMOUNT, _ROLLED_AT = range(3)
+_STEP_WORDS = 3
+_DECLARED = Traits(chance=False, repetitions=2)
 
 
 @shared_struct
@@ -25,17 +31,21 @@ class RepetitionTable(ctypes.Structure):
     """Pairs of a position's code and its count, with linear probing."""
     counts_mask: int
     steps: Words
-    """The undo log: pairs of a slot and the amount by which its count was raised."""
+    """The undo log: a slot, the amount by which its count was raised, and `rolled_at` before."""
     step_count: int
     counts_hash: int
     """A hash of all the counts."""
+    rolled_at: int
+    """Where a roll starts the count again: the ply of the path's latest one, or 0."""
 
     @cached_property
     def _codes(self) -> "_InterpretedCodes":
         return _InterpretedCodes()
 
-    def position_code(self, state: AnyState) -> int:
-        """A number that two positions share if and only if they are `==`."""
+    def position_code(self, state: AnyState, traits: Traits) -> int:
+        """A number that two positions share if and only if one is a repetition of the other."""
+        if traits.adjudicated:
+            return position_hash(self.rolled_at, state)
         if running_compiled():
             return equality_hash(0, state)
         return self._codes.position_code(state, self)
@@ -58,16 +68,18 @@ class RepetitionTable(ctypes.Structure):
     def step(self, code: int, amount: int) -> None:
         slot = self.slot_of(code)
         self.count(slot, code, amount)
-        self.steps[2 * self.step_count] = slot
-        self.steps[2 * self.step_count + 1] = amount
+        step = _STEP_WORDS * self.step_count
+        self.steps[step + _SLOT], self.steps[step + _AMOUNT] = slot, amount
+        self.steps[step + _ROLLED_AT] = self.rolled_at
         self.step_count += 1
 
     def rewind(self, steps: int) -> None:
         """Undo all but the first `steps` steps."""
         while self.step_count > steps:
             self.step_count -= 1
-            slot = self.steps[2 * self.step_count]
-            self.count(slot, self.counts[slot], -self.steps[2 * self.step_count + 1])
+            step = _STEP_WORDS * self.step_count
+            slot, self.rolled_at = self.steps[step + _SLOT], self.steps[step + _ROLLED_AT]
+            self.count(slot, self.counts[slot], -self.steps[step + _AMOUNT])
 
     def share_repetitions(self, other: "RepetitionTable") -> None:
         """Use the other's table, which is idle meanwhile. Call `rewind(0)` when done."""
@@ -75,7 +87,11 @@ class RepetitionTable(ctypes.Structure):
         self.counts, self.counts_mask, self.steps = other.counts, other.counts_mask, other.steps
         self._codes = other._codes
 
-    def enter_position(self, state: AnyState, ply: int, repetitions: int, exactly: bool) -> bool:
+    def would_draw(self, state: AnyState, traits: Traits) -> bool:
+        """Whether a move from the end of the path to `state` draws the game."""
+        return self.occurrences(self.position_code(state, traits)) + 1 >= traits.repetitions
+
+    def enter_position(self, state: AnyState, ply: int, traits: Traits, exactly: bool) -> bool:
         """Record that the search is in `state` at `ply`, and return whether that draws the game.
 
         Without dice, whoever gains by one repetition gains by the next one too. So unless it counts
@@ -84,22 +100,30 @@ class RepetitionTable(ctypes.Structure):
         self.rewind(max(ply - 1, 0))
         if ply == 0:
             return False
-        code = self.position_code(state)
-        drawn = self.occurrences(code) + 1 >= repetitions
-        self.step(code, 1 if exactly else repetitions)
+        code = self.position_code(state, traits)
+        drawn = self.occurrences(code) + 1 >= traits.repetitions
+        self.step(code, 1 if exactly else traits.repetitions)
+        if traits.adjudicated and state.player == CHANCE:
+            self.rolled_at = ply
         return drawn
 
 
 def start_repetition_table(
-    table: RepetitionTable, history: Sequence[AnyState], root: AnyState, root_count: int = 1
+    table: RepetitionTable,
+    history: Sequence[AnyState],
+    root: AnyState,
+    root_count: int = 1,
+    traits: Traits = _DECLARED,
 ) -> None:
     """Fill a new table with the game's earlier positions, and `root_count` times with the root."""
     slots = 1 << (2 * (len(history) + _MAX_PATH)).bit_length()
-    table.counts, table.steps = zeros(2 * slots), zeros(2 * _MAX_PATH)
+    table.counts, table.steps = zeros(2 * slots), zeros(_STEP_WORDS * _MAX_PATH)
     table.counts_mask = slots - 1
-    table.step_count = table.counts_hash = 0
-    for state, amount in [*((earlier, 1) for earlier in history), (root, root_count)]:
-        code = table.position_code(state)
+    table.step_count = table.counts_hash = table.rolled_at = 0
+    for state, amount in [(root, root_count), *((earlier, 1) for earlier in reversed(history))]:
+        if traits.adjudicated and state.player == CHANCE:
+            break
+        code = table.position_code(state, traits)
         table.count(table.slot_of(code), code, amount)
 
 
@@ -108,20 +132,26 @@ class _InterpretedCodes:
 
     def __init__(self) -> None:
         self._hashed: dict[AnyState, int] = {}
-        self._compared: list[tuple[AnyState, int]] = []
-        """The states in the table that have no equality hash. `hash` may cover more than `==`."""
+        self._compared: list[tuple[Hashable, int]] = []
+        """The `value_key` of each state in the table that has no equality hash, with its code."""
 
     def position_code(self, state: AnyState, table: RepetitionTable) -> int:
         """The code that compiled code would use if there is one, and otherwise a random one."""
-        if (code := self._hashed.get(state)) is not None:
-            return code
-        if len(self._hashed) >= _MAX_CACHED_CODES:
-            self._hashed.clear()
         with contextlib.suppress(NoEqualityHashError):
-            return self._hashed.setdefault(state, equality_hash(0, state))
+            return self._cached_hash(state)
+        key = value_key(state)
         self._compared = [pair for pair in self._compared if table.occurrences(pair[1])]
         for other, code in self._compared:
-            if other == state:
+            if other == key:
                 return code
-        self._compared.append((state, code := random_hash()))
+        self._compared.append((key, code := random_hash()))
         return code
+
+    def _cached_hash(self, state: AnyState) -> int:
+        if len(self._hashed) >= _MAX_CACHED_CODES:
+            self._hashed.clear()
+        try:
+            code = self._hashed.get(state)
+        except (TypeError, ValueError):  # It is unhashable, or its `==` compares arrays.
+            return equality_hash(0, state)
+        return self._hashed.setdefault(state, equality_hash(0, state)) if code is None else code

@@ -30,7 +30,7 @@ def count_sequences(
         return 1
     if context.stop or state.outcome() is not None:
         return 0
-    if traits.repetitions and context.enter_position(state, ply, traits.repetitions, True):
+    if traits.repetitions and context.enter_position(state, ply, traits, True):
         return 0
     total = 0
     context.nodes += 1  # The watchdog takes a context that never changes for a hang.
@@ -48,7 +48,10 @@ def perft(
     compiled: bool = True,
     history: Sequence[StateT] = (),
 ) -> PerftResult:
-    """The number of move sequences of exactly `depth` plies. A finished game adds none."""
+    """The number of move sequences of exactly `depth` plies. A finished game adds none.
+
+    It counts by the rules alone, so only declared `repetitions` end a game.
+    """
     limits = Limits(depth=depth)
     check_purity(game, limits)
     traits, context = Traits(chance=False, repetitions=repetitions_of(game)), new_search_context()
@@ -57,7 +60,7 @@ def perft(
     if traits.repetitions:
         if PositionHistory(game, state, history).draw_reason():
             return PerftResult(int(depth == 0), 0.0, kernel.compiled)
-        start_repetition_table(context, history, state)
+        start_repetition_table(context, history, state, 1, traits)
 
     def count(clock: SearchClock) -> PerftResult:
         nodes = clock.run(kernel, state, context, depth, 0)

@@ -132,6 +132,8 @@ class Book(Generic[StateT, MoveT]):
 
     def _solve_and_add(self, solver: Solver[StateT, MoveT], line: str, state: StateT) -> None:
         solution = solver.solve(state)
+        if solution.expected is None and not solver.is_plain:
+            raise InputError(f"cannot make a book: {self.game.name} is too large to solve")
         if solution.best_move is None or solution.score is None:
             raise self._no_book_error()
         self.add(line, state, solution.best_move, solution.score)

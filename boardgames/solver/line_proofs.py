@@ -9,6 +9,7 @@ from typing import Generic
 from boardgames.core.history import PositionHistory
 from boardgames.core.searcher import Limits
 from boardgames.core.state import CHANCE, MAX_SCORE, MoveT, StateT, for_player, side_of
+from boardgames.inspection.value_keys import same_value
 from boardgames.solver.book import Book
 from boardgames.solver.move_proofs import MoveProofs
 from boardgames.solver.solution import UNKNOWN, Solution
@@ -22,7 +23,7 @@ _SHARE_AFTER_FAILURE = 0.25
 """Earlier positions are seldom easier, so each failure cuts the next budget to this share."""
 _MIN_USEFUL_BUDGET = 0.02
 
-_proven_part = attrgetter("low", "high", "mean", "best_move")
+_proven_part = attrgetter("low", "high", "mean")
 
 
 class LineProofs(Generic[StateT, MoveT]):
@@ -41,7 +42,15 @@ class LineProofs(Generic[StateT, MoveT]):
         self._moves = moves
         self._budget = float(max(len(moves) - since, _MIN_TOTAL_BUDGET))
         self.positions: list[Solution[MoveT]] = [UNKNOWN] * len(states)
-        history = PositionHistory(solver.game, states[-1], states[:-1])
+        history, went_on = PositionHistory(solver.game, states[0]), False
+        self._history_lengths = [0]
+        for state in states[1:]:
+            went_on |= history.draw_reason() is not None
+            history.append(state)
+            self._history_lengths.append(len(history.earlier))
+        if went_on:  # It was played with no adjudication, so the rules alone give its values.
+            history = PositionHistory(solver.game, states[-1])
+            self._history_lengths = [0] * len(states)
         outcome = history.outcome()
         self._to_solve = range(since, len(states) - (outcome is not None))
         # Searches ignore the limit on a game's length, so that draw could contradict their proofs.
@@ -50,7 +59,7 @@ class LineProofs(Generic[StateT, MoveT]):
             self.add(len(moves), Solution(low=score, high=score))
 
     def history(self, index: int) -> tuple[StateT, ...]:
-        return tuple(self._states[:index]) if self._solver.game.repetitions else ()
+        return tuple(self._states[index - self._history_lengths[index] : index])
 
     def move_solution(self, index: int) -> Solution[MoveT]:
         """Returns the solution after that move, for the side that made it."""
@@ -65,7 +74,10 @@ class LineProofs(Generic[StateT, MoveT]):
             if before.expected is not None and before.best_move is not None:
                 continue
             merged = self.positions[index] = before.merged_with(solution)
-            if _proven_part(merged) == _proven_part(before):
+            if (
+                _proven_part(merged) == _proven_part(before)
+                and merged.best_move is before.best_move
+            ):
                 continue
             # The previous position is at least as good as the move that was played in it.
             if index > 0 and self._states[index - 1].player != CHANCE:
@@ -73,7 +85,8 @@ class LineProofs(Generic[StateT, MoveT]):
                 worklist.append((index - 1, Solution(low=low, high=MAX_SCORE, best_move=move)))
             # The move played here is at most as good as this position.
             if index < len(self._moves) and self._states[index].player != CHANCE:
-                was_best = merged.best_move is not None and merged.best_move == self._moves[index]
+                best = merged.best_move
+                was_best = best is not None and same_value(best, self._moves[index])
                 played = merged if was_best else Solution(low=-MAX_SCORE, high=merged.high)
                 worklist.append((index + 1, self._across_move(index, played)))
 
@@ -83,7 +96,7 @@ class LineProofs(Generic[StateT, MoveT]):
     def add_move_proofs(self, index: int, proofs: MoveProofs[StateT, MoveT]) -> None:
         self.add(index, proofs.position_solution())
         if index < len(self._moves):
-            played = proofs.solutions[proofs.moves.index(self._moves[index])]
+            played = proofs.solutions[proofs.index_of(self._moves[index])]
             self.add(index + 1, self._across_move(index, played))
 
     def add_book(self, book: Book[StateT, MoveT]) -> None:

@@ -20,6 +20,7 @@ from boardgames.core.state import (
     side_of,
 )
 from boardgames.inspection.successor import successor
+from boardgames.inspection.value_keys import index_of_value
 from boardgames.runtime.context import checked_moves
 from boardgames.solver.book import Book
 from boardgames.solver.solution import UNKNOWN, OnProgress, Solution, round_mean
@@ -38,10 +39,11 @@ class MoveProofs(Generic[StateT, MoveT]):
     ) -> None:
         self._solver = solver
         self._state = state
-        self._history = (*history, state) if solver.game.repetitions else ()
         self.nodes = 0
         self.seconds = self._next_progress_at = 0.0
         positions = PositionHistory(solver.game, state, history)
+        has_history = solver.game.repetitions or positions.has_repeat
+        self._history = (*history, state) if has_history else ()
         self.moves: list[MoveT] = checked_moves(state) if positions.outcome() is None else []
         self.children = [successor(state, move) for move in self.moves]
         self.solutions: list[Solution[MoveT]] = []
@@ -52,12 +54,17 @@ class MoveProofs(Generic[StateT, MoveT]):
             score = for_player(outcome or 0, state.player)
             self.solutions.append(UNKNOWN if outcome is None else Solution(low=score, high=score))
 
+    def index_of(self, move: MoveT) -> int:
+        index = index_of_value(self.moves, move)
+        assert index is not None
+        return index
+
     def add(self, index: int, solution: Solution[MoveT]) -> None:
         self.solutions[index] = self.solutions[index].merged_with(solution)
 
     def add_book(self, book: Book[StateT, MoveT]) -> None:
         """Adds the book's entries for this position and for those after it."""
-        if not book:
+        if not book or self._history:  # a book knows nothing of a draw that is close
             return
         choices = book.probe(self._state)
         for index, (move, child) in enumerate(zip(self.moves, self.children, strict=True)):
@@ -65,12 +72,13 @@ class MoveProofs(Generic[StateT, MoveT]):
                 self._add_child_solution(index, book.solution(child))
             if choices:
                 score = choices[0][1]
-                low = score if (move, score) in choices else -MAX_SCORE
+                is_best = index_of_value((best for best, _ in choices), move) is not None
+                low = score if is_best else -MAX_SCORE
                 self.add(index, Solution(low=low, high=score))
 
     def add_scored_moves(self, scored: SearchResult[MoveT]) -> dict[int, SearchResult[MoveT]]:
         """Adds what `score_moves` proved. Returns its results by the index of their moves."""
-        results = {self.moves.index(result.pv[0]): result for result in scored.alternatives}
+        results = {self.index_of(result.pv[0]): result for result in scored.alternatives}
         for index, result in results.items():
             self.add(index, Solution.from_result(result))
         return results

@@ -103,12 +103,14 @@ class Perfect(Searcher[StateT, MoveT]):
         history = PositionHistory(self.game, state, limits.history)
         if limits.depth == 0 or history.outcome() is not None:
             return self._engine.search(state, limits)
-        if choices := self._book.probe(state):
+        # A book knows nothing of a draw by repetition that is close.
+        book = Book(self.game) if history.has_repeat else self._book
+        if choices := book.probe(state):
             move, score = self._rng.choice(choices)
             known = Solution(low=score, high=score, best_move=move, compiled=self._solver.compiled)
             return known.as_result()
 
-        solution = replace(self._book.solution(state), compiled=self._solver.compiled)
+        solution = replace(book.solution(state), compiled=self._solver.compiled)
         if solution.score is None:
             with contextlib.suppress(*UNSOLVABLE_ERRORS):
                 solution = self._solve(state, limits, cancel).merged_with(solution)

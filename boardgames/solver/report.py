@@ -1,10 +1,12 @@
 """Solutions as JSON values, with the keys that the solve command prints."""
 
+from dataclasses import replace
 from typing import Any
 
 from boardgames.core.game import Game
 from boardgames.core.searcher import Limits
-from boardgames.core.state import MAX_SCORE, MoveT, StateT
+from boardgames.core.state import CHANCE, MAX_SCORE, MoveT, StateT
+from boardgames.runtime.kernel_owner import with_time_spent
 from boardgames.solver.solution import OnProgress, Solution
 from boardgames.solver.solver import Solver
 
@@ -50,4 +52,15 @@ def report_every_move(
         report = solution_report(game, state, solution, weak)
         fields = {key: report[key] for key in _MOVE_KEYS}
         moves.append({"move": game.format_move(state, move)} | fields)
-    return solution_report(game, state, proofs.position_solution(), weak) | {"moves": moves}
+    whole = proofs.position_solution()
+    values = [solution.expected for solution in proofs.solutions]
+    is_tied = (whole.expected or 0) > 0 and values.count(whole.expected) > 1
+    if not solver.is_plain and is_tied and state.player != CHANCE:
+        # A move can be as good as the best and still only lead back here, so ask which one gets on.
+        rest = with_time_spent(limits, whole.seconds)
+        nodes = limits.nodes and max(1, limits.nodes - whole.nodes)
+        own = solver.solve(state, replace(rest, nodes=nodes))
+        if own.expected is not None and own.best_move is not None:
+            whole = replace(whole, low=own.low, best_move=own.best_move)
+        whole = replace(whole, nodes=whole.nodes + own.nodes, seconds=whole.seconds + own.seconds)
+    return solution_report(game, state, whole, weak) | {"moves": moves}

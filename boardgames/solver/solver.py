@@ -19,7 +19,7 @@ from boardgames.core.state import CHANCE, MAX_SCORE, MoveT, StateT, candidates, 
 from boardgames.errors import InputError
 from boardgames.runtime.clock import SearchClock
 from boardgames.runtime.context import UNLIMITED
-from boardgames.runtime.kernel_owner import ChanceMetError, KernelOwner
+from boardgames.runtime.kernel_owner import ChanceMetError, EndlessPlayMetError, KernelOwner
 from boardgames.runtime.purity_check import ProofAudit
 from boardgames.runtime.shared_property import shared_property
 from boardgames.runtime.supervisor import supervise
@@ -30,7 +30,7 @@ from boardgames.solver.proof import null_window
 from boardgames.solver.proof.null_window import NO_MOVE, NO_TEST, OpenPly, ProofContext
 from boardgames.solver.proof.progress import current_path, with_test
 from boardgames.solver.retrograde.analysis import retrograde_analysis
-from boardgames.solver.retrograde.driver import CyclicGameError, solve_by_search, solve_retrograde
+from boardgames.solver.retrograde.driver import solve_by_search, solve_retrograde
 from boardgames.solver.solution import OnProgress, Solution, SolveRequest, check_bounds
 
 if TYPE_CHECKING:
@@ -38,8 +38,10 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger(__name__)
 
-UNSOLVABLE_ERRORS = (CyclicGameError, RecursionError)
-"""A solve raises one of these if play can go on too long. The engine can still search there."""
+UNSOLVABLE_ERRORS = (RecursionError,)
+"""A solve raises one of these if a line outgrows the stack. The engine can still search there."""
+DICE_GRAPH_MB = 512
+"""Unless a table size is given, the graph of a game with dice may grow to this size."""
 
 
 class Solver(Generic[StateT, MoveT], KernelOwner):
@@ -56,6 +58,8 @@ class Solver(Generic[StateT, MoveT], KernelOwner):
 
     def __init__(self, game: Game[StateT, MoveT], options: SearchOptions | None = None) -> None:
         self.game = game
+        self.dice_graph_mb = DICE_GRAPH_MB if options is None else options.table_mb
+        """Search seldom solves a game with dice, so by default its graph gets more than a table."""
         self.options = options or SearchOptions()
 
     @shared_property
@@ -86,6 +90,11 @@ class Solver(Generic[StateT, MoveT], KernelOwner):
     @property
     def compiled(self) -> bool:
         return self._kernel.compiled
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether neither dice nor positions that come back have turned up so far."""
+        return self._traits.plain
 
     def prepare(self) -> None:
         """Compiles and sets up the table now, instead of before the first solve."""
@@ -135,8 +144,7 @@ class Solver(Generic[StateT, MoveT], KernelOwner):
                 return solver._bisect(state, (-1, 1) if weak else (-MAX_SCORE, MAX_SCORE), request)
 
         solution = self._run_prepared(attempt, state, limits)
-        if not solution.compiled:
-            audit.confirm(solution.seconds)
+        audit.confirm(solution.seconds, solution.compiled)
         return solution
 
     def test(
@@ -152,8 +160,11 @@ class Solver(Generic[StateT, MoveT], KernelOwner):
 
     def require_plain_game(self) -> None:
         if not self._traits.plain:
+            cause = (
+                "repetitions" if self._traits.declares_repetitions else "very long or endless play"
+            )
             raise InputError(
-                f"{self.game.name} has {'dice' if self._traits.chance else 'repetitions'}, "
+                f"{self.game.name} has {'dice' if self._traits.chance else cause}, "
                 "so its solve can be neither kept in a journal nor split over workers"
             )
 
@@ -161,7 +172,8 @@ class Solver(Generic[StateT, MoveT], KernelOwner):
         """Tries retrograde analysis, and gives what is left of the limits to the engine."""
         if self.bound_store is not None:
             self.require_plain_game()
-        kernel, traits, megabytes = self._kernel, self._traits, self.options.table_mb
+        kernel, traits = self._kernel, self._traits
+        megabytes = self.dice_graph_mb if traits.chance else self.options.table_mb
         if traits.equal_states_differ:  # values then depend on the path, which no graph records
             self._warn(
                 "states that are equal play differently, which is slow to solve in all but tiny "
@@ -189,7 +201,7 @@ class Solver(Generic[StateT, MoveT], KernelOwner):
         for context in contexts:
             self.table.attach(context)
             context.nodes, context.best_index, context.needed_scale = 0, NO_MOVE, 0
-            context.target, context.frontier_used = NO_TEST, 0
+            context.target, context.frontier_used, context.too_deep = NO_TEST, 0, False
             context.low, context.high = checked_bounds(state)
             context.node_limit = max(1, min(limits.nodes or UNLIMITED, UNLIMITED) // len(contexts))
         if store is not None:
@@ -202,6 +214,8 @@ class Solver(Generic[StateT, MoveT], KernelOwner):
             clock.race(self._kernel, state, contexts, *window, request.find_move)
             if state.player == CHANCE or any(context.needed_scale for context in contexts):
                 raise ChanceMetError(clock.elapsed)
+            if any(context.too_deep for context in contexts):
+                raise EndlessPlayMetError(clock.elapsed)
             return self._solution_so_far(state, clock.elapsed)
 
         def on_tick(clock: SearchClock) -> None:

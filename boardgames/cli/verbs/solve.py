@@ -24,6 +24,7 @@ from boardgames.present.solution_text import (
 )
 from boardgames.solver.report import report_every_move, solution_report
 from boardgames.solver.solution import Solution
+from boardgames.solver.solver import DICE_GRAPH_MB
 from boardgames.testing.contracts import require_sound_hooks
 
 
@@ -49,7 +50,10 @@ def solve(
     time: flags.Seconds = None,
     nodes: flags.Nodes = None,
     threads: flags.Threads = 1,
-    table_mb: flags.TableSize = SearchOptions.table_mb,
+    table_mb: Annotated[
+        int | None,
+        flag("MB", f"The table's size: {SearchOptions.table_mb}, or {DICE_GRAPH_MB} with dice."),
+    ] = None,
     journal: Annotated[
         Path | None, flag("FILE", "Keep what is proven in this file, and resume from it.")
     ] = None,
@@ -64,7 +68,8 @@ def solve(
     game, history = position.resolve(game)
     state = history.state
     limits = Limits(seconds=time, nodes=nodes, history=history.earlier)
-    options = SearchOptions(compiled=not no_compile, threads=threads, table_mb=table_mb)
+    options = SearchOptions(compiled=not no_compile, threads=threads)
+    options = options if table_mb is None else replace(options, table_mb=table_mb)
     if work.batch is not None:
         if journal is not None:
             raise InputError("a --journal is for one position, not for a --batch")
@@ -99,6 +104,7 @@ def solve(
     where = journal, work.jobs, work.scheduler
     try:
         with open_solver(game, state, options, *where, require_sound_hooks) as solver, status:
+            solver.dice_graph_mb = table_mb or DICE_GRAPH_MB
             if not json:
                 position.show(game, history)
             if every_move:

@@ -92,7 +92,7 @@ def solve_line(line: BatchLine, on_progress: OnProgress[Any] = None) -> LineResu
         moves, expected = _split_off_score(line.text, settings.has_scores)
         origin = start_position(game) if position is None else game.parse_position(position)
         opening = read_moves(game, origin, settings.opening)[1]
-        history = read_moves(game, opening.state, moves, opening.earlier)[1]
+        history = read_moves(game, opening.state, moves, opening.states[:-1])[1]
     except InputError as error:
         if not settings.has_scores and re.fullmatch(r"\S{2,}\s+-?\d+", line.text):
             advice = f"{error}; if the line ends in its score, ask for that to be checked"

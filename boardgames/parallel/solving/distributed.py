@@ -29,6 +29,7 @@ from boardgames.parallel.solving.subtasks import (
     split_points,
 )
 from boardgames.parallel.workers import LostTask, Workers
+from boardgames.runtime.kernel_owner import EndlessPlayMetError
 from boardgames.solver.proof.bound_store import BoundStore, MemoryStore, ProvenBounds, as_bounds
 from boardgames.solver.proof.null_window import NO_TEST
 from boardgames.solver.proof.progress import with_test
@@ -144,6 +145,8 @@ class DistributedSolver(Solver[StateT, MoveT]):
         for node in leaf.path_to_root():
             node.nodes += result.nodes
         if leaf.is_needed and result.score is None:
+            if leaf.seems_endless():  # each worker's piece of the line may be too short to show it
+                raise EndlessPlayMetError(0)
             leaf.split(result.split_points)
         elif leaf.is_needed and result.score is not None:
             decided = as_bounds(list(leaf.back_up(result.score)))

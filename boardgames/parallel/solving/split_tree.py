@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from boardgames.core.state import MAX_SCORE
 from boardgames.parallel.solving.subtasks import PortablePosition, SplitPoint
+from boardgames.runtime.context import MAX_PLY
 from boardgames.solver.proof.progress import PathStep, likely_loser
 from boardgames.solver.proof.tables import bound_record
 
@@ -41,6 +42,11 @@ class SplitNode:
     @property
     def is_needed(self) -> bool:
         return all(node.score is None for node in self.path_to_root())
+
+    def seems_endless(self) -> bool:
+        """Whether the path to this node holds a position twice, or is longer than any search's."""
+        texts = [node.position.text for node in self.path_to_root()]
+        return len(texts) > MAX_PLY or len(set(texts)) < len(texts)
 
     def split(self, points: Iterable[SplitPoint]) -> None:
         """Grows the tree along the path of a test that was stopped."""

@@ -110,7 +110,8 @@ class DepthSearcher(KernelSearcher[StateT, MoveT]):
                 # A return to the root normally counts as a draw at once. But a move that is
                 # scored by itself may return to the root and then go on with a better one.
                 once = request.every_move or counts_occurrences(self._traits, context)
-                start_repetition_table(context, history, request.state, 1 if once else repetitions)
+                root_count = 1 if once else repetitions
+                start_repetition_table(context, history, request.state, root_count, self._traits)
             if repetitions or context.point:
                 context.salt = digest(context.root_player, (context.point, context.counts_hash))
 
@@ -197,7 +198,7 @@ class DepthSearcher(KernelSearcher[StateT, MoveT]):
             )
         context, moves, only_own_moves = self._contexts[0], list(leading), True
         for index in line.move_indexes:
-            only_own_moves &= state.player == context.root_player
+            only_own_moves &= bool(state.player == context.root_player)
             moves.append(list(state.moves())[index])
             state = successor(state, moves[-1])
         value, decided = to_user_units(line.value), line.exact or is_decisive(line.value)

@@ -54,7 +54,7 @@ def measure_scale(game: AnyGame, evaluator: Evaluator[Any]) -> Scale:
             value = estimate(position.state, evaluator, position.game_number % 2)
             largest_estimate = max(largest_estimate, abs(value))
         else:
-            scores.append(abs(position.outcome))
+            scores.append(abs(int(position.outcome)))
     excess = largest_estimate / ESTIMATE_UNIT / max(scores)
     return Scale(max(scores), 1 if excess <= 1 else math.ceil(_HEADROOM * excess))
 
@@ -75,7 +75,7 @@ def needs_scale(state: AnyState, traits: Traits, context: SearchContext) -> bool
 def is_repetition(state: AnyState, traits: Traits, context: SearchContext, ply: int) -> bool:
     """Enter the position in the repetition table, and return whether the game is drawn there."""
     return traits.repetitions != 0 and context.enter_position(
-        state, ply, traits.repetitions, counts_occurrences(traits, context)
+        state, ply, traits, counts_occurrences(traits, context)
     )
 
 
@@ -90,9 +90,9 @@ def terminal_value(
     """A finished game's value for `player`, on the scale in use."""
     if not is_averaging(traits, context):
         return outcome_value(outcome, player, ply)
-    value = wrap(for_player(outcome, player) * context.point)
+    value = wrap(for_player(int(outcome), player) * context.point)
     if abs(value) >= WIN:
-        context.request_scale(outcome)
+        context.request_scale(int(outcome))
         return 0
     return value
 

@@ -84,8 +84,8 @@ class KernelSearcher(Searcher[StateT, MoveT], KernelOwner):
             audit = ProofAudit(self.game, state, limits)
             result = self._run_prepared(partial(self._run_supervised, request), state, limits)
             lines = (result, *result.alternatives)
-            if not result.compiled and not all(line.score.is_estimate for line in lines):
-                audit.confirm(result.seconds)
+            if not all(line.score.is_estimate for line in lines):
+                audit.confirm(result.seconds, result.compiled)
         return located(result, self.game, state)
 
     def _run_supervised(self, request: Request[StateT], limits: Limits) -> SearchResult[MoveT]:

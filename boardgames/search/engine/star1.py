@@ -101,7 +101,7 @@ def _range_of(
         if side_of(state) != player:
             low, high = -high, -low
     else:
-        low = high = for_player(outcome, player)
+        low = high = for_player(int(outcome), player)
     if max(low, -high) * context.point >= WIN:
         context.request_scale(max(low, -high))
     return 1.0 * low * context.point, 1.0 * high * context.point

@@ -34,7 +34,7 @@ def final_value(score: int, ply: int) -> int:
 
 
 def outcome_value(outcome: int, player: int, ply: int) -> int:
-    return final_value(for_player(outcome, player), ply)
+    return final_value(for_player(int(outcome), player), ply)
 
 
 def at_horizon(state: AnyState, context: SearchContext, depth: int, ply: int) -> bool:
@@ -57,7 +57,7 @@ def checked_bounds(state: AnyState) -> tuple[int, int]:
     low, high = score_bounds(state)
     if low > high:
         raise RulesError("score_bounds() gives a least score above its most; low comes first")
-    return low, high
+    return int(low), int(high)
 
 
 def score_range(state: AnyState, traits: Traits) -> tuple[int, int]:

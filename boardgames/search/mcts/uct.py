@@ -84,7 +84,7 @@ def run_step(state: AnyState, traits: Traits, tree: Tree, step: int) -> int:
 def note_position(state: AnyState, traits: Traits, tree: Tree, ply: int) -> None:
     """Enter the position in the repetition table."""
     if traits.repetitions:
-        tree.enter_position(state, ply, traits.repetitions, traits.counts_occurrences)
+        tree.enter_position(state, ply, traits, traits.counts_occurrences)
 
 
 def simulate(
@@ -206,11 +206,11 @@ def initial_bounds(
     outcome = state.outcome()
     if outcome is not None:
         if traits.chance:
-            value = wrap(for_player(outcome, just_moved) * POINT)
+            value = wrap(for_player(int(outcome), just_moved) * POINT)
         else:
             value = outcome_value(outcome, just_moved, ply)
         return value, value
-    if traits.repetitions and tree.occurrences(tree.position_code(state)) + 1 >= traits.repetitions:
+    if traits.repetitions and tree.would_draw(state, traits):
         return 0, 0
     if traits.chance:
         low, high = score_range(state, traits)
@@ -250,8 +250,8 @@ def play_out(state: AnyState, traits: Traits, tree: Tree, ply: int) -> int:
     for step in range(MAX_GAME_PLIES if repetitions else MAX_PLAYOUT):
         outcome = state.outcome()
         if outcome is not None:
-            return outcome
-        if repetitions and step and tree.enter_position(state, ply + step, repetitions, True):
+            return int(outcome)
+        if repetitions and step and tree.enter_position(state, ply + step, traits, True):
             break
         if state.player == CHANCE and not traits.chance:
             tree.request_scale(1)

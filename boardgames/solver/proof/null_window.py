@@ -8,6 +8,8 @@ value is a proven bound on the mover's final score. Beyond the textbook search:
 - Enhanced transposition cutoffs: all children are looked up before any is searched.
 - Threads share the work as in ABDADA: each defers a move that another thread is searching.
 - A stopped test records what is left of it, so that it can be split among workers.
+
+It does not look for cycles. A proof is a finite tree, so it holds even if other lines never end.
 """
 
 from typing import NamedTuple
@@ -83,6 +85,8 @@ class ProofContext(ProofTables):
     frontier: Words
     """The `OpenPly` rows of a stopped test, deepest first."""
     frontier_used: int
+    too_deep: bool
+    """Whether the kernel stopped at `MAX_PLY`, as it soon does if it enters a cycle."""
 
     def mean_cost(self, ply: int) -> int:
         cost: int = self.mean_costs[ply & (_COST_PLIES - 1)]
@@ -173,7 +177,8 @@ def null_window_search(
     if not context.visit():
         return 0
     if ply > MAX_PLY:
-        raise RecursionError("the game is too long to solve, or never ends")
+        context.too_deep = context.stop = True  # `Solver` turns to retrograde analysis
+        return 0
     if state.player == CHANCE:
         context.request_scale(1)  # stops the kernel, and `Solver` turns to retrograde analysis
         return 0
@@ -277,4 +282,5 @@ def static_bounds(state: AnyState, player: int) -> tuple[int, int]:
         return (low, high) if side_of(state) == player else (-high, -low)
     if not -MAX_SCORE <= outcome <= MAX_SCORE:
         raise RulesError("outcome() gives a score beyond 30,000")
-    return for_player(outcome, player), for_player(outcome, player)
+    score = for_player(int(outcome), player)
+    return score, score

@@ -2,16 +2,23 @@
 
 This is the method of endgame tablebases, applied to the positions that one root can reach. It is
 extended to final scores, and to expected scores in games of chance. Values are the first player's.
+What it leaves open, since play can come back past a roll, goes to `components`.
 """
 
 from boardgames.compiler.primitives import wrap
 from boardgames.core.state import CHANCE, MAX_SCORE, AnyState
 from boardgames.runtime.traits import Traits
+from boardgames.solver.retrograde.components import solve_components
 from boardgames.solver.retrograde.graph import (
+    HIGH,
     LAST_EDGE_IN,
+    LOW,
+    MEAN,
+    MEAN_UNIT,
     MOVER,
     NODE_WORDS,
     PROBABILITY_UNIT,
+    QUEUE,
     ROOT,
     TERMINAL,
     UNSOLVED,
@@ -19,11 +26,6 @@ from boardgames.solver.retrograde.graph import (
     build_graph,
 )
 
-MEAN, LOW, HIGH, QUEUE = range(LAST_EDGE_IN + 1, LAST_EDGE_IN + 5)
-"""These reuse the words that a node needed only while the graph grew. MEAN is the expected score,
-and LOW and HIGH bound the score however chance falls. The QUEUE words form a queue of solved nodes.
-"""
-MEAN_UNIT = 1 << 46
 _MEAN_TOLERANCE = 1 << 6
 _USED_EDGE = -1
 
@@ -39,12 +41,12 @@ def retrograde_analysis(state: AnyState, traits: Traits, graph: Graph) -> int:
         propagate_wins(graph)
         return SOLVED
     propagate_expectations(graph)
-    return SOLVED if graph.pool[ROOT + UNSOLVED] == 0 else CYCLIC
-
-
-def enqueue(graph: Graph, node: int) -> None:
-    graph.pool[graph.queue_end + QUEUE] = node
-    graph.queue_end += NODE_WORDS
+    if graph.pool[ROOT + UNSOLVED] == 0:
+        return SOLVED
+    if traits.declares_repetitions:  # a value then depends on how often each position has occurred
+        return CYCLIC
+    solve_components(graph)
+    return SOLVED
 
 
 def set_score(graph: Graph, node: int, score: int) -> None:
@@ -68,7 +70,7 @@ def propagate_wins(graph: Graph) -> None:
     for _, terminal in sorted(terminals):
         score = pool[terminal + UNSOLVED]
         winner = 0 if score > 0 else 1
-        enqueue(graph, terminal)
+        graph.enqueue(terminal)
         while queue_start < graph.queue_end and graph.keep_going():
             edge = pool[pool[queue_start + QUEUE] + LAST_EDGE_IN]
             queue_start += NODE_WORDS
@@ -80,7 +82,7 @@ def propagate_wins(graph: Graph) -> None:
                     pool[parent + UNSOLVED] = 0 if winner_moves else pool[parent + UNSOLVED] - 1
                     if pool[parent + UNSOLVED] == 0:
                         set_score(graph, parent, score)
-                        enqueue(graph, parent)
+                        graph.enqueue(parent)
                         if parent == ROOT:
                             graph.best_edge = edge
                 edge = next_edge
@@ -97,7 +99,7 @@ def propagate_expectations(graph: Graph) -> None:
         mover = pool[node + MOVER]
         if mover == TERMINAL:
             set_score(graph, node, pool[node + UNSOLVED])
-            enqueue(graph, node)
+            graph.enqueue(node)
         elif mover == CHANCE:
             pool[node + MEAN], pool[node + LOW], pool[node + HIGH] = 0, MAX_SCORE, -MAX_SCORE
         else:  # start below the mover's worst score
@@ -118,7 +120,7 @@ def propagate_expectations(graph: Graph) -> None:
                 graph.best_edge = edge
             pool[parent + UNSOLVED] -= 1
             if pool[parent + UNSOLVED] == 0:
-                enqueue(graph, parent)
+                graph.enqueue(parent)
             edge = pool[edge] & 0xFFFFFFFF
 
 

@@ -1,12 +1,13 @@
 """Runs retrograde analysis, and the engine's search for games whose graph is too large."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
 from boardgames.compiler.kernel import Kernel
+from boardgames.core.history import PositionHistory
 from boardgames.core.searcher import SearchResult
 from boardgames.core.state import CHANCE, MoveT, State, StateT, for_player
-from boardgames.errors import RulesError
 from boardgames.runtime.clock import SearchClock
 from boardgames.runtime.context import UNLIMITED
 from boardgames.runtime.kernel_owner import ChanceMetError, with_time_spent
@@ -16,17 +17,15 @@ from boardgames.runtime.supervisor import supervise
 from boardgames.runtime.traits import Traits
 from boardgames.search.engine.values import score_range
 from boardgames.search.iterative_deepening import IterativeDeepening
-from boardgames.solver.retrograde.analysis import CYCLIC, HIGH, LOW, MEAN, MEAN_UNIT, SOLVED
-from boardgames.solver.retrograde.graph import MAX_WORDS, ROOT, Graph
+from boardgames.solver.retrograde.analysis import CYCLIC, SOLVED
+from boardgames.solver.retrograde.graph import HIGH, LOW, MAX_WORDS, MEAN, MEAN_UNIT, ROOT, Graph
 from boardgames.solver.solution import Solution, SolveRequest, round_mean
 
 _GRAPH_SHARE = 0.7
 """The graph may use this share of the limits. The rest is for a search, if it is too large."""
 _WORDS_PER_INDEX_SLOT = 8
-
-
-class CyclicGameError(RulesError):
-    """A position recurs and no rule ends the game, so it can be searched but not solved."""
+_MIN_DECIMALS = 6
+"""A mean from value iteration counts as solved only if it is right to so many decimal places."""
 
 
 def solve_retrograde(
@@ -49,7 +48,9 @@ def solve_retrograde(
         size=words - slots,
     )
     if traits.repetitions:
-        start_repetition_table(graph, limits.history, state)
+        start_repetition_table(graph, limits.history, state, 1, traits)
+        history = PositionHistory(kernel.game, state, limits.history)
+        graph.history_draws = traits.declares_repetitions or history.has_repeat
     low, high = score_range(state, traits)
 
     def so_far(clock: SearchClock) -> Solution[MoveT]:
@@ -62,15 +63,15 @@ def solve_retrograde(
             status = clock.run(kernel, state, graph)
         if graph.needed_scale:
             raise ChanceMetError(clock.elapsed)
-        if status == CYCLIC and not traits.repetitions:
-            raise CyclicGameError(
-                f"a position of {kernel.game.name} comes back, so a game can go on for ever; "
-                "count moves in the state and end the game at a limit"
+        if graph.is_full and traits.chance:
+            warn(
+                f"the positions do not fit in {megabytes} MB, so the solve goes on by search, "
+                "which is slow with dice; a larger table may hold them"
             )
         if status == CYCLIC:
             warn(
                 "positions come back past a roll, which is slow to solve in all but tiny games; "
-                "it is far quicker if the state counts moves and the game ends at a limit"
+                "it is far quicker if the game sets no repetitions, or ends at a limit of moves"
             )
         return _root_solution(graph, state, so_far(clock)) if status == SOLVED else so_far(clock)
 
@@ -81,11 +82,17 @@ def solve_retrograde(
 def _root_solution(graph: Graph, state: State[MoveT], so_far: Solution[MoveT]) -> Solution[MoveT]:
     mean, *bounds = (for_player(graph.pool[ROOT + at], state.player) for at in (MEAN, LOW, HIGH))
     move_index = graph.size - 1 - graph.best_edge
+    mean_score = round_mean(mean / MEAN_UNIT)
+    if graph.error:  # give only the digits that the bounds support
+        decimals = math.floor(-math.log10(2 * graph.error / MEAN_UNIT)) - 1
+        if decimals < _MIN_DECIMALS:
+            return so_far
+        mean_score = round_mean(round(mean_score, decimals))
     return replace(
         so_far,
         low=min(bounds),
         high=max(bounds),
-        mean=round_mean(mean / MEAN_UNIT),
+        mean=mean_score,
         best_move=None if state.player == CHANCE else list(state.moves())[move_index],
     )
 

@@ -6,6 +6,9 @@ root to the newest positions, along the moves that first discovered them.
 Nodes fill the pool from its start, and edges from its end. An edge is one word, with its source in
 the high half and the next edge into the same node in the low half. If the source is a chance node,
 the word below the edge holds its probability.
+
+A move to a position that the game's history has nearly drawn is a draw. Where a roll starts the
+count again, such a position has two nodes: one before the first roll, and one after it.
 """
 
 from boardgames.compiler.hashes.positions import position_hash
@@ -27,6 +30,10 @@ from boardgames.runtime.traits import Traits
 MOVER, UNSOLVED, LAST_EDGE_IN, HASH, SECOND_HASH, MOVE, CHILDREN, CHILDREN_END = range(8)
 """The words of a node. UNSOLVED counts its moves whose values are not yet known. MOVE is the index
 of the move that discovered it, and CHILDREN starts the range of the nodes that it discovered."""
+LOW, HIGH, QUEUE, MEAN = range(HASH, CHILDREN_END)
+"""These reuse the words that a node needed only while the graph grew. MEAN is the expected score,
+and LOW and HIGH bound the score however chance falls. The QUEUE words form a queue of nodes."""
+MEAN_UNIT = 1 << 46
 NODE_WORDS = 8
 ROOT = 0
 TERMINAL = 2
@@ -47,15 +54,25 @@ class Graph(KernelContext):
     nodes_end: int
     edges_start: int
     chance_nodes: int
+    history_draws: int
+    """Whether the game's history may draw a position."""
+    is_full: int
+    """Whether the graph has outgrown the pool."""
     heartbeat: int
     queue_end: int
     best_edge: int
     """The edge of the root's best move, or 0."""
+    error: int
+    """How far the root's MEAN may be from its value, apart from the rounding of probabilities."""
 
     def keep_going(self) -> bool:
         """Shows hang detection that the kernel makes progress. Returns False if it must stop."""
         self.heartbeat += 1
         return not self.stop
+
+    def enqueue(self, node: int) -> None:
+        self.pool[self.queue_end + QUEUE] = node
+        self.queue_end += NODE_WORDS
 
     def find_or_add(self, first_hash: int, second_hash: int, mover: int, move: int) -> int:
         pool, slot = self.pool, first_hash & self.index_mask
@@ -86,39 +103,47 @@ def build_graph(state: AnyState, traits: Traits, graph: Graph) -> bool:
             graph.index[slot] = 0
     graph.nodes_end = graph.chance_nodes = graph.best_edge = 0
     graph.edges_start = graph.size
-    position_node(state, 0, graph)
+    counted = traits.repetitions != 0 and graph.history_draws != 0
+    position_node(state, 0, graph, counted)
     for depth in range(MAX_PLY):
-        if not expand_below(state, traits, graph, ROOT, depth) or graph.stop:
+        if not expand_below(state, traits, graph, ROOT, depth, counted) or graph.stop:
             return not graph.stop
     return False
 
 
-def expand_below(state: AnyState, traits: Traits, graph: Graph, node: int, depth: int) -> bool:
-    """Expands the nodes `depth` plies below this one. Returns whether any of them found a node."""
+def expand_below(
+    state: AnyState, traits: Traits, graph: Graph, node: int, depth: int, counted: bool
+) -> bool:
+    """Expands the nodes `depth` plies below this one. Returns whether any of them found a node.
+
+    `counted` says whether the game's history still counts in this position.
+    """
     pool = graph.pool
+    if traits.adjudicated and state.player == CHANCE:
+        counted = False
     moves = checked_moves(state)
     if depth == 0:
-        expand(state, moves, traits, graph, node)
+        expand(state, moves, traits, graph, node, counted)
     has_grown = False
     for child in range(pool[node + CHILDREN], pool[node + CHILDREN_END], NODE_WORDS):
         if depth > 0 and pool[child + MOVE] != EXHAUSTED and not graph.stop:
             child_state = successor(state, moves[pool[child + MOVE]])
-            if not expand_below(child_state, traits, graph, child, depth - 1):
+            if not expand_below(child_state, traits, graph, child, depth - 1, counted):
                 pool[child + MOVE] = EXHAUSTED
         has_grown = has_grown or pool[child + MOVE] != EXHAUSTED
     return has_grown
 
 
 def expand(
-    state: State[MoveT], moves: list[MoveT], traits: Traits, graph: Graph, node: int
+    state: State[MoveT], moves: list[MoveT], traits: Traits, graph: Graph, node: int, counted: bool
 ) -> None:
     """Adds an edge for each move, and a node for each position that is new."""
     pool = graph.pool
-    is_chance = state.player == CHANCE
+    is_chance = bool(state.player == CHANCE)
     if is_chance and not traits.chance:
         graph.request_scale(1)  # stops the kernel, and `Solver` compiles one that knows chance
     if graph.nodes_end + len(moves) * (NODE_WORDS + 2) >= graph.edges_start:
-        graph.stop = True
+        graph.is_full, graph.stop = 1, True
     if not graph.visit():
         return
     probabilities = chance_probabilities(state, moves) if traits.chance and is_chance else [0.0]
@@ -127,28 +152,26 @@ def expand(
     for index, move in enumerate(moves):
         if graph.stop:
             return
-        graph.add_edge(node, child_node(successor(state, move), index, traits, graph))
+        graph.add_edge(node, child_node(successor(state, move), index, traits, graph, counted))
         if is_chance:
             graph.edges_start -= 1
             pool[graph.edges_start] = wrap(round(probabilities[index] * PROBABILITY_UNIT))
     pool[node + CHILDREN_END] = graph.nodes_end
 
 
-def position_node(state: AnyState, move: int, graph: Graph) -> int:
+def position_node(state: AnyState, move: int, graph: Graph, counted: bool) -> int:
     """Goes by the key and not by `==`, which may ignore a count of moves towards a draw."""
-    value = key(state)
-    return graph.find_or_add(position_hash(0, value), position_hash(1, value), state.player, move)
+    value, seed = key(state), 2 if counted else 0
+    first_hash, second_hash = position_hash(seed, value), position_hash(seed + 1, value)
+    return graph.find_or_add(first_hash, second_hash, int(state.player), move)
 
 
-def child_node(state: AnyState, move: int, traits: Traits, graph: Graph) -> int:
+def child_node(state: AnyState, move: int, traits: Traits, graph: Graph, counted: bool) -> int:
     """Returns the position's node, or a terminal node if the game ends there."""
     outcome = state.outcome()
-    repetitions = traits.repetitions
-    if outcome is None and not (
-        repetitions and graph.occurrences(graph.position_code(state)) + 1 >= repetitions
-    ):
-        return position_node(state, move, graph)
-    score = 0 if outcome is None else outcome
+    if outcome is None and not (traits.repetitions and counted and graph.would_draw(state, traits)):
+        return position_node(state, move, graph, counted)
+    score = 0 if outcome is None else int(outcome)
     if not -MAX_SCORE <= score <= MAX_SCORE:
         raise RulesError("outcome() gives a score beyond 30,000")
     # Both hashes get one value. No position has that, since its two hashes use different seeds.
