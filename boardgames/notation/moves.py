@@ -88,7 +88,8 @@ def move_named(text: str, legal: Mapping[str, _MoveT]) -> _MoveT:
         return legal[matches[0]]
     if choices := [name for name in legal if name.casefold().startswith(f"{text.casefold()}(")]:
         raise AmbiguousMoveError(f"{quoted(text)} may be any of {' '.join(choices)}", choices)
-    is_partial = any(whole[: len(typed)] == typed for whole in tokens.values())
+    begun = _tokens(text.rstrip("".join(_JOINERS)))
+    is_partial = any(whole[: len(begun)] == begun for whole in tokens.values())
     error = PartialMoveError if is_partial else IllegalMoveError
     raise error(f"{quoted(text)} is not a legal move; choose from {' '.join(legal)}")
 

@@ -54,7 +54,9 @@ def check_playable(state: StateLike, players: tuple[int, ...]) -> None:
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
         authors = [frame for frame in frames if is_author_module(module_of(frame))]
-        cause = printable(f"the rules fail on this position: {type(error).__name__}: {error!s:.100}")
+        cause = printable(
+            f"the rules fail on this position: {type(error).__name__}: {error!s:.100}"
+        )
         for frame in authors[-1:]:
             code = frame.f_code
             cause += f" ({format_location(code.co_filename, frame.f_lineno, code.co_name)})"

@@ -52,7 +52,7 @@ def save(tmp_path):
 def test_version_1_is_read_and_written_back_as_the_current_version():
     session = Session.load(FIXTURE)
     assert session.state == load_game("connect4").after("4455")
-    assert session.record().to_dict() == SAVED | {"version": 2}
+    assert session.record().to_dict() == SAVED | {"version": 3}
 
 
 def test_moves_may_be_numbers_and_optional_keys_null():
@@ -61,10 +61,10 @@ def test_moves_may_be_numbers_and_optional_keys_null():
     assert (record.moves, record.options, record.plugin_files) == (("4", "5"), {}, ())
 
 
-def test_version_2_is_read_and_written_back_the_same(bg):
+def test_version_2_is_read_and_written_back_as_the_current_version(bg):
     path = FIXTURE.with_name("save-v2.json")
     session = Session.load(path)
-    assert session.record().to_dict() == json.loads(path.read_text())
+    assert session.record().to_dict() == json.loads(path.read_text()) | {"version": 3}
     assert session.over and session.winner is None
     assert "a draw by agreement" in bg("replay", path).out
 
@@ -108,7 +108,7 @@ def test_a_start_position_is_kept(bg):
         ("[" * 100_000, "too large or too deep"),
         ("5", "not a saved game"),
         ("hello", "not a saved game"),
-        (edited(version=3), "format version 3"),
+        (edited(version=4), "format version 4"),
         (edited(clocks={"initial_ms": 1, "increment_ms": 0, "left_ms": [1]}), "length 2"),
         (edited(clocks={"initial_ms": 1, "increment_ms": 0, "left_ms": [1, -1]}), "from 0 to"),
         (edited(game="os.system"), "no installed plugin has the game 'os.system'"),

@@ -36,7 +36,7 @@ def test_a_game_is_replayed_reviewed_and_exported(bg, file, first_move):
 def test_a_resumed_game_is_saved_in_the_current_notation(bg):
     assert bg("resume", "save.json", stdin="3:4-4:3\n").status == 0
     record = read_record(Path("save.json"))
-    assert (record.version, record.moves) == (2, ("0:1-2:3", "2:3-3:4", "3:4-4:3"))
+    assert (record.version, record.moves) == (3, ("0:1-2:3", "2:3-3:4", "3:4-4:3"))
 
 
 def test_a_record_keeps_its_version_as_long_as_its_names():
@@ -49,9 +49,8 @@ def test_version_1_may_mix_both_notations():
     assert Session.from_record(GameRecord.from_dict(saved)).record().moves == ("0:1-2:3", "2:3-4:4")
 
 
-@pytest.mark.parametrize("changes", [{"version": 2}, {"moves": ["(0, 1)-(2, 5)"]}])
-def test_the_old_names_are_only_for_legal_moves_of_version_1(changes):
-    saved = json.loads(Path("save.json").read_text()) | changes
+def test_the_old_names_are_only_for_legal_moves():
+    saved = json.loads(Path("save.json").read_text()) | {"moves": ["(0, 1)-(2, 5)"]}
     with pytest.raises(InputError, match=r"move 1: .* is not a legal move"):
         GameRecord.from_dict(saved).replay()
 
