@@ -157,7 +157,7 @@ class _Speller:
         if kind is Kind.SCALAR and not isinstance(move, bytes):
             return str(items[0])
         is_object = kind in (Kind.OBJECT, Kind.OPAQUE, Kind.DEFINITION)
-        if is_object and cls.__str__ is not object.__str__ and not _is_written(cls, "__str__"):
+        if is_object and _has_standard_text(cls):
             return str(move)  # such as a fraction
         if id(move) in self._open or nesting > _MAX_NESTING or cls is self._state_class:
             return cls.__name__
@@ -188,6 +188,10 @@ def _own_text(move: object) -> str:
     if _is_written(cls, "__repr__") and not (is_dataclass(move) or isinstance(move, tuple)):
         return text if is_one_word(text := str(move)) and not isinstance(move, enum.Enum) else ""
     return ""
+
+
+def _has_standard_text(cls: Any) -> bool:
+    return cls.__str__ is not object.__str__ and not _is_written(cls, "__str__")
 
 
 @functools.lru_cache(1024)

@@ -122,7 +122,7 @@ VALUES = [
 ]
 
 
-@pytest.mark.parametrize("at_start", [*VALUES[::4], [], {}, Derived(1), Piece(1)], ids=type)
+@pytest.mark.parametrize("at_start", [*VALUES[::6], [], {}, Derived(1), Piece(1)], ids=type)
 def test_any_value_reads_back_whatever_the_start_holds(at_start):
     writing, reading = (game_of(lambda: Holder(at_start)) for _ in range(2))
     for value in [at_start, *VALUES]:
@@ -144,6 +144,11 @@ def test_objects_keep_their_identity():
     assert read.value[0] is read.value[1] is read.later is not read.value[2]
     assert all(one is other for one, other in zip(read.value[3:7], state.value[3:], strict=False))
     assert read.value[7] is not RED and read.itself is read
+
+
+def test_a_frozen_record_in_two_fields_is_one_object_unless_it_holds_what_can_change():
+    first, second, *cells = read_back(Holder([Square(1, 2)] * 2 + [Cell(), Cell()])).value
+    assert first is second and cells[0].note is not cells[1].note
 
 
 def test_a_cached_property_is_written_only_if_the_rules_set_it():

@@ -10,7 +10,13 @@ import types
 from typing import Any
 
 from boardgames.inspection.protocols import is_game
-from boardgames.inspection.structure import instance_fields, native_base, structure_of
+from boardgames.inspection.structure import (
+    SCALARS,
+    instance_fields,
+    native_base,
+    parts_of,
+    structure_of,
+)
 
 TAG = "@"
 """It starts the key that names a value's class. Alone, it is the key for a constant's name."""
@@ -19,6 +25,7 @@ SAME, UNWRITTEN = "@=", "@?"
 RAW = "raw"
 """Beside a dataclass's tag, it says that the text has every attribute, so no `__init__` runs."""
 MAX_NESTING = 150
+_MAX_VALUE_DEPTH = 8
 
 JSON_SCALARS = (int, float, str, bool, types.NoneType)
 NUMPY_SCALAR = re.compile(r"bool|str|u?int(8|16|32|64|c)|u?long(long)?|float(16|32|64)")
@@ -133,15 +140,21 @@ def has_constructor(cls: Any) -> bool:
     return dataclasses.is_dataclass(cls) and (is_written or hasattr(cls, "__post_init__"))
 
 
-def is_value_class(cls: Any) -> bool:
-    """Whether equal instances can stand for each other, as far as the class says."""
-    return cls.__eq__ is not object.__eq__ and cls.__hash__ is not None
-
-
 @functools.lru_cache(1024)
 def is_immutable(cls: Any) -> bool:
     """Whether it makes no difference if two places hold one instance or two equal ones."""
     if form_of(cls) in (Form.SCALAR, Form.ENUM) or native_base(cls) in IMMUTABLE_BASES:
         return True
-    is_frozen = dataclasses.is_dataclass(cls) and cls.__dataclass_params__.frozen  # type: ignore[union-attr]
-    return (is_frozen and is_value_class(cls)) or cls.__module__ == "fractions"
+    options = getattr(cls, "__dataclass_params__", None)
+    is_frozen = options is not None and options.frozen and cls.__eq__ is not object.__eq__
+    return is_frozen or cls.__module__ == "fractions"
+
+
+def is_pure_value(value: object, depth: int = _MAX_VALUE_DEPTH) -> bool:
+    """Whether nothing in it can change, so that an equal one may be shared in its place."""
+    cls: type = type(value)
+    if cls in SCALARS or isinstance(value, enum.Enum):
+        return True
+    if not (depth and is_immutable(cls)):
+        return False
+    return all(is_pure_value(part, depth - 1) for part in parts_of(value))

@@ -106,7 +106,7 @@ class Place:
         base, is_mapping = native_base(cls), form_of(cls) is Form.MAPPING
         index = min(index, _MAX_RECORD_ITEMS - 1) if base is tuple or is_mapping else 0
         if (cls, index) not in self._children:
-            samples = []
+            samples: list[Any] = []
             for owner in self._samples.get(cls, ()):
                 items = owner.ravel().tolist() if form_of(cls) is Form.NDARRAY else items_of(owner)
                 if is_mapping:

@@ -12,11 +12,13 @@ import json
 import math
 import re
 import types
+from collections.abc import Hashable
 from typing import Any
 
 from boardgames.errors import InputError, RulesError, printable, quoted
 from boardgames.inspection.frames import is_author_module
 from boardgames.inspection.structure import native_base
+from boardgames.inspection.value_keys import data_key
 from boardgames.notation.state_json.forms import (
     BUILT_IN_FORMS,
     IMMUTABLE_BASES,
@@ -32,7 +34,7 @@ from boardgames.notation.state_json.forms import (
     declared_fields,
     form_of,
     has_constructor,
-    is_value_class,
+    is_pure_value,
     setting_names,
 )
 from boardgames.notation.state_json.places import Place
@@ -89,6 +91,7 @@ class _Reader:
         self._template = template
         self._objects: dict[str, object] = {}
         """By its path. A mutable object is here before its parts, which may refer back to it."""
+        self._values: dict[Hashable, object] = {}
         self._depth = 0
 
     def read(self, data: Any, place: Place, path: str) -> Any:
@@ -182,10 +185,16 @@ class _Reader:
             arguments = [field.name for field in dataclasses.fields(cls) if field.init]
             cls.__init__(record, **{name: fields.pop(name) for name in arguments})
         _set_attributes(record, fields)
-        if is_value_class(cls):  # Rules may compare a constant with `is`, even if it has an `==`.
-            constants = template.constants_like(record)
-            return constants[0] if len(constants) == 1 else record
-        if beside is not None or not template.has_only_constants(cls):
+        return self._shared(record, is_tagged=beside is not None) if path else record
+
+    def _shared(self, record: object, is_tagged: bool) -> object:
+        """The constant or earlier record that this one stands for, as rules may compare by `is`."""
+        template, cls = self._template, type(record)
+        if is_pure_value(record):
+            if len(constants := template.constants_like(record)) == 1:
+                return constants[0]
+            return self._values.setdefault(data_key(record), record)
+        if is_tagged or not template.has_only_constants(cls):
             return record
         if len(constants := template.constants_like(record)) > 1:
             example = json.dumps({TAG: template.names.name_of(constants[0])}, separators=(",", ":"))
@@ -196,7 +205,7 @@ class _Reader:
         self, cls: Any, data: Any, beside: dict[str, Any] | None, place: Place, path: str
     ) -> object:
         """Also builds a number, a string or an enum's member."""
-        form, base = form_of(cls), native_base(cls)
+        form = form_of(cls)
         if cls in JSON_SCALARS and not beside:
             return _scalar(cls, data)
         if form is Form.ENUM:
@@ -210,22 +219,14 @@ class _Reader:
             settings = implied
         if form is Form.SCALAR:
             value = _scalar(cls, data)
-        elif not isinstance(data, dict | list if form is Form.MAPPING else list):
+        elif form is Form.MAPPING and isinstance(data, dict | list):
+            value = self._mapping(cls, data, settings, place, path)
+        elif not isinstance(data, list):
             raise _MisfitError("must be a list")
         elif form is Form.NDARRAY:
             value = self._ndarray(cls, data, settings, place, path)
-        elif form is Form.MAPPING:
-            value = self._mapping(cls, data, settings, place, path)
-        elif base in (range, complex, array.array):
-            items = self._items(cls, data, place, path)
-            value = base.__new__(cls, *([settings["typecode"], items] if settings else items))
-        elif base in IMMUTABLE_BASES:
-            value = base.__new__(cls, self._items(cls, data, place, path))
         else:
-            value = self._objects[path] = _blank(cls)
-            base.__init__(value, self._items(cls, data, place, path), **settings)
-            if base is collections.deque and collections.deque.__len__(value) < len(data):
-                raise _MisfitError(f"has room for only {value.maxlen} items")
+            value = self._sequence(cls, data, settings, place, path)
         self._objects[path] = value
         _set_attributes(value, self._attributes(cls, beside or {}, place, path))
         return value
@@ -240,6 +241,22 @@ class _Reader:
         for index, item in enumerate(data):
             items.append(self.read(item, place.item(cls, index), f"{path}[{index}]"))
         return items
+
+    def _sequence(
+        self, cls: type, data: list[Any], settings: dict[str, Any], place: Place, path: str
+    ) -> object:
+        """Also builds a set."""
+        base: Any = native_base(cls)
+        build = base.__new__
+        if issubclass(cls, range | complex):
+            return build(cls, *self._items(cls, data, place, path))
+        if issubclass(cls, (array.array, *IMMUTABLE_BASES)):
+            return build(cls, *settings.values(), self._items(cls, data, place, path))
+        value = self._objects[path] = build(cls)
+        base.__init__(value, self._items(cls, data, place, path), **settings)
+        if (room := settings.get("maxlen")) is not None and room < len(data):
+            raise _MisfitError(f"has room for only {room} items")
+        return value
 
     def _mapping(
         self, cls: Any, data: Any, settings: dict[str, Any], place: Place, path: str

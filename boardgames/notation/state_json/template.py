@@ -17,7 +17,7 @@ from boardgames.notation.state_json.forms import (
     declared_fields,
     fields_of,
     form_of,
-    is_value_class,
+    is_pure_value,
 )
 from boardgames.notation.state_json.places import Place, hints_of
 
@@ -29,14 +29,16 @@ class Template:
         self.instances: dict[type, list[Any]] = {}
         """The parts of the start, by their class."""
         self._games: list[object] = []
-        queue, reached = [start], set[int]()
+        queue: list[Any] = [start]
+        reached: set[int] = set()
         for part in queue:
             if is_game(part):
                 self._games.append(part)
             elif type(part) not in SCALARS and id(part) not in reached:
                 reached.add(id(part))
-                self.instances.setdefault(type(part), []).append(part)
-                queue += parts_of(part) if form_of(type(part)) not in (None, Form.ENUM) else ()
+                cls: type = type(part)
+                self.instances.setdefault(cls, []).append(part)
+                queue += parts_of(part) if form_of(cls) not in (None, Form.ENUM) else ()
         self._by_data: dict[type, dict[Hashable, list[object]]] = {}
         self._game_fields: dict[type, dict[str, object]] = {}
 
@@ -81,7 +83,7 @@ class Template:
                 by_data.setdefault(data_key(fields_of(constant)), []).append(constant)
             self._by_data[cls] = by_data
         alike = self._by_data[cls].get(data_key(fields_of(record)), [])
-        if not is_value_class(cls):
+        if not is_pure_value(record):
             return alike
         # Rules may tell equal records in two variables apart, but hardly those in a table.
         return [one for one in alike if "[" not in str(self.names.name_of(one))] or alike[:1]

@@ -23,7 +23,7 @@ from boardgames.notation.state_json.forms import (
     form_of,
     has_constructor,
     is_immutable,
-    is_value_class,
+    is_pure_value,
     items_of,
     scalar_of,
     settings_of,
@@ -106,7 +106,7 @@ class _Writer:
             return None
         if name := template.names.name_of(value):
             # The reader finds a constant record by its data, unless another has the same.
-            by_data = form and is_value_class(cls) and not is_game(value)
+            by_data = form and not is_game(value) and is_pure_value(value)
             return None if by_data and len(template.constants_like(value)) < 2 else name
         for name, part in template.unwritable_parts.items() if form is None else ():
             if type(part) is cls and data_key(part) == data_key(value):
@@ -127,7 +127,7 @@ class _Writer:
                 data[name] = self._write(part, place.field(cls, name), f"{path}.{name}")
         if has_constructor(cls) and self._raw:
             return self._tagged(cls, data, **{RAW: True})
-        if not is_value_class(cls) and self._template.has_only_constants(cls):
+        if self._template.has_only_constants(cls) and not is_pure_value(record):
             return self._tagged(cls, data)  # Without a tag, it would stand for a constant.
         return self._tagged_unless_implied(cls, data, place)
 
