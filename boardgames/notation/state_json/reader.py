@@ -130,7 +130,9 @@ class _Reader:
             return f"cannot be {json.dumps(data):.40}"
         usual = [keys for keys in place.usual_keys() if keys != data.keys()]
         if len(usual) != 1:
-            return f'needs the name of its class, as in {{"{TAG}Name":{{...}}}}'
+            return (
+                f'does not read back without the name of its class, as in {{"{TAG}Name":{{...}}}}'
+            )
         if missing := sorted(usual[0] - data.keys()):
             return f"lacks the key {quoted(missing[0])}"
         return f"has the unknown key {quoted(min(data.keys() - usual[0]))}"
