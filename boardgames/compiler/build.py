@@ -26,7 +26,7 @@ from boardgames.compiler.infer.program import Program, Restart, Specialisation, 
 from boardgames.compiler.infer.samples import SampleTypes, measure_widths
 from boardgames.compiler.infer.semantics.sequences import TOO_LARGE
 from boardgames.compiler.infer.translator import translate
-from boardgames.compiler.library import entry
+from boardgames.compiler.library import containers, entry, stdlib
 from boardgames.compiler.library.stdlib.builtin_hash import PROCESS_HASHES
 from boardgames.compiler.network import ExternalBuffer
 from boardgames.compiler.optimise import arena, call_graph, escape_analysis, generators
@@ -41,8 +41,10 @@ _OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 """Most of what a build allocates lives until its end, so collecting earlier only costs time."""
 _MAX_HASHED_STRING = 64
 
-for _module in pkgutil.walk_packages(library.__path__, f"{library.__name__}."):
-    importlib.import_module(_module.name)  # each registers the built-ins that it replaces
+for _package in (library, containers, stdlib):  # `arrays` is loaded only if the rules use numpy
+    for _module in pkgutil.iter_modules(_package.__path__, f"{_package.__name__}."):
+        if not _module.ispkg:
+            importlib.import_module(_module.name)  # each registers the built-ins that it replaces
 
 
 def build(

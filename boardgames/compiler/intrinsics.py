@@ -45,6 +45,8 @@ is_character = Intrinsic("is_character")
 is_immutable = Intrinsic("is_immutable")  # whether it holds nothing that can change
 holds_instances = Intrinsic("holds_instances")  # whether it holds objects of user classes
 holds_memory = Intrinsic("holds_memory")  # whether it holds a pointer into the arena
+holds_numbers = Intrinsic("holds_numbers")  # whether each item of a tuple is a number
+constant_call = Intrinsic("constant_call")  # (function, two constants): calls it while compiling
 has_total_order = Intrinsic("has_total_order")  # whether a buffer has only ints, strs, tuples
 
 # Numbers and comparisons. The result of an `unbounded_` operator may need more words.
@@ -55,6 +57,7 @@ unbounded_imul = Intrinsic("unbounded_imul")
 assume = Intrinsic("assume")  # (value, low, high): asserts an int's range, with no check
 plain_value = Intrinsic("plain_value")  # the int, float or str in an enum or numpy number
 float_function = Intrinsic("float_function")  # (name, *numbers): calls C's; "" only converts
+numpy_cast = Intrinsic("numpy_cast")  # (scalar class, number, checked): wraps or rounds it to fit
 truncate = Intrinsic("truncate")  # a float as an int
 same = Intrinsic("same")  # `is` or `==`, as containers compare their items
 same_key = Intrinsic("same_key")  # the same, for the keys of a set or dict
@@ -80,6 +83,7 @@ code_points = Intrinsic("code_points")  # a str as a tuple of ints
 
 # Objects and buffers
 new = Intrinsic("new")  # (class, [object]): allocates, at the object's allocation site if given
+new_for = Intrinsic("new_for")  # (class, constant): allocates, at a site for that constant alone
 merge_sites = Intrinsic("merge_sites")  # gives two containers one item type and one set of flags
 check_mutable = Intrinsic("check_mutable")  # must precede each change to an object
 freeze = Intrinsic("freeze")

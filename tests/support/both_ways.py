@@ -20,6 +20,7 @@ from boardgames.compiler.primitives import (
     precomputed,
     wrap,
 )
+from boardgames.compiler.reflection.classes import is_array
 from boardgames.runtime.context import SearchContext, new_search_context
 from boardgames.runtime.threads import Task
 
@@ -47,6 +48,8 @@ def exact_digest(seed, value):
     seed = mix(seed ^ class_query(class_digest, value))
     if isinstance(value, float):
         return mix(seed ^ float_bits(value))
+    if class_query(is_array, value):
+        seed = digest(seed ^ precomputed(class_digest, value.dtype.type), value.shape)
     if isinstance(value, set | frozenset):
         total = 0
         for item in elements(value):

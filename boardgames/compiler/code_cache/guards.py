@@ -127,7 +127,7 @@ class Guards(Fingerprint):
                 self.write(layout_of(value))
             return [cls, *value]
         if classes.is_array(cls):
-            return [cls, str(value.dtype), value.tolist()]
+            return [cls, str(value.dtype), value.shape, value.flags.c_contiguous, value.tolist()]
         if dataclasses.is_dataclass(value):
             fields = dataclasses.fields(value)
             return [cls, *(getattr(value, field.name, UNBOUND) for field in fields)]

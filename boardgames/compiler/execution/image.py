@@ -46,6 +46,7 @@ class Image:
         self.pointers: list[int] = []
         """The relocations: the places where `data` holds offsets into itself."""
         self.objects: dict[tuple[int, Layout], tuple[object, int]] = {}
+        self._arrays: dict[int, tuple[object, tuple[Any, ...]]] = {}
         self._placed = placed  # the addresses of objects in other images, by id and layout
         self._portable = portable  # whether the bytes must be valid in other processes too
 
@@ -103,7 +104,7 @@ class Image:
             case "record":
                 if hasattr(value, "__dict__") and not classes.holds_only_fields(value):
                     raise LayoutMismatch
-                fields = record_items(value)
+                fields = self._items_of(value)
                 if layout.detail is not None:  # a last field says which constant it is, for `is`
                     numbers = (n for n, known in enumerate(layout.detail, 1) if known is value)
                     fields += (next(numbers, 0),)
@@ -118,6 +119,14 @@ class Image:
                 self._write_pointer(self.write_pointee(layout, value), offset)
                 if layout.form == "sequence":
                     self._write_int(len(value), offset + 8, layout.size - 8)
+
+    def _items_of(self, record: Any) -> tuple[Any, ...]:
+        """An array that two fields hold gets one list, so that a copy can tell that it is one."""
+        if not classes.is_array(type(record)):
+            return record_items(record)
+        if id(record) not in self._arrays:
+            self._arrays[id(record)] = record, record_items(record)
+        return self._arrays[id(record)][1]
 
     def _write_int(self, number: int, offset: int, size: int) -> None:
         self.data[offset : offset + size] = (number & (1 << 8 * size) - 1).to_bytes(size, "little")

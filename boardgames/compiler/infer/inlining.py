@@ -103,8 +103,8 @@ class Inliner(Builder):
     def in_library(self) -> bool:
         return self._current.in_library
 
-    def site(self) -> ty.AllocationSite:
-        return self.spec.sites[self._current.scope, self._current.node]
+    def site(self, variant: object = None) -> ty.AllocationSite:
+        return self.spec.sites[self._current.scope, self._current.node, variant]
 
     def call(self, callee: Value, arguments: list[Value], keywords: dict[str, Value]) -> Value:
         return calls.call(self, callee, arguments, keywords)

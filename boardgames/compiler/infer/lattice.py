@@ -63,6 +63,7 @@ class Lattice:
         self.bitboard_bits = 0
         self._tags: dict[object, int] = {ty.UNBOUND_TYPE: 0}
         self._runtime_types: dict[Type, Type] = {}
+        self._array_items: dict[Type, tuple[Any, ...]] = {}
         self._class_cells: dict[type, Cell] = defaultdict(Cell)
         self._class_sites: dict[type, ty.AllocationSite] = defaultdict(ty.AllocationSite)
         self._instances: dict[type, dict[int, tuple[int, object]]] = {}
@@ -233,7 +234,9 @@ class Lattice:
             cls = type(typ.value)
             if cls in (bool, float, str, tuple, bytes, range, slice, *_CONTAINERS):
                 return cls
-            if classes.is_array(cls) or classes.is_numpy_scalar(cls) or self.is_value_class(cls):
+            if classes.is_array(cls):
+                return cls, typ.value.dtype.type, typ.value.ndim
+            if classes.is_numpy_scalar(cls) or self.is_value_class(cls):
                 return cls
             is_singleton = classes.is_stdlib(cls) or is_compiler_code(cls) or issubclass(cls, type)
             return typ if is_singleton else (ty.OneOf, cls)
@@ -241,6 +244,9 @@ class Lattice:
             return ty.OneOf, typ.cls
         if isinstance(typ, (Int, ty.Buffer)):
             return type(typ)
+        if ty.is_array(typ):  # arrays join only if their scalar class and dimensions agree
+            scalar, _, _, shape, *_ = typ.items
+            return typ.cls, ty.value_of(scalar), len(self.runtime_type(shape).items)
         return typ if isinstance(typ, (ty.Raised, ty.Frame)) else typ.cls or typ
 
     def tag(self, typ: Type) -> int:
@@ -270,14 +276,14 @@ class Lattice:
             self.number_of(value)
             few = isinstance(value, enum.Enum) and len(self._instances[cls]) < 100
             return ty.OneOf(cls, 1 if few else 4)
+        if classes.is_array(cls):
+            return self._array_type(value, type_of)
         if family is not cls:
             return Const(value)
         if cls in _CONTAINERS:
             typ = memo[Const(value)] = Object(cls, ty.AllocationSite())
             self._join_contents(typ.site, value, type_of)
             return typ
-        if classes.is_array(cls):
-            return Seq(cls, self.join_all(self.runtime_type(Const(item)) for item in value))
         if cls is bytes or (cls is tuple and len(value) > _LONGEST_RECORD):
             return Seq(cls, self.join_all(map(type_of, value)))
         items = list(map(type_of, classes.record_items(value)))
@@ -289,6 +295,20 @@ class Lattice:
                 )
             items.append(ty.singleton(self.record_number(value)))
         return Record(cls, tuple(items))
+
+    def _array_type(self, array: Any, type_of: Callable[[Any], Type]) -> Type:
+        if array.ndim > classes.MAX_DIMENSIONS:
+            raise Obstacle("an array of more than four dimensions cannot be compiled; split it")
+        scalar, memory, *geometry = self.items_of_constant(array)
+        return Record(type(array), (Const(scalar), type_of(memory), *map(ty.singleton, geometry)))
+
+    def items_of_constant(self, value: Any) -> tuple[Any, ...]:
+        """Like `record_items`, but an array gets the same list each time."""
+        if not classes.is_array(type(value)):
+            return classes.record_items(value)
+        if (constant := Const(value)) not in self._array_items:
+            self._array_items[constant] = classes.record_items(value)
+        return self._array_items[constant]
 
     def record_number(self, value: object) -> int:
         """The number that identifies a constant record to `is`, or 0 if none has been needed."""

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, Self
 
 from boardgames.compiler.ir import DOUBLE, FLAG, POINTER, WORD, Operand, Register
 from boardgames.compiler.lower.tree import Code
+from boardgames.compiler.reflection import classes
 from boardgames.compiler.reflection.classes import UNBOUND
 
 MIN_WORD, MAX_WORD = -(1 << 63), (1 << 63) - 1
@@ -137,7 +138,7 @@ class Box(_Pointer):
 
 
 class Seq(Type):
-    """A pointer and a length: a tuple, a string of code points, bytes or a numpy array."""
+    """A pointer and a length: a tuple, a string of code points, or bytes."""
 
     def __init__(self, cls: type, item: Type) -> None:
         self.cls = cls
@@ -316,6 +317,11 @@ def value_of(typ: Any) -> Any:
 
 def is_unstarted(typ: Type) -> bool:
     return type(typ.cls) is Unstarted
+
+
+def is_array(typ: Type) -> bool:
+    """Whether it is the record of a numpy array, whose fields are in `library.arrays.layout`."""
+    return isinstance(typ, Record) and isinstance(typ.cls, type) and classes.is_array(typ.cls)
 
 
 def is_generator(typ: Type) -> bool:

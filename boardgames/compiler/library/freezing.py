@@ -10,7 +10,7 @@ from typing import Any
 from boardgames.compiler import intrinsics as op
 from boardgames.compiler.primitives import attributes, class_query, elements, noinline
 from boardgames.compiler.reflection import queries
-from boardgames.compiler.reflection.classes import is_stdlib
+from boardgames.compiler.reflection.classes import is_array, is_stdlib
 
 
 def frozen(value: Any, origin: Any = None) -> Any:
@@ -65,6 +65,8 @@ def _freeze_key(key: Any) -> None:
 def _contents(value: Any) -> Iterator[Any]:
     if isinstance(value, dict):
         yield from value.items()
+    elif class_query(is_array, value):
+        yield value.memory
     elif class_query(is_stdlib, value) or isinstance(value, tuple):
         yield from elements(value)
     else:

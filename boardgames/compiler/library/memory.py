@@ -42,7 +42,7 @@ def _clone(value: Any) -> Any:
             if result.marks[index] >= FILLED and op.holds_memory(item := result.store[index]):
                 result.store[index] = clone(item)
         return result
-    if op.is_fixed(value) or not (op.is_exactly(value, tuple, bytes) or hasattr(value, "ndim")):
+    if op.is_fixed(value) or not op.is_exactly(value, tuple, bytes):
         return op.map_fields(clone, value)
     store = op.buffer(op.length_of(value))
     for index in count_up(op.length_of(value)):

@@ -1,9 +1,12 @@
 """Maps Python's built-in functions and classes to their replacements in this library."""
 
 import functools
+import importlib
 import inspect
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
+
+from boardgames.compiler.reflection.classes import module_of
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Class = TypeVar("_Class", bound=type)
@@ -38,7 +41,14 @@ def implements(*originals: type | str) -> Callable[[_Class], _Class]:
     return register
 
 
+def load_for(thing: Any) -> None:
+    """Imports `arrays` if this class or function is numpy's. Most games never need it."""
+    if module_of(thing).partition(".")[0] == "numpy":
+        importlib.import_module("boardgames.compiler.library.arrays")
+
+
 def implementation(cls: type) -> type | None:
+    load_for(cls)
     return _IMPLEMENTATIONS.get(cls) or _IMPLEMENTATIONS.get(f"{cls.__module__}.{cls.__name__}")
 
 

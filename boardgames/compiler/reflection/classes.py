@@ -5,6 +5,7 @@ import dis
 import enum
 import functools
 import inspect
+import math
 import sys
 import types
 from typing import Any, NamedTuple
@@ -14,6 +15,8 @@ from boardgames.core.game import Game
 from boardgames.inspection.structure import same_structure
 
 _STDLIB_PACKAGES = sys.stdlib_module_names - {"__main__"}
+MAX_DIMENSIONS = 4
+"""The most that an array may have in compiled code."""
 
 CachedFunction: Any = type(functools.cache(len))
 """The class of what `functools.cache` and `lru_cache` give."""
@@ -212,7 +215,17 @@ def record_items(value: Any) -> tuple[Any, ...]:
         return value.start, value.stop, value.step
     if is_numpy_scalar(type(value)):
         return (value.item(),)
+    if is_array(type(value)):
+        return _array_items(value)
     return tuple(getattr(value, field.name) for field in dataclasses.fields(value))
+
+
+def _array_items(array: Any) -> tuple[Any, ...]:
+    """The fields of `library.arrays.layout.Fields`, with a copy of the items in a new list."""
+    scalar, shape = array.dtype.type, array.shape
+    items = array.ravel().tolist() if is_numpy_scalar(scalar) else list(array.flat)
+    steps = tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
+    return scalar, items, 0, shape, steps, array.flags.c_contiguous, True
 
 
 def holds_only_fields(record: Any) -> bool:

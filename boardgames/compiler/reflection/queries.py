@@ -11,7 +11,6 @@ import dis
 import enum
 import inspect
 import itertools
-import re
 import types
 from collections.abc import Callable
 from typing import Any, Generic, NamedTuple
@@ -123,6 +122,10 @@ def is_tuple_field(cls: Any, name: str) -> bool:
     return name in cls._fields and classes.static_member(cls, name) is vars(declaring)[name]
 
 
+def generated_new(cls: Any) -> Any:
+    return classes.holder_of(cls, "_fields").__new__
+
+
 def has_default_make(cls: Any) -> bool:
     return classes.is_stdlib(cls._make.__func__)
 
@@ -203,22 +206,6 @@ def hashes_fields(cls: type) -> bool:
 
 def has_own_text(cls: Any) -> bool:
     return hasattr(cls.__str__, "__code__") and cls.__format__ is object.__format__
-
-
-class Format(NamedTuple):
-    fill: str
-    align: str
-    sign: str
-    width: int
-    letter: str
-
-
-def parsed_format(spec: str) -> Format | None:
-    match = re.fullmatch(r"(?:(.?)([<>^]))?([+ ]?)(0?)([0-9]*)([bdoxs]?)", spec)
-    if not match or (match[2] and match[4]):
-        return None
-    fill, align = ("0", "=") if match[4] else (match[1] or " ", match[2] or "")
-    return Format(fill, align, match[3], int(match[5] or 0), match[6])
 
 
 def members_by_value(cls: Any) -> dict[Any, Any]:

@@ -59,6 +59,11 @@ def _assume(b: Builder, value: Value, low: Value, high: Value) -> Value:
     return integers.assume(b, value, integers.interval(low).low, integers.interval(high).high)
 
 
+@primitive(op.numpy_cast, dispatch=2)
+def _numpy_cast(b: Builder, scalar: Value, number: Value, checked: Value) -> Value:
+    return operators.numpy_cast(b, number, scalar.constant, checked.constant)
+
+
 @primitive(op.float_function, dispatch=3)
 def _float_function(b: Builder, name: Value, *numbers: Value) -> Value:
     """Calls the C math function `name`. With an empty name, it only converts to a float."""

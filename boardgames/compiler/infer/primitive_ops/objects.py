@@ -26,6 +26,11 @@ def _new(b: Builder, cls: Value, like: Value | None = None) -> Value:
     return attributes.new_object(b, Object(cls.constant, site))
 
 
+@primitive(op.new_for, dispatch=2)
+def _new_for(b: Builder, cls: Value, variant: Value) -> Value:
+    return attributes.new_object(b, Object(cls.constant, b.site(variant.type)))
+
+
 @primitive(op.duplicate, dispatch=1)
 def _duplicate(b: Builder, original: Value) -> Value:
     """Makes a shallow copy of an instance of a user's class."""

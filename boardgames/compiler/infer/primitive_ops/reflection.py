@@ -157,6 +157,11 @@ def _precomputed(b: Builder, function: Value, value: Value) -> Value:
     return b.call(function, [value], {})
 
 
+@primitive(op.constant_call, dispatch=3)
+def _constant_call(b: Builder, function: Value, one: Value, other: Value) -> Value:
+    return known(b.query(queries.result_of, function.constant, one.constant, other.constant))
+
+
 primitive(records.named_tuple_replace, dispatch=1)(construction.replace)
 primitive(op.is_known)(lambda b, value: known(ty.is_known(value.type)))
 primitive(op.is_fixed)(lambda b, value: b.test_type(value, seq.is_fixed))
@@ -189,6 +194,13 @@ def _holds_instances(b: Builder, value: Value) -> Value:
     """Whether the value holds instances of a user's classes, other than enum members."""
     held = map(class_of, keys.held_by(b, value.type))
     return known(any(not classes.is_stdlib(cls) and not issubclass(cls, enum.Enum) for cls in held))
+
+
+@primitive(op.holds_numbers, dispatch=1)
+def _holds_numbers(b: Builder, items: Value) -> Value:
+    inner = b.lattice.runtime_type(items.type).items
+    held = (class_of(member) for item in inner for member in ty.members(item))
+    return known(all(issubclass(cls, int | float) or classes.is_numpy_scalar(cls) for cls in held))
 
 
 @primitive(op.has_total_order)

@@ -28,7 +28,6 @@ IMMUTABLE = (
 _METHODS: tuple[type, ...] = (types.FunctionType, classes.CachedFunction)
 _METHODS += (types.WrapperDescriptorType, types.MethodDescriptorType)
 """The class attributes that take the instance as their first argument."""
-_ADVICE = {(str, "format"): "use an f-string", (str, "__mod__"): "use an f-string"}
 
 
 def table_lookup(b: Builder, choice: Value, query: Callable[..., Any], *subjects: Any) -> Value:
@@ -87,7 +86,7 @@ def special_method(b: Builder, receiver: Value, name: str, after: Any = None) ->
     elif not isinstance(member, _METHODS):
         raise Obstacle(f"{cls.__name__}.{name} cannot be compiled; write it as a plain method")
     if member is None:
-        advice = _ADVICE.get((cls, name), "write it out with what docs/subset.md lists")
+        advice = "write it out with what docs/subset.md lists"
         raise Obstacle(f"{cls.__name__}.{name} cannot be compiled; {advice}")
     return known(member)
 
@@ -148,6 +147,8 @@ def _attribute(b: Builder, owner: Value, name: str, absent: Callable[[], Value])
         method = getattr(implementation(cls), name, None)
         if inspect.isfunction(method):
             return method_value(b, known(method), owner)
+        if isinstance(method, property):
+            return b.call(known(method.fget), [owner], {})
     lookup = b.query(queries.class_member, cls, name)
     holder, member = (None, UNBOUND) if lookup is UNBOUND else lookup
     if isinstance(typ, Const | ty.OneOf) and not _is_method(b, owner, name, member):
@@ -381,6 +382,9 @@ def set_attribute(b: Builder, owner: Value, name: str, value: Value, direct: boo
         value = b.apply(bool, value) if field_type is ty.BOOL else as_int(b, value)
         b.store(b.convert(value, field_type), owner.parts[0], region, offset)
         return ty.NONE
+    implemented = getattr(implementation(cls), name, None)
+    if isinstance(implemented, property) and implemented.fset:
+        return b.call(known(implemented.fset), [owner, value], {})
     if not isinstance(typ, Object) or (classes.is_stdlib(cls) and not b.in_library):
         raise Obstacle(IMMUTABLE)
     if not classes.is_stdlib(cls):

@@ -16,12 +16,12 @@ from boardgames.compiler.errors import Obstacle
 from boardgames.compiler.infer import types as ty
 from boardgames.compiler.infer.semantics import attributes, caching, sequences
 from boardgames.compiler.infer.semantics.arguments import Keywords, bind, expand_spread
-from boardgames.compiler.infer.semantics.construction import call_generated, construct
+from boardgames.compiler.infer.semantics.construction import call_generated, construct, new_tuple
 from boardgames.compiler.infer.ssa.builder import Builder, Spread, ends_in_spread
 from boardgames.compiler.infer.types import Const, Value, known
 from boardgames.compiler.intrinsics import Intrinsic
 from boardgames.compiler.library import syntax
-from boardgames.compiler.library.registry import REPLACEMENTS, implementation
+from boardgames.compiler.library.registry import REPLACEMENTS, implementation, load_for
 from boardgames.compiler.library.stdlib import functions, records
 from boardgames.compiler.lower.tree import Code
 from boardgames.compiler.reflection import classes, queries
@@ -42,7 +42,7 @@ _HASHABLE |= {types.MethodDescriptorType, types.WrapperDescriptorType}
 _ADVICE = {
     "random": "the rules must give the same answer each time",
     "print": "remove it, or turn compiling off",
-    "numpy": "use lists, or work it out beforehand in a constant",
+    "numpy": "use a loop, or those of numpy's functions that docs/subset.md lists",
     "re": "use find, count or `in`",
 }
 
@@ -54,7 +54,10 @@ def call(b: Builder, callee: Value, arguments: list[Value], keywords: Keywords) 
     if isinstance(typ, ty.Union):
         return b.dispatch(callee, lambda member: call(b, member, arguments, keywords))
     if typ.cls is types.MethodType:
-        return call(b, callee.item(0), [callee.item(1), *arguments], keywords)
+        method, receiver = callee.item(0), callee.item(1)
+        if any(map(ty.is_array, ty.members(receiver.type))):  # each kind of array is a type apart
+            return b.dispatch(receiver, lambda one: call(b, method, [one, *arguments], keywords))
+        return call(b, method, [receiver, *arguments], keywords)
     if isinstance(typ.cls, ty.Closure):
         code, environment = typ.cls.code, sequences.fields_of(b, callee)
         defaults = dict(zip(code.parameters.defaulted, environment, strict=False))
@@ -83,7 +86,9 @@ def _call_constant(b: Builder, function: Any, arguments: list[Value], keywords: 
     if type(function) is types.MethodType:
         receiver = known(function.__self__)
         return _call_constant(b, function.__func__, [receiver, *arguments], keywords)
-    key = function if type(function) in _HASHABLE else None
+    is_numpy = classes.module_of(type(function)).startswith("numpy") and callable(function)
+    load_for(type(function) if is_numpy else function)
+    key = function if is_numpy or type(function) in _HASHABLE else None
     if key in PRIMITIVE_OPS or key in REPLACEMENTS or key in _PURE:
         needed = arguments[: _INSPECTED.get(key, 1 if key in REPLACEMENTS else len(arguments))]
         if ty.UNKNOWN in [argument.type for argument in needed]:
@@ -99,6 +104,8 @@ def _call_constant(b: Builder, function: Any, arguments: list[Value], keywords: 
         function = REPLACEMENTS.get(key, function)
     if classes.is_generated(function):
         return call_generated(b, function, arguments, keywords)
+    if type(function) is types.FunctionType and classes.home_of(function).startswith("namedtuple_"):
+        return new_tuple(b, function, arguments, keywords)
     if type(function) is types.FunctionType and not classes.is_stdlib_code(function):
         if arguments and arguments[0].type is ty.UNKNOWN and is_compiler_code(function):
             return arguments[0]

@@ -34,6 +34,9 @@ def construct(b: Builder, cls: Any, arguments: list[Value], keywords: Keywords) 
         new = _bind_fields(b, cls, fields, arguments, keywords, lambda args: _record(b, cls, args))
         if holder is object:
             return new
+    elif classes.is_named_tuple(cls) and holder is object:
+        own_new = b.query(queries.get_attribute, "__new__", cls)
+        return b.call(known(own_new), [known(cls), *arguments], keywords)
     elif creator is not object:
         inherits = f"a subclass of {creator.__name__}" if creator is not cls else "its own __new__"
         raise Obstacle(f"{cls.__name__} cannot be compiled, as {inherits}; use a plain class")
@@ -48,6 +51,15 @@ def construct(b: Builder, cls: Any, arguments: list[Value], keywords: Keywords) 
     if result.type is not ty.UNKNOWN:
         b.require(b.is_type(result, ty.NONE.type), TypeError, "__init__ must return None")
     return new
+
+
+def new_tuple(b: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value:
+    """Translates the `__new__` that `namedtuple` generated, which a subclass's own one calls."""
+    cls = arguments[0].constant if arguments and ty.is_known(arguments[0].type) else None
+    if not isinstance(cls, type) or b.query(queries.generated_new, cls) is not function:
+        raise Obstacle("this __new__ cannot be compiled; call the class")
+    fields = b.query(classes.declared_fields, cls)
+    return _bind_fields(b, cls, fields, arguments[1:], keywords, lambda args: _record(b, cls, args))
 
 
 def call_generated(b: Builder, method: Any, arguments: list[Value], keywords: Keywords) -> Value:

@@ -32,6 +32,7 @@ def _expanded(b: Builder, typ: Type) -> Type:
     if isinstance(typ, ty.Box):
         return b.lattice.class_record(typ.cls)
     has_parts = isinstance(typ, Const) and b.lattice.family(typ) is type(typ.value)
+    has_parts |= isinstance(typ, Const) and classes.is_array(class_of(typ))
     return b.lattice.runtime_type(typ) if has_parts and class_of(typ) is not str else typ
 
 

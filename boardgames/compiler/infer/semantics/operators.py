@@ -124,6 +124,22 @@ def _power(b: Builder, base: Value, exponent: Value) -> Value:
     return b.apply(numbers.int_power, base, exponent)
 
 
+def numpy_cast(b: Builder, number: Value, cls: Any, checked: bool = False) -> Value:
+    """Fits a Python number to a scalar class. An int wraps around, or is `checked` to fit."""
+    name = cls.__name__
+    if name.startswith("bool"):
+        return truth(b, number)
+    if "int" not in name:
+        if name not in ("float32", "float64", "float"):
+            raise Obstacle(f"numpy's {name} cannot be compiled; use tolist()")
+        number = as_int(b, number) if number.cls is bool else number
+        exact = Value(ty.FLOAT, (floats.operand(b, number),))
+        return floats.single_precision(b, exact) if name == "float32" else exact
+    number = as_int(b, number)
+    wrapped = integers.wrap(b, number, 8 * cls(0).itemsize, signed=name.startswith("int"))
+    return b.check_range(number, integers.interval(wrapped)) if checked else wrapped
+
+
 def _numpy(b: Builder, op: str, *operands: Value) -> Value:
     """Applies an operator to numpy scalars, with numpy's result class and wrap-around."""
     bases = [operand.cls.__mro__ for operand in operands]
@@ -135,23 +151,11 @@ def _numpy(b: Builder, op: str, *operands: Value) -> Value:
     except TypeError:
         b.deopt(f"TypeError: numpy has no {op} for these")
 
-    def cast(number: Value, cls: Any, checked: bool = False) -> Value:
-        name = cls.__name__
-        if name.startswith("bool"):
-            return truth(b, number)
-        if "int" not in name:
-            if name not in ("float32", "float64", "float"):
-                raise Obstacle(f"numpy's {name} cannot be compiled; use tolist()")
-            number = as_int(b, number) if number.cls is bool else number
-            exact = Value(ty.FLOAT, (floats.operand(b, number),))
-            return floats.single_precision(b, exact) if name == "float32" else exact
-        number = as_int(b, number)
-        wrapped = integers.wrap(b, number, 8 * cls(0).itemsize, signed=name.startswith("int"))
-        return b.check_range(number, integers.interval(wrapped)) if checked else wrapped
-
     plain = [plain_value(b, x) for x in operands]
     if op not in COMPARISONS or "float" in common.__name__:
-        plain = [cast(x, cls if op not in COMPARISONS else common, checked=True) for x in plain]
+        plain = [
+            numpy_cast(b, x, cls if op not in COMPARISONS else common, checked=True) for x in plain
+        ]
     if op == "pow" and cls.__name__ == "float32":
         raise Obstacle("a power of numpy's float32 cannot be compiled; use tolist()")
     with b.catching_nothing():  # numpy warns where Python raises
@@ -160,7 +164,7 @@ def _numpy(b: Builder, op: str, *operands: Value) -> Value:
         else:
             flips = op == "invert" and cls.__name__.startswith("bool")
             result = negation(b, plain[0]) if flips else unary(b, op, plain[0])
-    return ty.record(cls, [cast(result, cls)])
+    return ty.record(cls, [numpy_cast(b, result, cls)])
 
 
 def unary(b: Builder, op: str, value: Value) -> Value:
@@ -229,6 +233,8 @@ def binary(
             if classes.is_numpy_scalar(ours) or classes.is_numpy_scalar(theirs):
                 return _numpy(b, op, x, y)
             return _numbers(b, op, plain_value(b, x), plain_value(b, y), unbounded)
+        if op != "mul" and any(map(_is_broadcast, (ours, theirs), (theirs, ours))):
+            b.deopt("a numpy number with a list or tuple gives an array; use int() of the number")
         if op == "or" and _is_class(x) and _is_class(y):
             union = x.constant | y.constant
             return known(b.program.folded.setdefault((op, x.type, y.type), union))
@@ -259,6 +265,10 @@ def binary(
     return b.dispatch(left, lambda x: b.dispatch(right, lambda y: of_members(x, y)))
 
 
+def _is_broadcast(one: type, other: type) -> bool:
+    return classes.is_numpy_scalar(one) and issubclass(other, tuple | list | range)
+
+
 def _is_repetition(b: Builder, op: str, left: type, right: type) -> bool:
     """Whether `*` is between two sequences, where Python tries only the left one's method."""
     if op != "mul" or not (issubclass(left, _SEQUENCES) and issubclass(right, _SEQUENCES)):
@@ -268,6 +278,8 @@ def _is_repetition(b: Builder, op: str, left: type, right: type) -> bool:
 
 def _reflection_goes_first(b: Builder, op: str, left: type, right: type) -> bool:
     """Whether the right operand goes first: as a subclass, or before a sequence's `+` or `*`."""
+    if classes.is_array(right) and op in ("add", "mul") and issubclass(left, _SEQUENCES):
+        return True
     if classes.is_stdlib(right) or left is right:
         return False
     if op in COMPARISONS:

@@ -62,8 +62,8 @@ class Builder(ControlFlowBuilder, ABC):
         """Gives a frame to any unstarted generator in `value`, so that it can be shared."""
 
     @abstractmethod
-    def site(self) -> ty.AllocationSite:
-        """The allocation site of the node being translated."""
+    def site(self, variant: object = None) -> ty.AllocationSite:
+        """The allocation site of the node being translated. Each `variant` has its own."""
 
     @property
     @abstractmethod

@@ -19,7 +19,6 @@ from boardgames.compiler.infer.program import Program, Specialisation
 from boardgames.compiler.infer.ssa.instructions import Fact, InstructionBuilder, PathEnded
 from boardgames.compiler.infer.types import Const, Int, Record, Seq, Type, Union, Value, known
 from boardgames.compiler.ir import FLAG, WORD, Data, Operand, Register
-from boardgames.compiler.reflection.classes import record_items
 
 _Path = Callable[[], Value]
 Variable = tuple[object, str]
@@ -270,7 +269,7 @@ class ControlFlowBuilder(InstructionBuilder):
         if isinstance(typ, Seq):
             return Value(typ, (Data(value, typ), len(value)))
         if isinstance(typ, Record):
-            items = [known(item) for item in record_items(value)]
+            items = [known(item) for item in self.lattice.items_of_constant(value)]
             items += map(Value, self.lattice.runtime_type(Const(value)).items[len(items) :])
             return self.convert(ty.record(typ.cls, items), typ)
         return Value(typ, (Data(value, typ),))

@@ -8,6 +8,7 @@ from boardgames.compiler import intrinsics as op
 from boardgames.compiler.library.containers import tuples
 from boardgames.compiler.library.containers.tuples import count_up, each_part, slice_range
 from boardgames.compiler.library.registry import implements, replaces
+from boardgames.compiler.library.stdlib import templates
 from boardgames.compiler.primitives import noinline, outlined
 
 
@@ -175,6 +176,7 @@ class Str(tuples.Comparable):
         return op.view(str, store, 0, length)
 
     __rmul__ = __mul__
+    __mod__, format = templates.percent_format, templates.brace_format
 
     def _compare(self, other: Any, test: Any) -> Any:
         if not isinstance(other, str):

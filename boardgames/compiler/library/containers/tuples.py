@@ -1,4 +1,4 @@
-"""Tuples, ranges, slices and constant arrays, and the helpers that all sequences share."""
+"""Tuples, ranges, slices and constant tables, and the helpers that all sequences share."""
 
 import operator
 import types
@@ -9,7 +9,7 @@ from boardgames.compiler import intrinsics as op
 from boardgames.compiler.library.registry import implements, replaces
 from boardgames.compiler.primitives import class_query, outlined, precomputed
 from boardgames.compiler.reflection import queries
-from boardgames.compiler.reflection.classes import UNBOUND
+from boardgames.compiler.reflection.classes import UNBOUND, is_array
 
 _MAX_FIXED_LENGTH = 8
 """A longer tuple is faster in memory than in registers."""
@@ -163,7 +163,7 @@ def linear_search(items: Any, target: Any) -> bool:
 
 
 def has_index(value: Any) -> bool:
-    return hasattr(value, "__index__")
+    return hasattr(value, "__index__") and not class_query(is_array, value)
 
 
 class Comparable:
@@ -193,7 +193,10 @@ class Comparable:
         return self._compare(other, operator.ge)
 
 
-class Sequence:
+@implements(tuple)
+class Tuple:
+    """NamedTuples inherit these, so they call no method that a user may have overridden."""
+
     def __len__(self) -> Any:
         return op.length_of(self)
 
@@ -202,11 +205,6 @@ class Sequence:
 
     def __contains__(self, target: Any) -> bool:
         return linear_search(each_part(self), target)
-
-
-@implements(tuple)
-class Tuple(Sequence):
-    """NamedTuples inherit these, so they call no method that a user may have overridden."""
 
     def __getitem__(self, key: Any) -> Any:
         if not isinstance(key, slice):
@@ -265,23 +263,6 @@ class Tuple(Sequence):
 
 def _compare_tuples(left: Any, right: Any, test: Any) -> Any:
     return compare_items(left, right, test) if isinstance(right, tuple) else NotImplemented
-
-
-@implements("numpy.ndarray")
-class Array(Sequence):
-    def __getitem__(self, key: Any) -> Any:
-        if isinstance(key, slice):
-            return op.view(type(self), part := sliced(self, key), 0, op.length_of(part))
-        if op.is_fixed(key) and len(key) and not isinstance(key[0], slice):
-            return self[key[0]][key[1:]] if len(key) > 1 else self[key[0]]
-        if isinstance(key, bool) or not has_index(key):
-            op.compile_error(
-                "a numpy array takes only ints or one slice as its index; use tolist()"
-            )
-        return op.item_at(self, op.checked_index(key, op.length_of(self)))
-
-    def tolist(self) -> Any:
-        return [item.tolist() for item in each_item(self)]
 
 
 @replaces(slice)

@@ -7,7 +7,7 @@ from typing import Any
 from boardgames.compiler import intrinsics as op
 from boardgames.compiler.library.registry import replaces
 from boardgames.compiler.primitives import class_query, noinline, precomputed
-from boardgames.compiler.reflection import queries
+from boardgames.compiler.reflection import classes, formats, queries
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _BASES = {"b": 2, "o": 8, "x": 16}
@@ -60,6 +60,8 @@ def str_(value: Any = "") -> Any:
         return value
     if op.is_exactly(value, int):
         return _digits(value, 10, "")
+    if class_query(classes.is_numpy_scalar, value):
+        return str(value.item())
     if op.is_exactly(value, bool):
         return "True" if value else "False"
     if value is None or isinstance(value, enum.Enum):
@@ -78,7 +80,9 @@ def format_(value: Any, spec: str = "") -> Any:
         op.compile_error("a format must be known while compiling; use rjust() or zfill()")
     if not spec:
         return precomputed(format, value) if isinstance(value, enum.Enum) else str(value)
-    parsed = precomputed(queries.parsed_format, spec)
+    if class_query(classes.is_numpy_scalar, value):
+        return format(value.item(), spec)
+    parsed = precomputed(formats.parsed_format, spec)
     if parsed is None or not _is_supported(parsed, value):
         op.compile_error(
             "a format can be compiled only with a width, side, sign and base, as in >3 or 08b"

@@ -286,11 +286,3 @@ class Int:
 class Float:
     def is_integer(self: Any) -> Any:
         return math.isfinite(self) and op.float_function("floor", self) == self
-
-
-@implements("numpy.generic")
-class NumpyNumber:
-    def item(self) -> Any:
-        return op.plain_value(self)
-
-    tolist = item

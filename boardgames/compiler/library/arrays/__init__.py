@@ -1,0 +1,16 @@
+"""numpy's arrays and the functions that board games use, with numpy's own results.
+
+`registry` imports this package when the compiler first meets anything from numpy.
+
+    layout        what an array consists of, and loops over its indexes
+    creation      new arrays, from shapes and from lists
+    indexing      `array[key]`, and assignment
+    elementwise   operators and ufuncs, with broadcasting
+    reductions    sums, extremes and searches
+    rearranging   views, such as flips and diagonals, and joined arrays
+    ndarray       the methods of arrays and of their scalars
+"""
+
+from . import ndarray
+
+__all__ = ["ndarray"]

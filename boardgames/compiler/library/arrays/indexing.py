@@ -1,0 +1,251 @@
+"""`array[key]` and `array[key] = value`.
+
+Ints, slices, `None` and `...` give a view. A key that holds a mask, a list or an array of ints is
+what numpy calls advanced, and gives a copy.
+"""
+
+import operator
+from typing import Any
+
+import numpy as np
+
+from boardgames.compiler import intrinsics as op
+from boardgames.compiler.library.arrays.creation import array as new_array
+from boardgames.compiler.library.arrays.creation import as_array, copied
+from boardgames.compiler.library.arrays.layout import (
+    boxed,
+    broadcast,
+    broadcast_shape,
+    converted,
+    fixed,
+    indexes,
+    inserted,
+    is_array,
+    is_sequence,
+    item_at,
+    layer,
+    plain_at,
+    position,
+    section,
+    tabulated,
+    view_of,
+)
+from boardgames.compiler.library.arrays.reductions import nonzero
+from boardgames.compiler.library.containers.tuples import slice_range, snapshot
+from boardgames.compiler.primitives import outlined
+
+
+def get_item(array: Any, key: Any) -> Any:
+    def with_key(member: Any) -> Any:
+        parts = _parts_of(array, member)
+        if _names_one_item(array, parts):
+            return item_at(array, _checked(array, parts))
+        return _get_part(array, parts)
+
+    return op.dispatch(with_key, key)
+
+
+def set_item(array: Any, key: Any, value: Any) -> None:
+    def with_key(member: Any, given: Any) -> None:
+        parts = _parts_of(array, member)
+        if not _names_one_item(array, parts):
+            _set_part(array, parts, given)
+        elif is_array(given) or is_sequence(given):
+            op.deopt("several numbers are assigned to one item of an array")
+        else:
+            place = position(array, _checked(array, parts))
+            array.memory.store[place] = converted(array.scalar, given)
+
+    require_writable(array)
+    op.dispatch(with_key, key, value)
+
+
+def require_writable(array: Any) -> None:
+    if not array.writeable:
+        raise ValueError("the array is read-only")
+    op.check_mutable(array.memory)
+
+
+def assign(target: Any, value: Any) -> None:
+    """`target[...] = value`, for a target that is known to be writable."""
+    _scatter(target, target.shape, lambda index: position(target, index), value)
+
+
+def _parts_of(array: Any, key: Any) -> Any:
+    """The key as a tuple whose length is known when compiling."""
+    if not isinstance(key, tuple):
+        return (key,)
+    if not op.is_fixed(key) and len(key) != len(array.shape):
+        op.deopt("a tuple that is built in a loop must index every axis; write its items out")
+    return fixed(len(key) if op.is_fixed(key) else len(array.shape), lambda i: key[i])
+
+
+def _is_int(part: Any) -> bool:
+    return isinstance(part, int | np.integer) and not isinstance(part, bool)
+
+
+def _names_one_item(array: Any, parts: Any) -> bool:
+    def from_part(number: int) -> bool:
+        return number == len(parts) or (_is_int(parts[number]) and from_part(number + 1))
+
+    return len(parts) == len(array.shape) and from_part(0)
+
+
+def _checked(array: Any, parts: Any) -> Any:
+    return fixed(len(parts), lambda axis: op.checked_index(parts[axis], array.shape[axis]))
+
+
+@outlined
+def _get_part(array: Any, parts: Any) -> Any:
+    def gather(shape: Any, place: Any) -> Any:
+        store = array.memory.store
+        if not shape:
+            return boxed(array.scalar, store[place(())])
+        return tabulated(array.scalar, shape, lambda index: store[place(index)], False)
+
+    def finish(view: Any, picks: Any) -> Any:
+        return _advanced(view, picks, gather) if picks else view
+
+    return _select(array, 0, parts, (), _is_advanced(parts), finish)
+
+
+@outlined
+def _set_part(array: Any, parts: Any, value: Any) -> None:
+    def finish(view: Any, picks: Any) -> None:
+        if picks:
+            _advanced(view, picks, lambda shape, place: _scatter(view, shape, place, value))
+        else:
+            assign(view, value)
+
+    is_mask = len(parts) == 1 and is_array(parts[0]) and parts[0].scalar is np.bool_
+    if is_mask and len(parts[0].shape) == len(array.shape) and _has_rows(value):
+        op.deopt("TypeError: the values for a mask must have one dimension")
+    _select(array, 0, parts, (), _is_advanced(parts), finish)
+
+
+def _has_rows(value: Any) -> bool:
+    return is_array(value) and len(value.shape) > 1
+
+
+def _scatter(target: Any, shape: Any, place: Any, value: Any) -> None:
+    store = target.memory.store
+    if not (is_array(value) or is_sequence(value)):
+        number = converted(target.scalar, value)
+        for index in indexes(shape):
+            store[place(index)] = number
+        return
+    source = value if is_array(value) else new_array(value, target.scalar)
+    if len(source.shape) > len(shape) and not is_array(value):
+        op.deopt("ValueError: a list is nested too deeply for its place in an array")
+    if op.address(source.memory) == op.address(target.memory):  # the two may overlap
+        source = copied(source, source.scalar, True)
+    values = broadcast(source, shape)
+    for index in indexes(shape):
+        store[place(index)] = converted(target.scalar, plain_at(values, index), True)
+
+
+def _is_advanced(parts: Any) -> bool:
+    if not parts:
+        return False
+    return is_array(parts[0]) or is_sequence(parts[0]) or _is_advanced(parts[1:])
+
+
+def _axes_taken(parts: Any) -> int:
+    if not parts:
+        return 0
+    is_mask = is_array(parts[0]) and parts[0].scalar is np.bool_
+    return (len(parts[0].shape) if is_mask else parts[0] is not None) + _axes_taken(parts[1:])
+
+
+def _select(view: Any, axis: int, parts: Any, picks: Any, advanced: bool, finish: Any) -> Any:
+    """Applies the parts of a key from `axis` on, and calls `finish(view, picks)`.
+
+    A pick is an axis of the view with its array of indexes. Returning the picks would merge tuples
+    of several lengths into one type, which is why this takes a function to go on with.
+    """
+    if not parts:
+        return finish(view, picks)
+    rest = parts[1:]
+
+    def with_part(part: Any, is_advanced: bool) -> Any:
+        if part is None:
+            shape, steps = inserted(view.shape, axis, 1), inserted(view.steps, axis, 0)
+            wider = view_of(view, view.offset, shape, steps)
+            return _select(wider, axis + 1, rest, picks, is_advanced, finish)
+        if part is Ellipsis:
+            if is_advanced and picks and rest:
+                op.compile_error("... between two arrays of indexes cannot be compiled; use :")
+            after = max(axis, len(view.shape) - _axes_taken(rest))
+            return _select(view, after, rest, picks, is_advanced, finish)
+        if axis >= len(view.shape):
+            raise IndexError("too many indexes for an array")
+        if isinstance(part, slice):
+            chosen = slice_range(part, view.shape[axis])
+            part_view = section(view, axis, chosen.start, len(chosen), chosen.step)
+            return _select(part_view, axis + 1, rest, picks, is_advanced, finish)
+        if _is_int(part) and not is_advanced:
+            lower = layer(view, axis, op.checked_index(part, view.shape[axis]))
+            return _select(lower, axis, rest, picks, False, finish)
+        if not (_is_int(part) or is_array(part) or is_sequence(part)):
+            op.compile_error("an array's index must be an int, a slice, a mask or a list of ints")
+        return op.dispatch(with_indexes, _as_indexes(part))
+
+    def with_indexes(chosen: Any) -> Any:
+        more = _picks_of(view, axis, chosen)
+        return _select(view, axis + len(more), rest, picks + more, True, finish)
+
+    if advanced:
+        return op.dispatch(with_part, parts[0], True)
+    return op.dispatch(with_part, parts[0], False)
+
+
+def _as_indexes(part: Any) -> Any:
+    if is_sequence(part) and op.holds_numbers(snapshot(part)) and len(part) == 0:
+        return new_array(range(0), np.intp)
+    return as_array(part)
+
+
+def _picks_of(view: Any, axis: int, chosen: Any) -> Any:
+    if issubclass(chosen.scalar, np.integer):
+        return ((axis, chosen),)
+    if chosen.scalar is not np.bool_ or not chosen.shape:
+        op.deopt("IndexError: an array of indexes must hold ints or bools")
+    if chosen.shape != view.shape[axis : axis + len(chosen.shape)]:
+        op.deopt("IndexError: a mask does not have the shape of its array")
+    lines = nonzero(chosen)
+    return fixed(len(lines), lambda i: (axis + i, lines[i]))
+
+
+def _common_shape(picks: Any) -> Any:
+    return broadcast_shape(picks[0][1].shape, _common_shape(picks[1:])) if picks else ()
+
+
+def _without_picked(view: Any, picks: Any) -> Any:
+    return _without_picked(layer(view, picks[-1][0], 0), picks[:-1]) if picks else view
+
+
+def _jump(view: Any, picks: Any, shape: Any, index: Any) -> int:
+    """How far the picks move through memory, at one index of their common shape."""
+    if not picks:
+        return 0
+    axis, chosen = picks[0]
+    number = op.checked_index(plain_at(broadcast(chosen, shape), index), view.shape[axis])
+    return operator.index(number * view.steps[axis] + _jump(view, picks[1:], shape, index))
+
+
+def _advanced(view: Any, picks: Any, use: Any) -> Any:
+    """Calls `use(shape, place)`, where `place(index)` finds each selected item in memory."""
+    try:
+        common = _common_shape(picks)
+    except ValueError:
+        op.deopt("IndexError: the shapes of two arrays of indexes do not fit together")
+    jumps = tabulated(np.intp, common, lambda index: _jump(view, picks, common, index))
+    others = _without_picked(view, picks)
+    # Picks on adjacent axes take the place of those axes. Otherwise they come first.
+    first = picks[0][0] if picks[-1][0] - picks[0][0] == len(picks) - 1 else 0
+    last = first + len(common)
+
+    def place(index: Any) -> Any:
+        return position(others, index[:first] + index[last:]) + plain_at(jumps, index[first:last])
+
+    return use(others.shape[:first] + common + others.shape[first:], place)
