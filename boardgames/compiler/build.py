@@ -16,9 +16,10 @@ from boardgames.compiler import diagnostics, ir, library
 from boardgames.compiler.code_cache.guards import Guards
 from boardgames.compiler.emit.functions import FunctionEmitter
 from boardgames.compiler.emit.module import Module, object_file
-from boardgames.compiler.errors import ExitCause, Obstacle
+from boardgames.compiler.errors import CompilerBug, ExitCause, Obstacle
 from boardgames.compiler.execution.image import Image, Layout, ProcessDependentLayout
 from boardgames.compiler.execution.native import CompiledModule, ProcessHashes
+from boardgames.compiler.infer import early_exit
 from boardgames.compiler.infer import types as ty
 from boardgames.compiler.infer.lattice import Lattice
 from boardgames.compiler.infer.layouts import Layouts
@@ -40,6 +41,7 @@ _RECURSION_LIMIT = 10_000
 _OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 """Most of what a build allocates lives until its end, so collecting earlier only costs time."""
 _MAX_HASHED_STRING = 64
+_BEYOND_THE_COMPILER = "the compiler cannot handle this code; simplify it, as docs/subset.md shows"
 
 for _package in (library, containers, stdlib):  # `arrays` is loaded only if the rules use numpy
     for _module in pkgutil.iter_modules(_package.__path__, f"{_package.__name__}."):
@@ -64,6 +66,7 @@ def build(
         reached = list(reachable(root))
         if obstacles := diagnostics.find_obstacles(program, root, reached, guards):
             return [diagnostics.located(obstacle, samples[0]) for obstacle in obstacles]
+        early_exit.choose_versions(program.lattice, reached)
         functions = _optimise(program, root)
         diagnostics.print_ir(print_ir, program, reached)
         return _emit(program, root, functions, guards, diagnostics.notes(program, reached))
@@ -71,8 +74,8 @@ def build(
         return [diagnostics.located(obstacle, samples[0])]
     except Exception as error:  # after a bug in the compiler, the game still plays interpreted
         _log.debug("compiling failed", exc_info=True)
-        reason = str(error).strip().partition("\n")[0] or type(error).__name__
-        return [Obstacle(f"the compiler cannot handle this game: {reason}")]
+        place = error.place if isinstance(error, CompilerBug) else None
+        return [diagnostics.located(Obstacle(_BEYOND_THE_COMPILER, place), samples[0])]
     finally:
         ty.clear_intern_cache()
         gc.set_threshold(*thresholds)

@@ -35,6 +35,14 @@ class Obstacle(Exception):
         return f"{self.place}: {self}\n    {code}".rstrip()
 
 
+class CompilerBug(Exception):
+    """The compiler itself has failed, on the line at `place`. The cause is the original error."""
+
+    def __init__(self, place: SourceLocation | None) -> None:
+        super().__init__(place)
+        self.place = place
+
+
 class CompileError(Exception):
     """A kernel cannot be compiled. `reports` has all its obstacles, in the order of their lines."""
 

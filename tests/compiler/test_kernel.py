@@ -42,7 +42,7 @@ def with_a_memo(n):
 
 
 def with_percent(n):
-    return len("%d" % n)  # noqa: UP031
+    return len("%.1f" % n)  # noqa: UP031
 
 
 def with_a_local_class(n):
@@ -70,7 +70,7 @@ def kernel_of(function):
         (with_randomness, "the same answer each time", "return n + random.randrange(1)"),
         (with_a_pattern, "use find", 'return len(re.findall("x", "x" * n))'),
         (with_a_memo, "use functools.cache", "MEMO[n] = n"),
-        (with_percent, "use an f-string", 'return len("%d" % n)  # noqa: UP031'),
+        (with_percent, "use an f-string", 'return len("%.1f" % n)  # noqa: UP031'),
         (with_a_local_class, "move it to the top", "class Local: ..."),
     ],
 )

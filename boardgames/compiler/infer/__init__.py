@@ -15,5 +15,6 @@ Read in this order:
     inlining, translator     the walk over the tree
     semantics/               Python's rules for calls, attributes, operators and numbers
     primitive_ops/           the functions that translate directly to instructions
+    early_exit               which calls may stop at the first item of a list
     samples, layouts         the types of real states, and the memory layout of each type
 """

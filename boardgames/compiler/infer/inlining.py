@@ -14,7 +14,7 @@ from boardgames.compiler.errors import Obstacle
 from boardgames.compiler.infer import types as ty
 from boardgames.compiler.infer.lattice import FULL_WIDENING
 from boardgames.compiler.infer.program import Program, Routine, SourceLine, Specialisation
-from boardgames.compiler.infer.semantics import calls, sequences
+from boardgames.compiler.infer.semantics import calls, operators, sequences
 from boardgames.compiler.infer.ssa.builder import Builder, Handler
 from boardgames.compiler.infer.ssa.control_flow import Label
 from boardgames.compiler.infer.ssa.instructions import PathEnded
@@ -63,6 +63,7 @@ class Inliner(Builder):
         spec, code = self.spec, self.spec.code
         failure, spec.failure = spec.failure, None
         spec.callees, spec.obstacles, spec.ordered_sets, spec.caches = {}, [], [], []
+        spec.changed_sites, spec.truth_tests = set(), []
         inputs = self.fresh(self.lattice.read(spec.inputs))
         self.block.parameters = ty.registers([inputs])
         self.function.live_in = inputs.type.items
@@ -112,7 +113,21 @@ class Inliner(Builder):
     def call_code(self, code: Code, inputs: list[Value]) -> Value:
         if code.origin is Origin.LIBRARY and (code.host not in OUTLINED or code.captured):
             return self._inline(code, inputs)
+        return self._call_specialisation(*self._specialise(code, inputs, self.caught()))
+
+    def _call_for_truth(self, code: Code, truth_code: Code, inputs: list[Value]) -> Value:
+        """Calls a function or its truth version. `early_exit` later removes one of the calls."""
+        inputs = list(map(self.with_frame, inputs))
         spec, operands = self._specialise(code, inputs, self.caught())
+        undecided = Value(ty.BOOL, (self.op("or", ir.FLAG, 0, 0),))
+        self.spec.truth_tests.append((self.block, spec))
+        return self.if_else(
+            undecided,
+            lambda: self.call_code(truth_code, inputs),
+            lambda: operators.truth(self, self._call_specialisation(spec, operands)),
+        )
+
+    def _call_specialisation(self, spec: Specialisation, operands: tuple[ir.Operand, ...]) -> Value:
         result = self.fresh(self.lattice.read(spec.result))
         self.emit(ir.Instruction("call", "", operands, ty.registers([result]), spec.function))
         if result.type is ty.NEVER:

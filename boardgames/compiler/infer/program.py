@@ -1,5 +1,6 @@
 """The specialisations of one kernel's functions, and the fixed-point iteration over them."""
 
+import functools
 import types
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -11,11 +12,12 @@ from boardgames.compiler.code_cache.guards import is_compiler_code
 from boardgames.compiler.errors import ExitCause, Obstacle, SourceLocation
 from boardgames.compiler.infer.lattice import FULL_WIDENING, Lattice
 from boardgames.compiler.infer.types import NEVER, AllocationSite, Buffer, Cell, Const, Record, Type
+from boardgames.compiler.lower.early_exit import truth_version
 from boardgames.compiler.lower.statements import lower
 from boardgames.compiler.lower.tree import Code, Origin
 from boardgames.compiler.primitives import NOINLINE
 from boardgames.compiler.reflection import queries
-from boardgames.compiler.reflection.source import definition_of
+from boardgames.compiler.reflection.source import Definition, definition_of
 
 _MAX_SPECIALISATIONS_PER_FUNCTION = 2000
 _MAX_TRANSLATIONS_PER_SPECIALISATION = 200
@@ -80,6 +82,9 @@ class Specialisation:
     """The cached functions whose results compiled code computes for itself."""
     ordered_sets: list[tuple[Buffer, SourceLine]] = field(default_factory=list)
     """The sets whose iteration order is observed, and where."""
+    changed_sites: set[AllocationSite] = field(default_factory=set)
+    truth_tests: list[tuple[ir.BasicBlock, "Specialisation"]] = field(default_factory=list)
+    """The blocks that branch to a function's truth version or to the function; see `early_exit`."""
 
     @property
     def code(self) -> Code:
@@ -105,6 +110,7 @@ class Program:
         """The results of constant folding, memoised so that each has one identity."""
         self._translate = translate
         self._codes: dict[types.FunctionType, Code] = {}
+        self._truth_codes: dict[types.FunctionType, Code | None] = {}
         self._specialisations: dict[Any, Specialisation] = {}
         self._counts: Counter[object] = Counter()
         self._signatures: dict[Routine, Cell] = defaultdict(lambda: Cell(growths=FULL_WIDENING))
@@ -128,6 +134,19 @@ class Program:
             lambda name: self.lattice.query(queries.global_value, function, name),
         )
         return codes[function]
+
+    def truth_code(self, function: Any) -> Code | None:
+        """The lowered tree of a user's function's truth version, if it has one."""
+        if function not in self._truth_codes:
+            node, owner = definition_of(function)
+            version = truth_version(node)
+            look_up = functools.partial(self.lattice.query, queries.global_value, function)
+            self._truth_codes[function] = (
+                lower(function, Definition(version, owner), Origin.USER, look_up)
+                if version
+                else None
+            )
+        return self._truth_codes[function]
 
     def codes(self) -> list[Code]:
         return [*self._codes.values(), *_library.values()]

@@ -3,18 +3,19 @@
 import contextlib
 import functools
 import operator
+import types
 from collections.abc import Callable
 from typing import Any, NoReturn
 
 from boardgames.compiler import intrinsics, ir
-from boardgames.compiler.errors import Obstacle
+from boardgames.compiler.errors import CompilerBug, Obstacle
 from boardgames.compiler.infer import types as ty
 from boardgames.compiler.infer.inlining import Activation, ConsumingLoop, Inliner
 from boardgames.compiler.infer.lattice import FULL_WIDENING
 from boardgames.compiler.infer.primitive_ops.control import keywords_in
 from boardgames.compiler.infer.primitive_ops.reflection import classes_in
 from boardgames.compiler.infer.primitive_ops.registry import TYPE_TESTS
-from boardgames.compiler.infer.program import Program, Specialisation
+from boardgames.compiler.infer.program import Program, Restart, Specialisation
 from boardgames.compiler.infer.semantics import attributes, calls, operators, sequences
 from boardgames.compiler.infer.semantics.construction import replace_from_dict
 from boardgames.compiler.infer.ssa.builder import Handler, Spread, ends_in_spread
@@ -24,14 +25,23 @@ from boardgames.compiler.infer.types import UNBOUND_VALUE, Const, Int, Type, Val
 from boardgames.compiler.library.stdlib import iterators
 from boardgames.compiler.lower import tree
 from boardgames.compiler.lower.tree import Code, Node, Origin
-from boardgames.compiler.reflection import queries
+from boardgames.compiler.reflection import classes, queries
 
 
 def translate(program: Program, spec: Specialisation) -> None:
-    _Translator(program, spec).translate()
+    translator = _Translator(program, spec)
+    try:
+        translator.translate()
+    except (Restart, Obstacle, CompilerBug):
+        raise
+    except Exception as error:
+        raise CompilerBug(translator.user_line and translator.user_line.place) from error
 
 
 class _Translator(Inliner):
+    _tested: Node | None = None
+    """The latest expression of which only the truth is needed."""
+
     def _recover(self, node: Node, obstacle: Obstacle) -> None:
         """Records an obstacle, and goes on in an unreachable block to find further ones."""
         if self.in_library:
@@ -97,6 +107,7 @@ class _Translator(Inliner):
         return value
 
     def _call(self, node: tree.Call) -> Value:
+        is_tested = node is self._tested and not self.in_library
         callee = self._evaluate(node.function)
         tests_type = type(callee.type) is Const and id(callee.type.value) in TYPE_TESTS
         values = [
@@ -111,12 +122,28 @@ class _Translator(Inliner):
             if node.labels:
                 labelled = list(zip(node.labels, values, strict=True))
                 return self._call_with_labels(callee, labelled, [], {})
+            if is_tested and (truth := self._truth_of_call(callee, values)):
+                return truth
             return calls.call(self, callee, values, {})
         except Obstacle:
             if any(ty.UNKNOWN in (value.type, *value.type.items) for value in values):
                 self.block = self.new_block()
                 return ty.UNKNOWN_VALUE  # an earlier obstacle caused this one
             raise
+
+    def _truth_of_call(self, callee: Value, arguments: list[Value]) -> Value | None:
+        """Translates a call whose result is only tested, if the callee has a truth version."""
+        if callee.type.cls is types.MethodType:
+            callee, arguments = callee.item(0), [callee.item(1), *arguments]
+        function = callee.type.value if isinstance(callee.type, Const) else None
+        # The part that is skipped might raise an exception, which no handler may be waiting for.
+        if not classes.is_user_function(function) or self.caught():
+            return None
+        code = self.program.code(function)
+        if not len(arguments) == len(code.parameters.positional) == len(code.inputs):
+            return None
+        truth_code = self.program.truth_code(function)
+        return self._call_for_truth(code, truth_code, arguments) if truth_code else None
 
     def _call_with_labels(
         self,
@@ -167,6 +194,7 @@ class _Translator(Inliner):
                     self._evaluate(step)
                 self._branch(node.steps[-1], yes, no)
             else:
+                self._tested = node
                 self._test(node, self._evaluate(node), yes, no)
 
     def _test(self, node: Node, value: Value, yes: Label, no: Label) -> None:

@@ -2,7 +2,7 @@
 
 import collections
 import itertools
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from operator import not_
 from typing import Any
 
@@ -46,6 +46,13 @@ def append_if(items: Any, condition: Any, item: Any) -> None:
     else:
         items.append(item)
         items.length -= not_(condition)
+
+
+def collects_any(collector: Any, items: Any) -> bool:
+    """The truth of `collector(items)`. For `list` and `tuple`, the first item decides it."""
+    if (collector is list or collector is tuple) and isinstance(items, Iterator):
+        return any(True for _ in items)
+    return bool(collector(items))
 
 
 def unpack(value: Any, count: int) -> Any:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.game import Game
+from boardgames.inspection.frames import is_framework
 from boardgames.inspection.structure import same_structure
 
 _STDLIB_PACKAGES = sys.stdlib_module_names - {"__main__"}
@@ -106,6 +107,13 @@ def is_stdlib_code(function: types.FunctionType) -> bool:
     if home == "functools" and "_from_" in function.__code__.co_name:
         return False  # what `total_ordering` adds is plain Python
     return is_stdlib_module(home)
+
+
+def is_user_function(thing: object) -> bool:
+    """Whether it is a plain function whose source is neither Python's nor the framework's."""
+    if type(thing) is not types.FunctionType or is_generated(thing) or is_stdlib_code(thing):
+        return False
+    return not (is_framework(home_of(thing)) or home_of(thing).startswith("namedtuple_"))
 
 
 @functools.lru_cache(256)

@@ -1,6 +1,7 @@
 """Each t_ function takes two small ints, and must compile and agree with Python."""
 
 import bisect
+import copy
 import enum
 import functools
 import heapq
@@ -309,3 +310,77 @@ if hasattr(itertools, "batched"):
 
 def t_wide_division_by_a_negative_power_of_two(a, b):
     return ((a << 170) + b) // -2
+
+
+def t_percent_and_format(a, b):
+    return (
+        "%d-%s %3d|%-3d|%03d %x%%" % (a, b, a, b, a, a),
+        "%s" % np.int64(a),
+        "{1}{0:>3}{{}}{k!s}".format(a, "x", k=b),
+    )
+
+
+class Shifted(namedtuple("Shifted", "x y")):
+    def __new__(cls, x, y=4):
+        return super().__new__(cls, x + 1, y)
+
+
+def t_subclass_of_namedtuple(a, b):
+    return Shifted(a), Shifted(a, b)._replace(y=1), Shifted._make([a, b]) == (a, b)
+
+
+class Tangled:
+    def __init__(self, a):
+        self.rows = [[a, None], ["x", 2]]
+        self.first, self.itself = self.rows[0], self
+        self.table, self.members = {(1, 2): [a]}, {a, 3, 11}
+
+    def __copy__(self):
+        twin = Tangled.__new__(Tangled)
+        twin.rows = self.rows
+        return twin
+
+
+class CopiesItself:
+    def __init__(self, inner):
+        self.inner = inner
+
+    def __deepcopy__(self, memo):
+        return CopiesItself(copy.deepcopy(self.inner, memo))
+
+
+def t_deepcopy_keeps_what_is_shared(a, b):
+    old = CopiesItself(Tangled(a))
+    new = copy.deepcopy(old).inner
+    new.first[0] = b
+    new.table[1, 2].append(b)
+    rows = copy.copy(old.inner).rows
+    return new.rows, rows, new.itself is new, new.table, old.inner.table, list(new.members)
+
+
+def multiples(numbers, factor):
+    found = []
+    for number in numbers:
+        if number % factor == 0:
+            found.append(number)
+    return found
+
+
+def taken(numbers, limit):
+    return [numbers.pop() for _ in range(2) if numbers[-1] > limit]
+
+
+def t_a_tested_list_stops_early_only_without_side_effects(a, b):
+    numbers = [a, b, 5, 6]
+    return (1 if multiples(numbers, 7) else 0), (1 if taken(numbers, b) else 0), numbers
+
+
+def quotients(numbers):
+    return [number for number in numbers if 12 // number]
+
+
+def t_a_tested_list_raises_what_is_caught(a, b):
+    try:
+        return 1 if quotients([1, a, b]) else 0
+    except ZeroDivisionError:
+        return 2

@@ -334,6 +334,7 @@ def check_mutable(b: Builder, owner: Value) -> None:
     frozen = is_frozen(b, owner)
     if frozen is ty.TRUE:
         raise Obstacle(IMMUTABLE)
+    b.spec.changed_sites.add(owner.site)
     if frozen.parts:
         b.check(b.op("xor", ir.FLAG, *frozen.parts, 1), IMMUTABLE)
 

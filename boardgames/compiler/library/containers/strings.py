@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from boardgames.compiler import intrinsics as op
-from boardgames.compiler.library.containers import tuples
+from boardgames.compiler.library.containers import string_templates, tuples
 from boardgames.compiler.library.containers.tuples import count_up, each_part, slice_range
 from boardgames.compiler.library.registry import implements, replaces
-from boardgames.compiler.library.stdlib import templates
 from boardgames.compiler.primitives import noinline, outlined
 
 
@@ -176,7 +175,7 @@ class Str(tuples.Comparable):
         return op.view(str, store, 0, length)
 
     __rmul__ = __mul__
-    __mod__, format = templates.percent_format, templates.brace_format
+    __mod__, format = string_templates.percent_format, string_templates.brace_format
 
     def _compare(self, other: Any, test: Any) -> Any:
         if not isinstance(other, str):

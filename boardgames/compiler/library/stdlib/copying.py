@@ -34,13 +34,13 @@ def successor_(state: Any, move: Any) -> Any:
 
 @replaces(copy_state)
 def copy_state_(state: Any) -> Any:
-    return _deep_copy(state, {}, True)
+    return _deep_copy(state, [0], True)
 
 
 @replaces(copy.deepcopy)
 def deepcopy(value: Any, memo: Any = None) -> Any:
     if memo is None:
-        return _deep_copy(value, {}, False)
+        return _deep_copy(value, [0], False)
     if not isinstance(memo, _Memo):
         op.compile_error("deepcopy() can be given only the memo that __deepcopy__ was given")
     return _deep_copy(value, memo.addresses, memo.shares_constants)
@@ -96,9 +96,26 @@ def _fields_of(record: Any) -> Any:
     return fields_named(record, class_query(queries.field_names, record))
 
 
-def _deep_copy(value: Any, memo: Any, shares_constants: bool) -> Any:
-    """`memo` maps the address of each object that has been copied to that of its copy."""
+def _recalled(memo: Any, original: int) -> Any:
+    """The address of an object's copy, or 0 if it has none yet.
 
+    A memo is a list: the highest address so far, then those of each original and its copy. A copy's
+    parts lie in the order in which they are met, so the first test nearly always saves the search.
+    """
+    if original <= memo[0]:
+        for pair in count_up(len(memo) // 2):
+            if memo[2 * pair + 1] == original:
+                return memo[2 * pair + 2]
+    return 0
+
+
+def _remember(memo: Any, original: int, duplicate: int) -> None:
+    memo[0] = max(memo[0], original)
+    memo.append(original)
+    memo.append(duplicate)
+
+
+def _deep_copy(value: Any, memo: Any, shares_constants: bool) -> Any:
     def copy_of(member: Any) -> Any:
         if _copies_as_itself(member) or class_query(classes.is_game_or_evaluator, member):
             return member
@@ -113,9 +130,9 @@ def _copy_compound(value: Any, memo: Any, shares_constants: bool) -> Any:
         return _deep_copy(item, memo, shares_constants)
 
     if class_query(classes.is_array, value):
-        if (address := op.address(value.memory)) in memo:
+        if _recalled(memo, op.address(value.memory)):
             op.deopt("a copy of something that holds an array twice, or a view of it; store copies")
-        memo[address] = 0
+        _remember(memo, op.address(value.memory), op.address(value.memory))
         return value.copy("K")
     if op.is_exactly(value, tuple, frozenset):
         if op.is_immutable(value) and not (op.is_known(value) or op.holds_instances(value)):
@@ -138,7 +155,7 @@ def _copy_compound(value: Any, memo: Any, shares_constants: bool) -> Any:
 
 def _copy_object(value: Any, copied: Any, memo: Any, shares_constants: bool) -> Any:
     """Copies an object once, however often it is met. The copy has the original's type."""
-    if address := memo.get(op.address(value), 0):
+    if address := _recalled(memo, op.address(value)):
         return op.object_at(address, value)
     if hasattr(value, "__deepcopy__"):
         result = value.__deepcopy__(_Memo(memo, shares_constants))
@@ -152,7 +169,7 @@ def _copy_object(value: Any, copied: Any, memo: Any, shares_constants: bool) -> 
     else:
         _require_plain_copy(value)
         result = op.duplicate(value)
-    memo[op.address(value)] = op.address(result)
+    _remember(memo, op.address(value), op.address(result))
     if not hasattr(value, "__deepcopy__"):
         _copy_contents(result, copied)
     return result

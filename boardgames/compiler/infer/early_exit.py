@@ -1,0 +1,34 @@
+"""Chooses, for each call whose result is only tested, between a function and its truth version.
+
+The truth version (see `lower.early_exit`) skips the rest of the function. So it is used only if the
+function changes nothing that its caller can see, which is known once all types have settled. Until
+then the IR has both calls, after a branch.
+"""
+
+import collections
+
+from boardgames.compiler import ir
+from boardgames.compiler.infer import types as ty
+from boardgames.compiler.infer.lattice import Lattice
+from boardgames.compiler.infer.program import Specialisation, reachable
+
+
+def choose_versions(lattice: Lattice, reached: list[Specialisation]) -> None:
+    for caller in reached:
+        for fork, callee in caller.truth_tests:
+            early, whole = fork.terminator.targets
+            chosen = whole if _has_side_effects(lattice, callee) else early
+            fork.terminator = ir.Instruction("jump", targets=(chosen,))
+
+
+def _has_side_effects(lattice: Lattice, function: Specialisation) -> bool:
+    """Whether it may change something that it was given. Constants cannot change."""
+    changed = {site.root for callee in reachable(function) for site in callee.changed_sites}
+    for given in lattice.reachable_types([function.inputs.type]):
+        if isinstance(given, ty.Object) and given.site.root in changed:
+            return True
+        # These change when they are only called, looped over or read.
+        is_closure = isinstance(given.cls, ty.Closure) and given.has_pointer
+        if is_closure or ty.is_generator(given) or given.cls is collections.defaultdict:
+            return True
+    return False
