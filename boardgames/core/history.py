@@ -9,15 +9,16 @@ from typing import Generic
 
 from boardgames.core.state import CHANCE, StateT
 from boardgames.errors import IllegalMoveError, RulesError, quoted
+from boardgames.inspection.mutability import is_frozen
 from boardgames.inspection.protocols import GameLike
 from boardgames.inspection.successor import successor
-from boardgames.inspection.value_keys import data_key, value_key
+from boardgames.inspection.value_keys import data_key, value_key, with_caches_filled
 
 MAX_GAME_PLIES = 2000
 """A game with `repetitions` is drawn after so many moves, as a player can put off a repetition."""
 ENDLESS_REPETITIONS = 3
 """Any other game is drawn by so many occurrences of the same data, with no roll in between."""
-ENDLESS_PLIES = 10_000
+ENDLESS_PLIES = 5000
 """It is also drawn after so many moves, since a state that counts its moves never comes back."""
 
 
@@ -135,9 +136,6 @@ class PositionHistory(Generic[StateT]):
 
     def _key(self, state: StateT) -> Hashable:
         """An `==` may skip data that decides the game, so only a declared rule goes by it."""
-        if self._declared:
-            return value_key(state)
-        try:
-            return data_key(state)
-        except RecursionError:  # It links to all the positions before it, so it cannot come back.
-            return object()
+        if not is_frozen(state):
+            with_caches_filled(state)
+        return value_key(state) if self._declared else data_key(state)

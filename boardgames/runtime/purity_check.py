@@ -5,7 +5,6 @@ before its first search, and again after a proof. Compiled rules can be impure o
 state, so their proofs are audited only if the state has a mutable part.
 """
 
-import enum
 import math
 import random
 import time
@@ -17,9 +16,8 @@ from boardgames.core.game import AnyGame
 from boardgames.core.searcher import Limits
 from boardgames.core.state import CHANCE, AnyState
 from boardgames.errors import ImpureRulesError
-from boardgames.inspection.protocols import is_game
+from boardgames.inspection.mutability import mutable_parts
 from boardgames.inspection.start import start_position
-from boardgames.inspection.structure import SCALARS, parts_of
 from boardgames.runtime.context import MAX_PLY
 from boardgames.runtime.cycle_sample import positions_come_back
 from boardgames.runtime.equal_states import equal_states_differ
@@ -97,7 +95,7 @@ class ProofAudit:
     def confirm(self, search_seconds: float, compiled: bool) -> None:
         """Raise an `ImpureRulesError` if random games from the search's root show impure rules."""
         findings, state = self._findings, self._state
-        if compiled and not _is_mutable(state):
+        if compiled and not mutable_parts(state):
             return
         if state.outcome() is not None:
             raise ImpureRulesError(
@@ -113,15 +111,6 @@ class ProofAudit:
         if seconds >= _SAMPLE_SECONDS / 10:
             supervise(lambda _: _sample(state, min(seconds, left)), self._limits)
         findings.long_audit_done |= min(seconds, left) >= _LONG_AUDIT_SECONDS
-
-
-def _is_mutable(value: object) -> bool:
-    """Whether the value, or any part of it, can be changed in place."""
-    if type(value) in SCALARS or isinstance(value, enum.Enum | type | range) or is_game(value):
-        return False
-    options = getattr(type(value), "__dataclass_params__", None)
-    is_frozen = isinstance(value, tuple | frozenset) or (options is not None and options.frozen)
-    return not is_frozen or any(map(_is_mutable, parts_of(value)))
 
 
 def _sample(root: AnyState, seconds: float, min_positions: int = 0) -> bool:

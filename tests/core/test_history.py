@@ -40,7 +40,7 @@ def test_rolls_draw_only_by_a_declared_rule():
 def test_a_game_that_counts_its_moves_is_drawn_at_a_limit():
     positions = played_out(Wagers(), Ring(10**6))
     assert len(positions.states) == ENDLESS_PLIES + 1
-    assert positions.draw_reason() == "the limit of 10,000 moves"
+    assert positions.draw_reason() == "the limit of 5,000 moves"
 
 
 def test_a_stored_game_may_go_on_past_a_draw_that_is_no_rule():

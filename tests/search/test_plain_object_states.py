@@ -14,6 +14,8 @@ from boardgames import (
     perft,
 )
 from boardgames.compiler.hashes.equality import equality_hash
+from boardgames.errors import ImpureRulesError
+from boardgames.runtime.purity_check import ProofAudit
 from boardgames.solver.report import solution_report
 from dice_games import PLAIN, Rings, Wager, Wagers
 
@@ -91,6 +93,17 @@ def test_the_equality_hash_reads_arrays_and_cycles():
         True,
         False,
     ]
+
+
+class Spoiler(Lamps):
+    def play(self, move):
+        self.lamps[0, 0] += 1
+        return Lamps()
+
+
+def test_a_compiled_proof_about_a_mutable_state_is_audited():
+    with pytest.raises(ImpureRulesError):
+        ProofAudit(Wagers(), Spoiler(), Limits()).confirm(10.0, compiled=True)
 
 
 class NumpyWager:

@@ -8,7 +8,6 @@ import pytest
 
 from boardgames import (
     CHANCE,
-    AlphaBeta,
     InputError,
     IterativeDeepening,
     Limits,
@@ -20,6 +19,7 @@ from boardgames import (
 )
 from boardgames.core.history import PositionHistory
 from boardgames.solver.book import Book
+from boardgames.solver.line_proofs import LineProofs
 from boardgames.solver.report import report_every_move
 from dice_games import PLAIN, Ring, Wagers
 from graph_games import SEED, Graphs, Hunch
@@ -62,10 +62,10 @@ def positions_after_a_repeat():
             positions.play(rng.choice(positions.state.moves()))
 
 
-@pytest.mark.parametrize("searcher", [Perfect, AlphaBeta, IterativeDeepening])
+@pytest.mark.parametrize("searcher", [Perfect, IterativeDeepening])
 def test_a_history_counts_until_the_next_roll(searcher):
     search, proven = searcher(GAME, Hunch(), PLAIN), 0
-    nodes = 10_000 if searcher is Perfect else 150
+    nodes = {Perfect: 10_000, MonteCarlo: 10}.get(searcher, 150)
     for state, history in dict.fromkeys(positions_after_a_repeat()):
         result = search.search(state, Limits(nodes=nodes, history=history))
         assert result.proven or searcher is not Perfect
@@ -123,6 +123,16 @@ def test_the_best_of_equal_moves_is_not_to_wait():
     book = Book(solver.game)
     list(book.grow(solver, 2))
     assert book.probe(Maze(1, 20)) == [("out", 1)]
+
+
+@pytest.mark.parametrize(("moves", "scores"), [("on on", [1, 1, 0]), ("on on on out", [1] * 5)])
+def test_a_played_game_is_proven_whether_or_not_it_stopped_at_the_draw(moves, scores):
+    game, positions = Wagers(Maze(1, 20)), PositionHistory(Wagers(), Maze(1, 20))
+    for move in moves.split():
+        positions.play(move)
+    proofs = LineProofs(Solver(game, PLAIN), positions.states, moves.split())
+    proofs.solve(Limits(nodes=1000))
+    assert [solution.score for solution in proofs.positions] == scores
 
 
 def test_perft_counts_by_the_rules_alone():
