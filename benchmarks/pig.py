@@ -18,7 +18,7 @@ CASES = {20: (0.6156, 5), 100: (0.5306, 60)}
 def solve(goal: int, folder: Path) -> bool:
     plugin = folder / f"pig{goal}.py"
     plugin.write_text(DRAFT.read_text().replace("GOAL = 20", f"GOAL = {goal}"))
-    command = [sys.executable, "-m", "boardgames", "--plugin", plugin, "solve", "pig", "--json"]
+    command = [sys.executable, "-m", "boardgames", f"--plugin={plugin}", "solve", "pig", "--json"]
     started = time.perf_counter()
     report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
     seconds, chance = time.perf_counter() - started, (report["expected"] + 1) / 2
