@@ -102,7 +102,17 @@ class Unequal:
         self.stones, self.player = stones, player
 
     def play(self, move):
-        return Unequal(self.stones - move, 1 - self.player)
+        return type(self)(self.stones - move, 1 - self.player)
+
+    def __eq__(self, other):
+        return self is other
+
+
+class Mishashed(Unequal):
+    __hash__ = object.__hash__
+
+    def __eq__(self, other):
+        return vars(self) == vars(other)
 
 
 class Dial:
@@ -141,9 +151,9 @@ def judge(evaluate):
 game_with("interface-start", start=lambda self: (10, 0))
 state_with("interface-play", play=lambda self, move: None)
 state_with("interface-player", play=lambda s, move: s._replace(stones=s.stones - move, player=2))
-game_with("immutable-list", start=lambda self: Heap([10]))
 game_with("immutable-mutated", start=lambda self: Mutated())
-game_with("immutable-unequal", start=lambda self: Unequal())
+game_with("repeatable-unequal", start=lambda self: Unequal())
+game_with("repeatable-hash", start=lambda self: Mishashed())
 state_with("repeatable-moves", moves=lambda s: [1] if next(COUNTER) % 2 else [1, 2])
 state_with("repeatable-play", play=lambda s, move: s._replace(stones=100 + next(COUNTER)))
 state_with("moves-none", moves=lambda s: Heap.moves(s) if s.stones > 1 else [])
@@ -153,7 +163,6 @@ state_with("moves-raises", play=lambda s, move: Heap.play(s, move + 0 // (s.ston
 state_with("scores-pair", outcome=lambda s: None if s.stones else (1, 1))
 state_with("scores-bool", outcome=lambda s: s.stones == 0)
 state_with("scores-huge", outcome=lambda s: None if s.stones else 10**6)
-state_with("ends-cycle", moves=lambda s: [0, *Heap.moves(s)])
 state_with("ends-never", moves=lambda s: [-1])
 game_with("repetitions-once", repetitions=1)
 game_with("repetitions-hidden", repetitions=3, start=lambda self: Marked())
