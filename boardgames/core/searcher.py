@@ -12,6 +12,7 @@ from boardgames.core.game import Game
 from boardgames.core.score import Bound, Estimate, Exact, Expected, Score
 from boardgames.core.state import MoveT, StateT
 from boardgames.errors import InputError
+from boardgames.inspection.successor import copy_state, unshared
 
 MAX_DEPTH = 1000
 MAX_THREADS = 64
@@ -37,6 +38,14 @@ class Limits:
             raise InputError(f"time must be a positive number of seconds, not {self.seconds}")
         if self.nodes is not None and self.nodes < 1:
             raise InputError(f"nodes must be at least 1, not {self.nodes}")
+
+
+def unshared_request(state: StateT, limits: Limits) -> tuple[StateT, Limits]:
+    """The arguments for a searcher that may call a `play` which works in place."""
+    own = unshared(state)
+    if own is state:
+        return state, limits
+    return own, replace(limits, history=tuple(map(copy_state, limits.history)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,6 +96,12 @@ class SearchResult(_Located, Generic[MoveT]):
     compiled: bool = False
     alternatives: tuple["SearchResult[MoveT]", ...] = ()
     """From `score_moves`: a result for each legal move that there was time for, best first."""
+
+    def __post_init__(self) -> None:
+        # An `outcome()` may give a number of numpy's, which JSON cannot write.
+        for name in ("value", "decided", "proven"):
+            if getattr(given := getattr(self, name), "ndim", None) == 0:
+                object.__setattr__(self, name, given.item())
 
     @staticmethod
     def of(score: Score, **fields: Any) -> "SearchResult[Any]":

@@ -33,14 +33,41 @@ def constants_of(cls: type) -> Mapping[int, object]:
 
 def constants_within(root: object, stop_at: type) -> dict[int, object]:
     """Like `constants_of`, for all that `root` leads to but the instances of `stop_at`."""
-    reached = {id(root): root}
+    return {id(value): value for value in _reached_from(root, stop_at) if _has_identity(value)}
+
+
+def _reached_from(root: object, stop_at: type) -> list[object]:
+    reached = {id(root)}
     queue = [root]
     for value in queue:
         for part in _references(value):
             if type(part) not in SCALARS and id(part) not in reached and type(part) is not stop_at:
-                reached[id(part)] = part
+                reached.add(id(part))
                 queue.append(part)
-    return {key: value for key, value in reached.items() if _has_identity(value)}
+    return queue
+
+
+def shared_variables(cls: type) -> dict[str, object]:
+    """By name, the class attributes and globals that the class's code can reach, but no code."""
+    variables: dict[str, object] = {}
+    for holder in _reached_from(cls, stop_at=cls):
+        if isinstance(holder, type):
+            for base in filter(lambda base: is_author_module(base.__module__), holder.__mro__):
+                variables |= {f"{base.__name__}.{name}": item for name, item in vars(base).items()}
+        elif isinstance(holder, types.FunctionType) and _is_authors(holder):
+            variables.update(_named_in(holder))
+    return {name: item for name, item in variables.items() if "__" not in name and _is_data(item)}
+
+
+def _is_data(value: object) -> bool:
+    """Whether it is the author's data. A library's object, such as a logger, changes by itself."""
+    if structure_of(value).kind not in (Kind.OBJECT, Kind.DEFINITION, Kind.OPAQUE):
+        return True
+    return is_author_module(type(value).__module__) or type(value) is types.SimpleNamespace
+
+
+def _is_authors(function: types.FunctionType) -> bool:
+    return is_author_module(str(function.__globals__.get("__name__")))
 
 
 def _has_identity(value: object) -> bool:
@@ -57,8 +84,8 @@ def _references(value: object) -> Iterator[object]:
             if is_author_module(base.__module__):
                 yield from vars(base).values()
     elif isinstance(value, types.FunctionType):
-        if is_author_module(str(value.__globals__.get("__name__"))):
-            yield from _named_in(value)
+        if _is_authors(value):
+            yield from (named for _, named in _named_in(value))
         yield from parts_of(value)
     elif isinstance(value, _CACHED_FUNCTION):  # only the garbage collector can read its cache
         yield from gc.get_referents(value)
@@ -68,7 +95,7 @@ def _references(value: object) -> Iterator[object]:
         yield from parts_of(value)
 
 
-def _named_in(function: types.FunctionType) -> Iterator[object]:
+def _named_in(function: types.FunctionType) -> Iterator[tuple[str, object]]:
     """The globals that a function names, and what it may name within the author's modules."""
     codes = [function.__code__]
     for code in codes:
@@ -76,8 +103,8 @@ def _named_in(function: types.FunctionType) -> Iterator[object]:
     names = {name for code in codes for name in code.co_names}
     scopes = [function.__globals__]
     for scope in scopes:
-        for value in (scope[name] for name in names & scope.keys()):
-            if not isinstance(value, types.ModuleType):
-                yield value
+        for name in names & scope.keys():
+            if not isinstance(value := scope[name], types.ModuleType):
+                yield name, value
             elif is_author_module(value.__name__) and all(vars(value) is not s for s in scopes):
                 scopes.append(vars(value))

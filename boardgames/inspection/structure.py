@@ -79,9 +79,17 @@ def named_fields(value: Any) -> dict[str, Any] | None:
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     if isinstance(value, enum.Enum):
         return None
-    if hasattr(value, "__dict__"):
-        return dict(vars(value))
-    return {name: getattr(value, name) for name in getattr(value, "__slots__", ())} or None
+    cls: type = type(value)
+    declared = [name for name in getattr(cls, "__slots__", ()) if not name.startswith("__")]
+    names = [*declared, *(name for name, _ in _attribute_layout(cls)[0])]
+    slots = {name: getattr(value, name) for name in names if hasattr(value, name)}
+    return slots | vars(value) if hasattr(value, "__dict__") else slots or None
+
+
+def is_record(value: object) -> bool:
+    """Whether it is a tuple, a frozenset or a frozen dataclass, whose identity means nothing."""
+    parameters = getattr(type(value), "__dataclass_params__", None)
+    return isinstance(value, tuple | frozenset) or (parameters is not None and parameters.frozen)
 
 
 def instance_fields(value: object) -> dict[str, Any]:

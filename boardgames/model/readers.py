@@ -91,6 +91,29 @@ class Each(NamedTuple):
                 index = wrap(index + 1)
 
 
+class Keyed(NamedTuple):
+    """Reads every value of a dict with one reader, in the place that its key gives."""
+
+    inner: Any
+
+    def read(self, value: Any, path: int, codes: list[int]) -> None:
+        if value is not None:
+            for key, item in elements(value.items()):
+                self.inner.read(item, extend_path(path, word_of(key)), codes)
+
+
+class Listed(NamedTuple):
+    """Reads a numpy array as nested lists, and a number of numpy's as Python's."""
+
+    inner: Any
+
+    def read(self, value: Any, path: int, codes: list[int]) -> None:
+        if hasattr(value, "tolist"):
+            self.inner.read(value.tolist(), path, codes)
+        else:
+            self.inner.read(value, path, codes)
+
+
 class Item(NamedTuple):
     position: int
     inner: Any
@@ -127,7 +150,20 @@ class Together(NamedTuple):
             index = wrap(index + 1)
 
 
-Reader = Value | Count | Bits | Length | Members | Each | Item | Field | Extra | Together
+Reader = (
+    Value
+    | Count
+    | Bits
+    | Length
+    | Members
+    | Each
+    | Keyed
+    | Listed
+    | Item
+    | Field
+    | Extra
+    | Together
+)
 
 
 def features(reader: Reader, state: AnyState) -> list[int]:

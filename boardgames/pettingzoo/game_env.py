@@ -14,6 +14,8 @@ from boardgames.core.history import PositionHistory
 from boardgames.core.state import for_player, side_of
 from boardgames.errors import IllegalMoveError, InputError
 from boardgames.inspection.start import start_position
+from boardgames.inspection.successor import copy_together, plays_in_place, unshared
+from boardgames.inspection.value_keys import same_value
 from boardgames.pettingzoo.actions import Actions
 from boardgames.pettingzoo.observers import observer_for
 from boardgames.pettingzoo.sample import sample_game
@@ -85,21 +87,23 @@ class GameEnv(AECEnv[str, Observation, SupportsIndex | None]):
 
     @property
     def position(self) -> Any:
-        """The game's own state."""
-        return self._current_episode()[0].state
+        """The game's own state, or a copy of it if its `play` works in place."""
+        return unshared(self._current_episode()[0].state)
 
     def move_of(self, action: SupportsIndex) -> Any:
         """Returns the move that a legal action makes in the present position."""
         number = self._action_number(action)
         if number not in self._legal:
             raise IllegalMoveError(f"action {number} is not legal here; see the action_mask")
-        return self._legal[number]
+        state, move = self._current_episode()[0].state, self._legal[number]
+        # The move may hold a piece, which a caller's `play` would change.
+        return copy_together(state, move)[1] if plays_in_place(type(state)) else move
 
     def action_of(self, move: Any) -> int:
         """Returns the action that makes a legal move in the present position."""
         self._require_running()
-        move = legal_move(self.game, self.position, move)
-        return next(action for action, legal in self._legal.items() if legal == move)
+        move = legal_move(self.game, self._current_episode()[0].state, move)
+        return next(action for action, legal in self._legal.items() if same_value(legal, move))
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
@@ -171,7 +175,7 @@ class GameEnv(AECEnv[str, Observation, SupportsIndex | None]):
         if score is None:
             self._legal = self._actions.legal(history.state)
         else:
-            scores = {agent: for_player(score, seat) for seat, agent in enumerate(AGENTS)}
+            scores = {agent: for_player(int(score), seat) for seat, agent in enumerate(AGENTS)}
             self.infos = {agent: {"score": own} for agent, own in scores.items()}
             self._finish({agent: float(np.sign(own)) for agent, own in scores.items()})
         if self.render_mode == "human":

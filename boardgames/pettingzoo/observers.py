@@ -13,6 +13,8 @@ from boardgames.core.history import PositionHistory, repetitions_of
 from boardgames.core.state import AnyState
 from boardgames.errors import InputError
 from boardgames.inspection.start import start_position
+from boardgames.inspection.structure import is_record
+from boardgames.inspection.value_keys import same_value, value_key
 from boardgames.pettingzoo.layout import Layout, Numbers, fields_of
 from boardgames.pettingzoo.sample import GameSample
 from boardgames.render.view import BoardView, Square
@@ -25,7 +27,10 @@ _ADVICE = '; observation="fields" shows the whole state'
 
 def _status(history: PositionHistory[Any], player: int, repetitions: int) -> list[int]:
     """Returns the observer's seat, whether it moves, and how often the position came before."""
-    before = [history.earlier.count(history.state)] if repetitions else []
+    before = []
+    if repetitions:
+        key = value_key(history.state)
+        before.append(sum(value_key(state) == key for state in history.earlier))
     return [player, history.state.player == player, *before]
 
 
@@ -69,12 +74,15 @@ class BoardObserver:
         self._constants: dict[str, Any] = {}
         self._too_large: list[str] = []
         states = [state for step in sample.steps for state in step]
-        for name, value in (fields_of(start_position(game)) or {}).items():
+        start = start_position(game)
+        is_mutable = not is_record(start)
+        for name, value in (fields_of(start) or {}).items():
             pairs = _pairs_differing_in(sample, name)
             if not pairs:
                 self._constants[name] = value
             elif any(_view_hides(game, name, *pair) for pair in pairs):
-                layout = Layout(getattr(state, name) for state in states)
+                values = (getattr(state, name, None) for state in states)
+                layout = Layout(values, frozenset({type(start)} if is_mutable else ()))
                 if len(layout.ranges) > _MAX_PLANES_PER_FIELD:
                     self._too_large.append(name)
                 else:
@@ -89,9 +97,13 @@ class BoardObserver:
             raise InputError(f"{self._game.name}: the board has changed its size{_ADVICE}")
         constant_planes = np.zeros(len(self.ranges), np.float32)
         constant_planes[2 : self._first_mark] = _status(history, player, self._repetitions)
-        missed = [name for name, value in self._constants.items() if getattr(state, name) != value]
+        missed = [
+            name
+            for name, value in self._constants.items()
+            if not same_value(getattr(state, name, None), value)
+        ]
         for name, (offset, layout) in self._hidden.items():
-            if not layout.write(getattr(state, name), constant_planes, offset):
+            if not layout.write(getattr(state, name, None), constant_planes, offset):
                 missed.append(name)
         for name in self._too_large + missed:
             _warn(self._game, f"the field {name!r}{_ADVICE if name in self._too_large else ''}")
@@ -141,9 +153,13 @@ def _pairs_differing_in(sample: GameSample, name: str) -> list[tuple[AnyState, A
 
     Consecutive ones alone would miss a counter or a die, since each change of one passes the turn.
     """
-    differing = []
+
+    def differs(pair: tuple[AnyState, AnyState]) -> bool:
+        return not same_value(*(getattr(state, name, None) for state in pair))
+
+    differing: list[tuple[AnyState, AnyState]] = []
     for pairs in (sample.steps, itertools.pairwise(after for _, after in sample.steps)):
-        differing += [(a, b) for a, b in pairs if getattr(a, name) != getattr(b, name)][:_MAX_PAIRS]
+        differing += itertools.islice(filter(differs, pairs), _MAX_PAIRS)
     return differing
 
 

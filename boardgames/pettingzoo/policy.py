@@ -39,7 +39,7 @@ class Policy:
             self._player = Player(env.game, self._spec)
         if history is not self._history:
             self._history = history
-            self._player.reset(random.Random(f"{seed} {history.state.player}").getrandbits(63))
+            self._player.reset(random.Random(f"{seed} {int(history.state.player)}").getrandbits(63))
         return env.action_of(self._player.choose(history.state, history=history.earlier).best_move)
 
     def __getstate__(self) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from boardgames.core.score import Score
 from boardgames.core.searcher import Searcher
 from boardgames.inspection.random_games import random_positions
 from boardgames.inspection.start import start_position
+from boardgames.inspection.successor import unshared
 
 _SAMPLES = 200
 _SAMPLE_PLIES = 60
@@ -23,7 +24,7 @@ def typical_lead(searcher: Searcher[Any, Any]) -> float:
     positions = islice(
         random_positions(start_position(searcher.game), max_plies=_SAMPLE_PLIES), _SAMPLES
     )
-    states = (position.state for position in positions if position.moves)
+    states = (unshared(position.state) for position in positions if position.moves)
     sizes = (abs(searcher.evaluator.evaluate(state, 0)) for state in states)
     return statistics.median([size for size in sizes if size] or [1])
 

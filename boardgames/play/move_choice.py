@@ -113,7 +113,7 @@ def apply_one_ply_tactics(
 
 def _final_score(state: State[MoveT], move: MoveT) -> int:
     """The mover's score if `move` ends the game, and else 0."""
-    return for_player(successor(state, move).outcome() or 0, state.player)
+    return for_player(int(successor(state, move).outcome() or 0), state.player)
 
 
 def _loses_at_once(state: State[MoveT], move: MoveT, deadline: float) -> bool:

@@ -23,7 +23,7 @@ from boardgames.core.searcher import (
 from boardgames.core.state import CHANCE, AnyState
 from boardgames.errors import InputError
 from boardgames.inspection.frames import is_framework
-from boardgames.inspection.successor import successor
+from boardgames.inspection.successor import copy_state, plays_in_place, successor
 from boardgames.play.advantage import typical_lead
 from boardgames.play.levels import PERFECT, RANDOM, Level
 from boardgames.play.move_choice import RandomMover, apply_one_ply_tactics, pick_near_best
@@ -149,8 +149,10 @@ class Player:
         searcher = self.searcher
         if not self.has_own_search:
             run = searcher.score_moves if every_move else searcher.search
+            # An evaluator may try a move on the state, and another thread may be drawing it.
+            own_state = copy_state(state) if plays_in_place(type(state)) else state
             with self.in_own_folder():
-                return run(state, limits, on_progress=on_progress, cancel=cancel)
+                return run(own_state, limits, on_progress=on_progress, cancel=cancel)
         method = "score_moves" if every_move else "search"
         search = ValidatedSearch(searcher, method, state, limits, strict)
         time_limit = limits.seconds if self.enforces_time_limit else None

@@ -10,7 +10,7 @@ from threading import Event
 from types import FrameType
 from typing import Any
 
-from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
+from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult, unshared_request
 from boardgames.core.state import CHANCE, AnyState
 from boardgames.errors import SearcherError, quoted
 from boardgames.inspection.frames import (
@@ -21,6 +21,7 @@ from boardgames.inspection.frames import (
     with_location,
 )
 from boardgames.inspection.successor import successor
+from boardgames.inspection.value_keys import index_of_value
 from boardgames.notation.moves import describe_legal_moves
 from boardgames.registry.catalog import catalog
 from boardgames.registry.plugins.tracebacks import frames_of
@@ -47,9 +48,10 @@ class ValidatedSearch:
         call: Callable[..., object] = getattr(self.searcher, self.method)
         progress = on_progress and (lambda step: on_progress(self._validated(step, final=False)))
         keywords = {"on_progress": progress} | ({"cancel": cancel} if cancel else {})
+        state, limits = unshared_request(self.state, self.limits)
         try:
             with self._capturing_frame():
-                result = call(self.state, self.limits, **keywords)
+                result = call(state, limits, **keywords)
         except SystemExit:
             raise self._error("tried to exit the program") from None
         except TypeError as error:
@@ -112,7 +114,7 @@ class ValidatedSearch:
         state, moves = self.state, list[Any]()
         for move in line:
             legal = list(state.moves()) if state.outcome() is None else []
-            if move not in legal:
+            if (index := index_of_value(legal, move)) is None:
                 if moves and not self.strict:
                     break
                 place = f" as move {len(moves) + 1} of its line" if moves else ""
@@ -120,7 +122,7 @@ class ValidatedSearch:
                 error = self._error(f"returned the illegal move {move!r:.80}{place}; {advice}")
                 error.offence = f"played the illegal move {quoted(str(move))}"
                 raise error
-            moves.append(legal[legal.index(move)])
+            moves.append(legal[index])
             state = successor(state, moves[-1])
         return tuple(moves)
 

@@ -9,6 +9,8 @@ from typing import Any, ClassVar
 from boardgames.core.searcher import DEFAULT_SECONDS, Limits, Progress, Searcher, SearchResult
 from boardgames.core.state import CHANCE, AnyState
 from boardgames.errors import InputError
+from boardgames.inspection.successor import unshared
+from boardgames.inspection.value_keys import index_of_value
 from boardgames.runtime.hang_detection import calls_search
 
 
@@ -33,8 +35,8 @@ class FunctionSearcher(Searcher[Any, Any]):
         if state.outcome() is not None or state.player == CHANCE:
             raise InputError("choose_move needs a position in which a player is to move")
         started = time.perf_counter()
-        move = self._choose_move(state, limits.seconds or DEFAULT_SECONDS)
-        if isinstance(move, str) and move not in list(state.moves()):
+        move = self._choose_move(unshared(state), limits.seconds or DEFAULT_SECONDS)
+        if isinstance(move, str) and index_of_value(state.moves(), move) is None:
             with contextlib.suppress(InputError):
                 move = self.game.parse_move(state, move)
         return SearchResult(pv=(move,), value=0, seconds=time.perf_counter() - started)

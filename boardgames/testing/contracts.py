@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from boardgames.core import state as hooks
 from boardgames.core.evaluator import Evaluator
-from boardgames.core.game import AnyGame
+from boardgames.core.game import AnyGame, Game
 from boardgames.errors import ImpureRulesError, InputError, quoted
 from boardgames.inspection.start import start_position
 from boardgames.runtime.supervisor import supervise
@@ -25,14 +25,22 @@ MAX_GAMES = 2000
 _ENOUGH_WINS = 20
 _PROOF_HOOKS = ("key", "canonical_key", "score_bounds", "candidates")
 _GAMES_BEFORE_PROOF = 5
+_MOVE_METHODS = ("priority", "format_move", "move_path")
+"""These take a move after the state."""
+_GAME_METHODS = {
+    "notation": ("format_move",),
+    "positions": ("format_position",),
+    "view": ("view", "tally"),
+    "move_path": ("move_path",),
+}
 
 CONTRACT_DESCRIPTIONS = {
     "interface": "states have a player, moves(), play() and outcome()",
-    "immutable": "states are hashable values that no method changes",
+    "immutable": "no method changes a state, but a play() that returns None",
     "repeatable": "the same call gives the same answer",
     "moves": "an unfinished game has moves, none of them twice",
     "scores": "a result is one int, the first player's, so scores sum to zero",
-    "ends": "games end, and no position comes back unless the game has repetitions",
+    "ends": "games can end; endless play is a draw",
     "repetitions": "it is a count from 2 up, and searches can tell a position that comes back",
     "chance": "each outcome has a positive weight, the same each time",
     "notation": "each move has its own name, which reads back",
@@ -82,7 +90,31 @@ def _warn_if_one_sided(sample: Sample) -> None:
         )
 
 
+def _warn_if_endless(sample: Sample) -> None:
+    if not sample.can_end():
+        _log.warning(
+            "outcome() ended none of %d random games, so all were drawn", len(sample.endings)
+        )
+
+
+def _check_state_is_left(contract: str, sample: Sample) -> None:
+    """Checks that the author's methods which this contract is about do not change a state."""
+
+    def check(owner: object, name: str, method: Callable[..., object]) -> None:
+        count = 2 if name in _MOVE_METHODS else 1
+        hook_checks.check_leaves_state(sample, owner, name, lambda *given: method(*given[:count]))
+
+    if isinstance(hook := getattr(hooks, contract, None), hooks.Hook):
+        check(None, contract, hook)
+    for name in _GAME_METHODS.get(contract, ()):
+        if getattr(type(sample.game), name) is not getattr(Game, name):
+            check(sample.game, name, getattr(sample.game, name))
+    for evaluator in sample.evaluators if contract == "evaluator" else ():
+        check(evaluator, "evaluate", lambda state, by=evaluator: by.evaluate(state, state.player))
+
+
 _CHECKS: dict[str, Callable[[Sample], None]] = {
+    "ends": _warn_if_endless,
     "scores": _warn_if_one_sided,
     "chance": _check_chance,
     "repetitions": hook_checks.check_repetitions,
@@ -172,6 +204,7 @@ def _verdict(name: str, sample: Sample, _clock: object) -> Verdict:
     with sample.checking(name):
         if name == "compiled":
             return Verdict(name, obstacles=tuple(check_compiled(sample)))
+        _check_state_is_left(name, sample)
         if name in _CHECKS:  # the others were checked while the sample's games were played
             _CHECKS[name](sample)
     return Verdict(name)

@@ -3,21 +3,45 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
-from numbers import Real
+from numbers import Integral, Real
+from typing import Any
 
 from boardgames.compiler.hashes.positions import content_hash, position_hash
 from boardgames.core import state as hooks
 from boardgames.core.state import CHANCE, MAX_SCORE, AnyState, for_player, side_of
-from boardgames.inspection.successor import successor
+from boardgames.inspection.mutability import content_key, is_frozen
+from boardgames.inspection.successor import successor, unshared
+from boardgames.inspection.value_keys import index_of_value, same_value, value_key
 from boardgames.runtime.context import MAX_PLY
 from boardgames.runtime.equal_states import play_alike
+from boardgames.runtime.purity_contracts import only_filling_caches
 from boardgames.testing.position import Position, ViolationError, bad_value, is_int, require
-from boardgames.testing.sample import Sample
+from boardgames.testing.sample import Sample, Solved
 
 MAX_PRIORITY = 1_000_000
 _MAX_KEYS_COMPARED = 200
+_MAX_COLLISIONS = 300
+"""States with `==` and no hash are compared in pairs, so only this many of them are."""
+_MAX_WATCHED_POSITIONS = 200
+_MAX_WATCHED_MOVES = 4
+
+
+def check_leaves_state(
+    sample: Sample, owner: object, name: str, call: Callable[[Any, Any], object]
+) -> None:
+    """Checks that the method `name` of `owner`, or of the state, does not change the state.
+
+    `call` runs it for a state and a legal move.
+    """
+    step = len(sample.choices) // _MAX_WATCHED_POSITIONS + 1
+    for position in sample.visit(() if is_frozen(sample.start.state) else sample.choices[::step]):
+        state = unshared(position.state)
+        for move in list(state.moves())[:_MAX_WATCHED_MOVES]:
+            with only_filling_caches(state, name, owner):
+                if isinstance(answer := call(state, move), Iterator):
+                    list(answer)
 
 
 def check_key(sample: Sample) -> None:
@@ -29,12 +53,13 @@ def check_key(sample: Sample) -> None:
         require(is_stable, "key() differs the second time")
         # Tables store this hash, so it is what must differ.
         other = first_seen.setdefault(position_hash(0, key), position)
-        if other.state != position.state and not _end_alike(position.state, other.state, rng):
+        differs = other is not position and not same_value(other.state, position.state)
+        if differs and not _end_alike(position.state, other.state, rng):
             raise ViolationError(
                 f"the key {key!r:.80} is also that of the position {other.where()}, "
                 "which plays differently"
             )
-        compared += other.state != position.state
+        compared += differs
         if compared == _MAX_KEYS_COMPARED:
             return
 
@@ -44,19 +69,25 @@ def _end_alike(state: AnyState, other: AnyState, rng: random.Random) -> bool:
     for _ in range(MAX_PLY):
         if state.outcome() is not None or other.outcome() is not None:
             return state.outcome() == other.outcome()
-        moves = list(state.moves())
-        if state.player != other.player or set(moves) != set(other.moves()):
+        moves, others = list(state.moves()), list(other.moves())
+        keys = Counter(map(content_key, moves)), Counter(map(content_key, others))
+        index = index_of_value(others, move := rng.choice(moves))
+        if state.player != other.player or keys[0] != keys[1] or index is None:
             return False
-        move = rng.choice(moves)
-        state, other = successor(state, move), successor(other, move)
+        state, other = successor(state, move), successor(other, others[index])
     return True
 
 
 def check_repetitions(sample: Sample) -> None:
     """Repetition goes by `==`, so equal states must play alike."""
-    first_seen: dict[AnyState, Position] = {}
+    first_seen: dict[Hashable, Position] = {}
+    collisions: Counter[int] = Counter()
     for position in sample.visit(sample.similar_positions()):
-        other = first_seen.setdefault(position.state, position)
+        code = hash(key := value_key(position.state))
+        if collisions[code] >= _MAX_COLLISIONS:
+            continue
+        collisions[code] += 1
+        other = first_seen.setdefault(key, position)
         if other is not position and not play_alike(position.state, other.state):
             raise ViolationError(
                 f"the state equals that {other.where()}, but plays differently; a field "
@@ -64,16 +95,17 @@ def check_repetitions(sample: Sample) -> None:
             )
 
 
-def _visit_solved(sample: Sample) -> Iterator[tuple[Position, Fraction]]:
+def _visit_solved(sample: Sample) -> Iterator[tuple[Position, Fraction, Solved]]:
     """Yields each solved position that is unfinished, with the mover's exact score."""
-    for position in sample.visit(solved.position for solved in sample.solved.values()):
-        if position.state.outcome() is None:
-            yield position, sample.exact_score(position.state, position.state.player)
+    entries = [solved for solved in sample.solved if solved.children]
+    positions = sample.visit(solved.position for solved in entries)
+    for position, solved in zip(positions, entries, strict=True):
+        yield position, solved.score_for(position.state.player), solved
 
 
 def check_canonical_key(sample: Sample) -> None:
     first_seen: dict[int, tuple[Position, Fraction]] = {}
-    for position, score in _visit_solved(sample):
+    for position, score, _ in _visit_solved(sample):
         code = position_hash(0, hooks.canonical_key(position.state))
         other, other_score = first_seen.setdefault(code, (position, score))
         if other_score != score:
@@ -92,9 +124,9 @@ def _checked_bounds(state: AnyState) -> tuple[int, int]:
 
 
 def check_score_bounds(sample: Sample) -> None:
-    for position, score in _visit_solved(sample):
+    for position, score, solved in _visit_solved(sample):
         low, high = _checked_bounds(position.state)
-        claim, solved = f"score_bounds() gives {low} to {high}", sample.solved[position.state]
+        claim = f"score_bounds() gives {low} to {high}"
         require(low <= score <= high, f"{claim}, but best play gives the mover {score}")
         ends = [for_player(end, position.state.player) for end in (solved.low, solved.high)]
         if min(ends) < low or high < max(ends):
@@ -123,26 +155,28 @@ def _range_for(player: int, position: Position) -> tuple[int, int]:
     return (low, high) if owner == player else (-high, -low)
 
 
-def _checked_candidates(state: AnyState) -> list[object]:
+def _checked_candidates(state: AnyState) -> list[int]:
+    """The candidates' indexes among the legal moves."""
     candidates, legal = list(hooks.candidates(state)), list(state.moves())
     require(candidates, "candidates() gives no move; when all are bad it must still give the best")
+    indexes = []
     for move in candidates:
-        require(move in legal, f"candidates() gives {move!r:.80}, which is not a legal move")
-    return candidates
+        if (index := index_of_value(legal, move)) is None:
+            raise ViolationError(f"candidates() gives {move!r:.80}, which is not a legal move")
+        indexes.append(index)
+    return indexes
 
 
 def check_candidates(sample: Sample) -> None:
     for position in sample.visit(sample.choices):
         _checked_candidates(position.state)
-    for position, score in _visit_solved(sample):
+    for position, score, solved in _visit_solved(sample):
         state, player = position.state, position.state.player
         if player == CHANCE:
             continue
-        scores = {
-            move: sample.exact_score(successor(state, move), player) for move in state.moves()
-        }
-        if (reached := max(scores[move] for move in _checked_candidates(state))) != score:
-            best = position.name(max(scores, key=scores.__getitem__))
+        scores = [child.score_for(player) for child in solved.children]
+        if (reached := max(scores[index] for index in _checked_candidates(state))) != score:
+            best = position.name(list(state.moves())[scores.index(score)])
             raise ViolationError(
                 f"candidates() leaves out {best}, which scores {score}; its best scores {reached}"
             )
@@ -152,7 +186,7 @@ def check_priority(sample: Sample) -> None:
     for position in sample.visit(sample.choices):
         for move in position.state.moves():
             rank = hooks.priority(position.state, move)
-            if not (isinstance(rank, int) and abs(rank) <= MAX_PRIORITY):
+            if not (isinstance(rank, Integral) and abs(int(rank)) <= MAX_PRIORITY):
                 raise ViolationError(
                     f"priority() gives {rank!r:.80} for {position.name(move)}; "
                     f"it must be an int within ±{MAX_PRIORITY:,}"
@@ -162,7 +196,8 @@ def check_priority(sample: Sample) -> None:
 def check_is_forced(sample: Sample) -> None:
     answers = set()
     for position in sample.visit(sample.choices):
-        if not isinstance(forced := hooks.is_forced(position.state), bool):
+        forced: Any = hooks.is_forced(position.state)
+        if not isinstance(forced.item() if hasattr(forced, "dtype") else forced, bool):
             raise bad_value("is_forced() gives", forced, "a bool")
         answers.add(forced)
     require(False in answers, "is_forced() is always true, so no search stops at its depth")

@@ -1,14 +1,18 @@
 """A position that knows the moves that lead to it, so that a failure can be reproduced."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from numbers import Integral
 from typing import Any
 
 from boardgames.core.game import AnyGame
 from boardgames.errors import EndlessCallError, ImpureRulesError
 from boardgames.inspection.frames import is_author_module
+from boardgames.inspection.mutability import holds_opaque, snapshot
 from boardgames.inspection.successor import successor
+from boardgames.inspection.value_keys import data_key, same_value, with_caches_filled
 from boardgames.registry.plugins.tracebacks import describe_error
 
 
@@ -36,7 +40,19 @@ def require(condition: object, problem: str) -> None:
 
 
 def is_int(value: object) -> bool:
-    return isinstance(value, int) and not isinstance(value, bool)
+    """Whether it is Python's int or numpy's, and no bool."""
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def same_state(one: Any, other: Any) -> bool:
+    """Whether two states are equal, as far as their parts can be read."""
+    if same_value(one, other):
+        return True
+    if type(one) is not type(other):
+        return False
+    if same_value(with_caches_filled(one), with_caches_filled(other)):
+        return True
+    return holds_opaque(one) and snapshot(one) == snapshot(other)
 
 
 def bad_value(subject: str, value: object, requirement: str) -> ViolationError:
@@ -56,6 +72,11 @@ class Position:
     parent: "Position | None" = None
     move: Any = None
     ply: int = 0
+
+    @cached_property
+    def identity(self) -> Hashable:
+        """A key of all the state's data. The author's `==` may be faulty, or come with no hash."""
+        return data_key(self.state)
 
     def child(self, move: object, state: object) -> "Position":
         return Position(self.game, state, self, move, self.ply + 1)

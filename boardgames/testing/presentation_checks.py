@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 
-from boardgames.core.game import AnyGame
+from boardgames.core.game import AnyGame, overrides
 from boardgames.core.state import AnyState
 from boardgames.errors import InputError
+from boardgames.inspection.value_keys import same_value
 from boardgames.render.view import KING, BoardView, Cell, Square, board_squares
-from boardgames.testing.position import ViolationError, bad_value, is_int, require
+from boardgames.testing.position import ViolationError, bad_value, is_int, require, same_state
 from boardgames.testing.sample import Sample
 
 _SQUARES = "(row, column) squares of the view"
@@ -17,7 +18,7 @@ def check_notation(sample: Sample) -> None:
     for position in sample.visit(sample.unfinished):
         _check_move_names(sample.game, position.state)
     for ending in sample.visit(sample.endings):
-        reads_back = sample.game.after(" ".join(ending.history())) == ending.state
+        reads_back = same_state(sample.game.after(" ".join(ending.history())), ending.state)
         require(reads_back, "the move list, read with split_moves(), leads to another position")
 
 
@@ -35,7 +36,8 @@ def _check_move_names(game: AnyGame, state: AnyState) -> None:
             parsed = game.parse_move(state, name)
         except InputError as error:
             raise ViolationError(f"parse_move() refuses the legal move {name}: {error}") from None
-        require(parsed == move, f"parse_move() reads {name} as {parsed!r:.80}, not {move!r:.80}")
+        if not same_value(parsed, move):
+            raise ViolationError(f"parse_move() reads {name} as {parsed!r:.80}, not {move!r:.80}")
     try:
         parsed = game.parse_move(state, "?no-such-move?")
     except InputError:
@@ -52,7 +54,7 @@ def check_positions(sample: Sample) -> None:
             parsed = sample.game.parse_position(text)
         except InputError as error:
             raise ViolationError(f"parse_position() refuses {text}: {error}") from None
-        if parsed != position.state:
+        if not same_state(parsed, position.state):
             raise ViolationError(f"parse_position() reads {text} as another state: {parsed!r}")
 
 
@@ -154,6 +156,8 @@ def _is_on(view: BoardView, square: Square) -> bool:
 
 
 def check_move_path(sample: Sample) -> None:
+    if not overrides(sample.game, "move_path"):  # Inferred paths may be shared, or empty.
+        return
     for position in sample.visit(sample.choices):
         view = sample.game.view(position.state)
         drawn = set(board_squares(view))

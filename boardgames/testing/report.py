@@ -6,8 +6,18 @@ from boardgames.compiler.kernel import Kernel, fallback_reason
 from boardgames.core.game import AnyGame, describe_game
 from boardgames.present.check_report import CheckReport
 from boardgames.registry.catalog import catalog
+from boardgames.runtime.purity_contracts import DICE_ADVICE
 from boardgames.testing.contracts import CONTRACT_DESCRIPTIONS, CONTRACTS, Verdict, verdicts
 from boardgames.testing.position import describe_moves
+
+_DICE_EXAMPLE = """\
+for example, with `from boardgames import CHANCE` and the fields turn and rolling:
+    @property
+    def player(self):
+        return CHANCE if self.rolling else self.turn
+    def moves(self):
+        return [1, 2, 3, 4, 5, 6] if self.rolling else ["roll", "hold"]
+play("roll") then only sets rolling, and play(4) does what a roll of 4 does"""
 
 
 def report_on_game(
@@ -43,6 +53,8 @@ def _is_not_fallback_warning(record: logging.LogRecord) -> bool:
 def _report_verdict(report: CheckReport, verdict: Verdict) -> None:
     if failure := verdict.failure:
         mark, lines = "FAIL", [failure.problem, describe_moves(failure.moves)]
+        if DICE_ADVICE in failure.problem:
+            lines += _DICE_EXAMPLE.splitlines()
         if failure.moves:
             lines.append(f"to see it: {report.command_to_see(failure.moves)}")
     elif verdict.obstacles:

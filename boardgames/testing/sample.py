@@ -7,27 +7,38 @@ import contextlib
 import math
 import operator
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 from boardgames.compiler.hashes.constant_names import register_game
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.game import AnyGame
-from boardgames.core.history import PositionHistory
+from boardgames.core.history import MAX_GAME_PLIES, PositionHistory
 from boardgames.core.state import CHANCE, MAX_SCORE, for_player, weight
+from boardgames.inspection.frames import with_location
+from boardgames.inspection.mutability import holds_opaque
 from boardgames.inspection.start import start_position
-from boardgames.runtime.context import MAX_PLY
-from boardgames.runtime.purity_contracts import check_state_purity
-from boardgames.testing.position import Position, ViolationError, bad_value, is_int, require
+from boardgames.inspection.value_keys import data_key, value_key
+from boardgames.runtime.in_place_check import check_in_place_play
+from boardgames.runtime.purity_contracts import check_state_purity, only_filling_caches, place_of
+from boardgames.testing.position import (
+    Position,
+    ViolationError,
+    bad_value,
+    is_int,
+    require,
+    same_state,
+)
 
 MAX_MOVES = 10_000
 _PLIES_PER_GAME = 100
 _SOLVED_PER_GAME = 400
 _OPENINGS_PER_GAME = 50
+_IN_PLACE_SECONDS_PER_GAME = 0.05
 _NO_MOVES = "the game is unfinished but has no moves; give outcome() a score here, or add a pass"
 
 
@@ -38,6 +49,11 @@ class Solved(NamedTuple):
     mean: Fraction
     low: int
     high: int
+    children: list["Solved"]
+    """One for each legal move, in their order."""
+
+    def score_for(self, player: int) -> Fraction:
+        return for_player(1, player) * self.mean
 
 
 class Sample:
@@ -51,10 +67,13 @@ class Sample:
         self.endings: list[Position] = []
         self._rng = random.Random(seed)
         self._game_count = games
-        self._seen: dict[Any, Position] = {}
+        self._seen: dict[Hashable, Position] = {}
         self._siblings: list[Position] = []
         with Position(game, None).checking("interface"):
             self.start = self._current = Position(game, start_position(game))
+            _check_interface(self.start.state, "start()")
+            check_in_place_play(game, games, games * _IN_PLACE_SECONDS_PER_GAME)
+        self._has_cycle = False
         plies = 0
         # Long games get fewer runs, so that a check takes about as long on any board.
         while len(self.endings) < games and plies < games * _PLIES_PER_GAME:
@@ -65,6 +84,12 @@ class Sample:
         self.unfinished = [pos for pos in self.positions if pos.state.outcome() is None]
         self.choices = [pos for pos in self.unfinished if pos.state.player != CHANCE]
         """The positions in which a player moves, and not chance."""
+        with self.start.checking("ends"):
+            require(
+                self._has_cycle or game.repetitions or self.can_end(),
+                f"no random game has ended within {MAX_GAME_PLIES:,} moves, and no position has "
+                "come back; let outcome() give a score when the game is over",
+            )
         self.has_chance = len(self.choices) < len(self.unfinished)
         with self.checking("evaluator"):
             self.evaluators = [one for one in (game.evaluator(), *evaluators) if one is not None]
@@ -88,27 +113,23 @@ class Sample:
 
     def _play_game(self) -> Position:
         position, earlier = self.start, set()
+        children = _checked_children(position)
         with position.checking("repetitions"):
             history = PositionHistory(self.game, position.state)
         while True:
-            children = _checked_children(position)
-            self._seen.setdefault(position.state, position)
-            if not children or history.draw_reason():
+            self._seen.setdefault(position.identity, position)
+            self._has_cycle |= position.identity in earlier
+            earlier.add(position.identity)
+            if not children or history.draw_reason() or position.ply >= MAX_GAME_PLIES:
                 return position
             self._siblings += children
-            earlier.add(position.state)
-            for child in children:
-                if child.state in earlier and self.game.repetitions is None:
-                    with child.checking("ends"):
-                        raise ViolationError(
-                            "a position comes back, so a game can go on for ever; count moves "
-                            "in the state and end the game at a limit, or set repetitions = 3"
-                        )
             position = self._rng.choice(children)
+            children = _checked_children(position)
             history.append(position.state)
-            with position.checking("ends"):
-                ends = position.ply <= MAX_PLY or self.game.repetitions
-                require(ends, f"a game is still going after {MAX_PLY} moves")
+
+    def can_end(self) -> bool:
+        """Whether `outcome()` ended a game, or would have after another move."""
+        return any(pos.state.outcome() is not None for pos in self.endings + self._siblings)
 
     def similar_positions(self) -> list[Position]:
         """Returns many openings and siblings, among which a faulty key is likely to collide."""
@@ -119,59 +140,59 @@ class Sample:
         return sorted(openings + self._siblings, key=lambda position: position.ply)
 
     @cached_property
-    def solved(self) -> dict[Any, Solved]:
-        """Late positions, solved by brute force without any hook. None leads to a repetition."""
-        solved: dict[Any, Solved] = {}
+    def solved(self) -> list[Solved]:
+        """Late positions, solved by brute force without any hook. None leads to a cycle."""
+        solved: dict[Hashable, Solved] = {}
         for ending in self.endings:
             limit = len(solved) + _SOLVED_PER_GAME
             position: Position | None = ending
-            while position is not None and _solve(position, solved, limit, _SOLVED_PER_GAME):
+            while position is not None and _solve(position, solved, limit, set()):
                 position = position.parent
-        return dict(sorted(solved.items(), key=lambda item: item[1].position.ply))
-
-    def exact_score(self, state: Any, player: int) -> Fraction:
-        return for_player(1, player) * self.solved[state].mean
+        return sorted(solved.values(), key=lambda entry: entry.position.ply)
 
 
-def _solve(position: Position, solved: dict[Any, Solved], limit: int, depth: int) -> bool:
-    """Solves the position and all that follow. Returns False if that exceeds `limit` entries."""
-    state = position.state
-    if state in solved:
-        return True
-    if len(solved) >= limit or depth == 0:
-        return False
+def _solve(
+    position: Position, solved: dict[Hashable, Solved], limit: int, path: set[Hashable]
+) -> Solved | None:
+    """Solves the position and all that follow. Gives up at a cycle, or past `limit` entries."""
+    state, identity = position.state, position.identity
+    if identity in solved:
+        return solved[identity]
+    if len(solved) >= limit or identity in path or len(path) == _SOLVED_PER_GAME:
+        return None
     with position.checking("moves"):
         children = position.children()
         require(children or state.outcome() is not None, _NO_MOVES)
+    path.add(identity)
+    below = []
     for child in children:
-        if not _solve(child, solved, limit, depth - 1):
-            return False
-    below = [solved[child.state] for child in children]
+        if (entry := _solve(child, solved, limit, path)) is None:
+            return None
+        below.append(entry)
+    path.remove(identity)
     if not below:
-        outcome = state.outcome()
-        solved[state] = Solved(position, Fraction(outcome), outcome, outcome)
-        return True
-    _, means, lows, highs = zip(*below, strict=True)
+        outcome = int(state.outcome())
+        return solved.setdefault(
+            identity, Solved(position, Fraction(outcome), outcome, outcome, [])
+        )
+    _, means, lows, highs, _ = zip(*below, strict=True)
     if state.player == CHANCE:
         weights = [Fraction(float(weight(state, child.move))) for child in children]
         mean = Fraction(sum(map(operator.mul, means, weights)), sum(weights))
-        solved[state] = Solved(position, mean, min(lows), max(highs))
+        solved[identity] = Solved(position, mean, min(lows), max(highs), below)
     else:
         best = min if state.player else max
-        solved[state] = Solved(position, best(means), best(lows), best(highs))
-    return True
+        solved[identity] = Solved(position, best(means), best(lows), best(highs), below)
+    return solved[identity]
 
 
 def _checked_children(position: Position) -> list[Position]:
     """Checks all that playing relies on, and returns the position's children."""
     state = position.state
-    with position.checking("interface"):
-        _check_interface(state, "start()")
-    with position.checking("immutable"):
-        _check_hashable(state, "a state")
     with position.checking("scores"):
-        outcome = state.outcome()
-        if not (outcome is None or (is_int(outcome) and abs(outcome) <= MAX_SCORE)):
+        with only_filling_caches(state, "outcome"):
+            outcome = state.outcome()
+        if not (outcome is None or (is_int(outcome) and abs(int(outcome)) <= MAX_SCORE)):
             meaning = "the first player's score, whose negative is the second player's"
             raise bad_value(
                 "outcome() gives", outcome, f"None or one int within ±{MAX_SCORE}: {meaning}"
@@ -179,19 +200,20 @@ def _checked_children(position: Position) -> list[Position]:
     with position.checking("moves"):
         require(outcome is None or position.ply, "the game is over before it starts")
         if outcome is None:
-            _check_moves(state)
+            with only_filling_caches(state, "moves"):
+                _check_moves(state)
         steps = check_state_purity(state)
     if outcome is None and state.player == CHANCE:
-        with position.checking("chance"):
+        with position.checking("chance"), only_filling_caches(state, "weight"):
             _check_weights(position)
     children = [position.child(step.move, step.first) for step in steps]
-    for child, (_, first, second) in zip(children, steps, strict=True):
+    source = with_location("play()", place_of(state, "play"))
+    for child in children:
         with child.checking("interface"):
-            _check_interface(first, "play()")
-        with child.checking("immutable"):
-            _check_hashable(first, "a state")
-            if not (first == second and hash(first) == hash(second)):
-                raise ViolationError("states with the same fields must be equal and hash alike")
+            _check_interface(child.state, source)
+    if steps:
+        with children[0].checking("repeatable"):
+            _check_equal(steps[0].first, steps[0].second)
     return children
 
 
@@ -200,8 +222,19 @@ def _check_interface(state: Any, source: str) -> None:
         if not callable(getattr(state, method, None)):
             raise ViolationError(f"{source} gives {state!r:.80}, which has no {method}() method")
     require(hasattr(state, "player"), "a state needs a field or property named player")
-    if not (isinstance(state.player, int) and state.player in (0, 1, CHANCE)):
+    if not (isinstance(state.player, Integral) and state.player in (0, 1, CHANCE)):
         raise bad_value("player is", state.player, "0 or 1, or CHANCE")
+
+
+def _check_equal(first: Any, second: Any) -> None:
+    """Checks the two states that playing one move twice gave."""
+    if not same_state(first, second):
+        raise ViolationError(
+            "playing a move twice gives states that are not equal; let any __eq__ go by the data, "
+            "and do not deepcopy a marker such as object(), which an Enum can replace"
+        )
+    if hash(value_key(first)) != hash(value_key(second)) and not holds_opaque(first):
+        raise ViolationError("equal states must hash alike; mend __hash__, or remove it")
 
 
 def _check_weights(position: Position) -> None:
@@ -215,21 +248,16 @@ def _check_weights(position: Position) -> None:
         require(given == weight(position.state, move), "weight() differs the second time")
 
 
-def _check_hashable(value: object, what: str) -> None:
-    try:
-        hash(value)
-    except TypeError as error:
-        raise ViolationError(
-            f"{what} must be hashable ({error}); build it from tuples and numbers"
-        ) from None
-
-
 def _check_moves(state: Any) -> None:
     given = state.moves()
     require(given is not None, "moves() gives None; return a list, or yield each move")
     moves = list(islice(given, MAX_MOVES + 1))
     require(moves, _NO_MOVES)
     require(len(moves) <= MAX_MOVES, f"moves() gives more than {MAX_MOVES} moves")
-    _check_hashable(tuple(moves), "a move")
-    require(None not in moves, "None cannot be a move; write a pass as -1, for example")
-    require(len(set(moves)) == len(moves), f"moves() gives a move twice: {moves!r:.80}")
+    is_none = any(move is None for move in moves)
+    require(not is_none, "None cannot be a move; write a pass as -1, for example")
+    keys = list(map(value_key, moves))
+    if 2 * len(set(map(hash, keys))) < len(keys):  # Moves with no hash would take quadratic time.
+        keys = list(map(data_key, moves))
+    if len(set(keys)) < len(keys):
+        raise ViolationError(f"moves() gives a move twice: {moves!r:.80}")

@@ -325,3 +325,21 @@ def test_the_manuals_examples_run():
     result = doctest.testfile(str(ROOT / "docs" / "pettingzoo.md"), False, encoding="utf-8")
     assert result.attempted > 0
     assert result.failed == 0
+
+
+@pytest.mark.parametrize("observation", [None, "fields"])
+@pytest.mark.parametrize("name", ["lists", "slots", "arrays", "sentinels", "graph"])
+def test_any_ordinary_state_is_observed_and_cannot_be_corrupted(
+    name, observation, fresh_catalog, monkeypatch
+):
+    monkeypatch.setattr("boardgames.pettingzoo.sample._MAX_GAMES_WITHOUT_NEW_MOVE", 12)
+    catalog().load_file(ROOT / "tests/drafts/cases/ordinary_states.py")
+    env, seen = GameEnv(name, observation=observation), set()
+    for action in range(5):
+        env.reset()
+        env.position.play(env.move_of(action))
+        assert env.action_of(env.move_of(action)) == action
+        assert len(list(env.position.moves())) == 5
+        env.step(action)
+        seen.add(env.observe("player_1")["observation"].tobytes())
+    assert len(seen) == 5

@@ -10,6 +10,7 @@ from typing import Any
 from boardgames.core.game import AnyGame
 from boardgames.core.searcher import Limits, SearchOptions, SearchResult
 from boardgames.core.state import AnyState
+from boardgames.inspection.value_keys import value_key
 from boardgames.play.advantage import advantage, typical_lead
 from boardgames.play.analysis.position_search import without_untried
 from boardgames.runtime.shared_property import shared_property
@@ -100,6 +101,7 @@ class MoveAnalyser:
         proofs = MoveProofs(self.solver, state, history)
         proofs.add_book(self.book)
         estimates: dict[int, SearchResult[Any]] = {}
+        last_known: object = None
 
         def current_analysis() -> MoveAnalysis:
             values = (
@@ -107,6 +109,16 @@ class MoveAnalyser:
                 for index, move in enumerate(proofs.moves)
             )
             return MoveAnalysis(tuple(filter(None, values)), not proofs.unsettled())
+
+        def news() -> Iterator[MoveAnalysis]:
+            nonlocal last_known
+            analysis = current_analysis()
+            # The moves themselves may have no `==`, or one that raises.
+            results = (value.result for value in analysis.moves)
+            known = analysis.exact, [(value_key(one.pv), one.score, one.depth) for one in results]
+            if known != last_known:
+                last_known = known
+                yield analysis
 
         def estimate_moves(limits: Limits) -> float:
             """Updates `proofs` and `estimates` from a search, and returns how long that took."""
@@ -126,18 +138,15 @@ class MoveAnalyser:
         slice_seconds, solvable = _FIRST_SLICE_SECONDS, True
         at_least = Limits(depth=1, seconds=slice_seconds, history=history)
         limits: Limits | None = time_slice(slice_seconds) or at_least
-        last_yielded = None
         while limits is not None:
             spent = estimate_moves(limits) if proofs.unsettled(weak=solvable) else 0
-            if (analysis := current_analysis()) != last_yielded:
-                yield (last_yielded := analysis)
+            yield from news()
             if not solvable and spent < slice_seconds / 2:
                 return  # The engine stopped early, so it can learn no more either.
             if solvable and (limits := time_slice(slice_seconds)):
                 try:
                     for _ in proofs.solve(limits, cancel=cancel):
-                        if (analysis := current_analysis()) != last_yielded:
-                            yield (last_yielded := analysis)
+                        yield from news()
                 except UNSOLVABLE_ERRORS:
                     solvable = False
             slice_seconds *= 2

@@ -10,8 +10,16 @@ from dataclasses import replace
 from typing import Any
 
 from boardgames.core.score import Bound, Estimate
-from boardgames.core.searcher import DEFAULT_SECONDS, Limits, Progress, Searcher, SearchResult
+from boardgames.core.searcher import (
+    DEFAULT_SECONDS,
+    Limits,
+    Progress,
+    Searcher,
+    SearchResult,
+    unshared_request,
+)
 from boardgames.core.state import CHANCE, AnyState
+from boardgames.inspection.value_keys import value_key
 from boardgames.play.advantage import advantage, typical_lead
 from boardgames.play.players import Player
 from boardgames.search.mcts.searcher import MonteCarlo
@@ -61,11 +69,11 @@ def _search_with_fallback(
     """Gives half the time to the searcher, and half to Monte Carlo for the moves left open."""
     half = replace(limits, seconds=limits.seconds and limits.seconds / 2)
     run = searcher.score_moves if every_move else searcher.search
-    searched = run(state, half, on_progress=on_progress)
+    searched = run(*unshared_request(state, half), on_progress=on_progress)
     if not any(move.score.is_estimate for move in searched.alternatives or (searched,)):
         return searched
     if not every_move:  # Every move needs a score, to rule out those that lose.
-        scored = searcher.score_moves(state, _time_left(half, searched))
+        scored = searcher.score_moves(*unshared_request(state, _time_left(half, searched)))
         searched = _with_effort_of(searched, scored)
     sampler = MonteCarlo(searcher.game, None, searcher.options)
     count = len(list(state.moves()))
@@ -76,8 +84,8 @@ def _search_with_fallback(
     )
     sampled = without_untried(sampler, sampler.score_moves(state, budget))
     certain = [move for move in searched.alternatives if not move.score.is_estimate]
-    settled = [move.best_move for move in certain]
-    moves = certain + [move for move in sampled.alternatives if move.best_move not in settled]
+    settled = {value_key(move.best_move) for move in certain}
+    moves = certain + [m for m in sampled.alternatives if value_key(m.best_move) not in settled]
     lead = typical_lead(sampler)
     moves.sort(key=lambda move: (-advantage(move.score, lead), -move.value))
     best = moves[0] if moves and state.player != CHANCE else sampled

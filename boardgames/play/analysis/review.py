@@ -13,6 +13,7 @@ from typing import Any, Literal
 from boardgames.core.score import Score
 from boardgames.core.searcher import Limits
 from boardgames.core.state import CHANCE
+from boardgames.inspection.value_keys import same_value
 from boardgames.play.advantage import advantage
 from boardgames.play.analysis.move_analysis import MoveAnalyser, MoveValue
 from boardgames.play.analysis.position_search import is_untried
@@ -118,10 +119,10 @@ class _Judge:
         engine, history = self.analyser.engine, self.proofs.history(index)
         limits = replace(limits, history=history)
         scored = engine.score_moves(ply.before, limits, cancel=self.cancel)
-        if all(move.best_move != ply.move for move in scored.alternatives):
+        if not any(same_value(move.best_move, ply.move) for move in scored.alternatives):
             # The time ran out before the search reached the played move.
             scored = engine.score_moves(ply.before, Limits(depth=1, history=history))
-        actual = next(move for move in scored.alternatives if move.best_move == ply.move)
+        actual = next(move for move in scored.alternatives if same_value(move.best_move, ply.move))
         top = scored.alternatives[0]
         moves = self.proofs.moves_at(index)
         moves.add_scored_moves(scored)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from threading import TIMEOUT_MAX, Event, Timer
 from typing import Any, NamedTuple
 
-from boardgames.core.searcher import MAX_DEPTH, Limits, Searcher, SearchResult
+from boardgames.core.searcher import MAX_DEPTH, Limits, Searcher, SearchResult, unshared_request
 from boardgames.core.state import AnyState
 
 
@@ -38,7 +38,8 @@ def time_depths(
     if searcher.deepens_iteratively:
         # A search to one depth is the start of the search to the next, so one run times them all.
         searcher.reset()
-        result = searcher.search(state, replace(limits, depth=deepest), on_progress=report)
+        request = unshared_request(state, replace(limits, depth=deepest))
+        result = searcher.search(*request, on_progress=report)
         return finished[-1] if finished else result
     for depth in range(1, deepest + 1):
         result = _search_once(searcher, state, depth, limits)
@@ -58,11 +59,12 @@ def _search_once(
 ) -> SearchResult[Any]:
     """Search one depth. A timer cancels it, since a time limit would run every shallower depth."""
     searcher.reset()
+    request = unshared_request(state, Limits(depth=depth, history=limits.history))
     cancel = Event()
     timer = Timer(min(limits.seconds or TIMEOUT_MAX, TIMEOUT_MAX), cancel.set)
     timer.daemon = True
     try:
         timer.start()
-        return searcher.search(state, Limits(depth=depth, history=limits.history), cancel=cancel)
+        return searcher.search(*request, cancel=cancel)
     finally:
         timer.cancel()

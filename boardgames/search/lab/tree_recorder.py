@@ -17,6 +17,7 @@ from boardgames.core.searcher import Limits, Progress, Searcher, SearchResult
 from boardgames.core.state import CHANCE, AnyState, chance_probabilities, side_of
 from boardgames.errors import InputError
 from boardgames.inspection.successor import successor
+from boardgames.inspection.value_keys import value_key, with_caches_filled
 from boardgames.runtime.context import ON_ESTIMATE, SearchContext
 from boardgames.runtime.traits import Traits
 from boardgames.search.engine.depth_searcher import DepthSearcher
@@ -212,18 +213,23 @@ def _name_moves(game: AnyGame, root: TreeNode) -> None:
             continue
         state = node.state
         moves = list(state.moves())
-        untried = {game.format_move(state, move): successor(state, move) for move in moves}
+        untried = {game.format_move(state, move): _key(successor(state, move)) for move in moves}
         chances = {}
         if node.is_chance:
             chances = dict(zip(untried, chance_probabilities(state, moves), strict=True))
         latest = ""
         for child in node.children:
-            name = next((name for name, after in untried.items() if after == child.state), None)
+            reached = _key(child.state)
+            name = next((name for name, after in untried.items() if after == reached), None)
             child.repeated = name is None
             child.move = latest = latest if name is None else name
             child.share = chances.get(latest)
             untried.pop(latest, None)
         node.pruned = list(untried)
+
+
+def _key(state: AnyState) -> object:
+    return value_key(with_caches_filled(state))
 
 
 def _mark_line(game: AnyGame, node: TreeNode, line: tuple[Any, ...]) -> None:

@@ -5,8 +5,10 @@ from dataclasses import replace
 from boardgames.compiler.hashes.positions import position_hash
 from boardgames.compiler.kernel import Kernel, specialise
 from boardgames.core.searcher import Limits, SearchResult
-from boardgames.core.state import CHANCE, MoveT, StateT, key
+from boardgames.core.state import CHANCE, AnyState, MoveT, StateT, key
+from boardgames.inspection.mutability import mutable_parts
 from boardgames.inspection.successor import successor
+from boardgames.inspection.value_keys import same_value, with_caches_filled
 from boardgames.runtime.clock import GRACE_SECONDS, SearchClock
 from boardgames.runtime.context import MAX_PLY, UNLIMITED
 from boardgames.runtime.kernel_owner import ChanceMetError
@@ -142,7 +144,7 @@ class MonteCarlo(KernelSearcher[StateT, MoveT]):
             reached, length = last, clock.run(self._kernel, last, first, uct.FIND_ROOT)
         for index in first.path[: length or 0]:
             reached = successor(reached, list(reached.moves())[index])
-        reusable = bool(length) and reached == state and first.root_ply < MAX_PLY // 2
+        reusable = bool(length) and _can_stand_in(reached, state) and first.root_ply < MAX_PLY // 2
         for tree in trees:  # Keep all or none, as their values must count plies from one root.
             tree.path_length = length or 0
             reusable = reusable and clock.run(self._kernel, last, tree, uct.MOVE_ROOT) is not None
@@ -158,6 +160,14 @@ class MonteCarlo(KernelSearcher[StateT, MoveT]):
         nodes = self.nodes_visited
         reader = ResultReader(trees, clock, _depth_of(nodes), self._kernel.compiled)
         return replace(reader.result(state, moves), nodes=nodes, seconds=clock.elapsed)
+
+
+def _can_stand_in(reached: AnyState, state: AnyState) -> bool:
+    """Whether the states are equal, and no move holds a piece that only one of them has."""
+    if not same_value(with_caches_filled(reached), with_caches_filled(state)):
+        return False
+    held = mutable_parts(list(reached.moves()))
+    return not held.keys() & mutable_parts(reached).keys()
 
 
 def _budget(limits: Limits) -> int:
