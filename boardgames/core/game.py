@@ -2,10 +2,10 @@
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Generic, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, cast
 
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.history import PositionHistory
@@ -19,7 +19,11 @@ from boardgames.inspection.value_keys import index_of_value
 from boardgames.notation.move_lists import format_line, play_move_list
 from boardgames.notation.moves import describe_legal_moves, move_name, move_named
 from boardgames.notation.positions import fields_from_json, fields_to_json, round_trip_failure
+from boardgames.render.state_text import fields_text, own_text
 from boardgames.render.view import BoardView, Square
+
+if TYPE_CHECKING:
+    from boardgames.render.grid_inference.inference import InferredBoard
 
 
 @dataclass(frozen=True)
@@ -98,7 +102,7 @@ class Game(ABC, Generic[StateT, MoveT]):
 
     def read_position(self, text: str) -> StateT:
         """`parse_position` for text from a person. It may log a warning of a likely mistake."""
-        uses_json = not _overrides(self, "parse_position")
+        uses_json = not overrides(self, "parse_position")
         if uses_json and (example := round_trip_failure(start_position(self), skip=Game)):
             raise InputError(
                 f"a position of {self.name} does not read back from its text, such as "
@@ -124,18 +128,18 @@ class Game(ABC, Generic[StateT, MoveT]):
 
     def view(self, state: StateT) -> BoardView:
         """The board as the front ends draw it. By default, it is inferred from the state."""
-        from boardgames.render.grid_inference.inference import infer_view
-
-        # An author's own squares, or a view built on this one, may not fit the inferred grid.
-        if not (_overrides(self, "view") or _overrides(self, "move_path")):
-            caption = self.format_position if _overrides(self, "format_position") else None
-            if inferred := infer_view(self, state, option_values(self), caption, skip=Game):
-                return inferred
-        return BoardView(caption=self.format_position(state))
+        position = self.format_position(state) if overrides(self, "format_position") else None
+        if (board := _inferred_board(self)) and (view := board.view(state, position)):
+            return view
+        return BoardView(caption=own_text(state) or position or fields_text(state))
 
     def move_path(self, state: StateT, move: MoveT) -> tuple[Square, ...]:
-        """The squares that a player points at, in order, to make `move`. Empty for a pass."""
-        return ()
+        """The squares that a player points at, in order, to make `move`. Empty for a pass.
+
+        By default they are inferred, on an inferred board. Two moves may then share a path.
+        """
+        board = _inferred_board(self)
+        return board.grid.paths(self, state, [move])[0] if board else ()
 
     def tally(self, state: StateT) -> tuple[int, int] | None:
         """Each player's running count of points or pieces, in games that have one."""
@@ -201,5 +205,23 @@ def read_moves(
     return play_move_list(game, history, text), history
 
 
-def _overrides(game: AnyGame, method: str) -> bool:
+def move_paths(
+    game: Game[StateT, MoveT], state: StateT, moves: Sequence[MoveT]
+) -> list[tuple[Square, ...]]:
+    """The `move_path` of each move. An inferred board is read once for them all."""
+    if board := _inferred_board(game):
+        return board.grid.paths(game, state, moves)
+    return [game.move_path(state, move) for move in moves]
+
+
+def _inferred_board(game: AnyGame) -> "InferredBoard | None":
+    # An author's own squares, or a view built on the default one, may not fit an inferred grid.
+    if overrides(game, "view") or overrides(game, "move_path"):
+        return None
+    from boardgames.render.grid_inference.inference import inferred_board
+
+    return inferred_board(game, option_values(game))
+
+
+def overrides(game: AnyGame, method: str) -> bool:
     return getattr(type(game), method) is not getattr(Game, method)

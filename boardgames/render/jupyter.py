@@ -58,7 +58,7 @@ def position_svg(
 
 
 def board_svg(game: _Drawable, state: StateLike, marked: Sequence[Square] = ()) -> str | None:
-    """Like `position_svg`, but None for a game with no board, so that Jupyter shows the `repr`."""
+    """Like `position_svg`, but None for a game with no board."""
     return position_svg(game, state, marked) if game.view(state).cells else None
 
 
@@ -75,12 +75,13 @@ def result_html(game: _Drawable, state: StateLike, result: _Result) -> str:
         rows.append(row("td", "".join(line[:1]), value, " ".join(line)))
     effort = f"Depth {result.depth}, {result.nodes:,} nodes, {result.seconds:.3f} s"
     board = board_svg(game, state, game.move_path(state, result.pv[0]) if result.pv else ())
-    return tag("div", (board or "") + tag("table", "".join(rows)) + tag("p", effort))
+    board = board or _text_html(game, state)
+    return tag("div", board + tag("table", "".join(rows)) + tag("p", effort))
 
 
 def draw_states_of(game_class: type, shell: Any, game_base: type) -> None:
-    """Registers an SVG formatter with IPython for the state class of a `Game[State, Move]`."""
-    formatter = shell.display_formatter.formatters["image/svg+xml"]
+    """Registers formatters with IPython for the state class of a `Game[State, Move]`."""
+    formatters = shell.display_formatter.formatters
     for base in getattr(game_class, "__orig_bases__", ()):
         for state_class in typing.get_args(base)[:1]:
             is_state = isinstance(state_class, type) and hasattr(state_class, "outcome")
@@ -88,14 +89,32 @@ def draw_states_of(game_class: type, shell: Any, game_base: type) -> None:
                 # Games are stored by name, so that a cell that is run again replaces its game.
                 games = _games_by_state_class.setdefault(state_class, {})
                 games[f"{game_class.__module__}.{game_class.__qualname__}"] = game_class
-                formatter.for_type(state_class, functools.partial(_state_svg, game_base, games))
+                for media_type, show in (("image/svg+xml", _state_svg), ("text/html", _state_html)):
+                    formatter = functools.partial(show, game_base, games)
+                    formatters[media_type].for_type(state_class, formatter)
 
 
 def _state_svg(game_base: type[_Drawable], classes: dict[str, type], state: Any) -> str | None:
-    """Draws a state only if there is no doubt which game, with which options, it belongs to."""
+    game = _game_of(game_base, classes, state)
+    return None if game is None else board_svg(game, state)
+
+
+def _state_html(game_base: type[_Drawable], classes: dict[str, type], state: Any) -> str | None:
+    game = _game_of(game_base, classes, state)
+    return None if game is None or game.view(state).cells else _text_html(game, state)
+
+
+def _text_html(game: _Drawable, state: StateLike) -> str:
+    """A position that has no board, as text that can be selected."""
+    lines = game.view(state).caption, describe_status(state, game.player_names)
+    return tag("pre", escaped("\n".join(filter(None, lines))))
+
+
+def _game_of(game_base: type[_Drawable], classes: dict[str, type], state: Any) -> _Drawable | None:
+    """The state's game, only if there is no doubt which it is, and with which options."""
     games = [part for part in (named_fields(state) or {}).values() if isinstance(part, game_base)]
     if not games and len(classes) == 1:
         (only,) = classes.values()
         if not inspect.signature(only).parameters and not inspect.isabstract(only):
             games = [only()]
-    return board_svg(games[0], state) if len(games) == 1 else None
+    return games[0] if len(games) == 1 else None

@@ -48,19 +48,15 @@ def test_go_has_stones_and_says_what_else_the_state_holds():
         "b1": Cell(0),
         "d2": Cell(1),
     }
-    assert view.caption == "ko: null; passes: 1; number: 3"
+    assert view.caption == "passes: 1; number: 3"
 
 
 def test_chessmen_keep_their_names():
     game = natural("minichess")
-    cells = by_name(game.view(game.start()))
-    assert [cells[name] for name in ("a1", "b1", "e1", "c3", "c4")] == [
-        Cell(0, "WR"),
-        Cell(0, "WKn"),
-        Cell(0, "WKi"),
-        Cell(),
-        Cell(1, "BP"),
-    ]
+    view = game.view(game.start())
+    assert [view.kinds[4, column] for column in range(5)] == list("RNBQK")
+    assert [row[0].owner for row in view.cells] == [1, 1, None, 0, 0]
+    assert view.row_labels == tuple("54321") and view.bottom_player == 0
 
 
 def test_sets_that_change_places_with_the_turn_keep_their_colours():
@@ -70,16 +66,16 @@ def test_sets_that_change_places_with_the_turn_keep_their_colours():
         state = state.play(next(iter(state.moves())))
         view = game.view(state)
         assert sum(cell.owner is not None for row in view.cells for cell in row) > 25
-        assert all(view.cells[r][c].owner == state.player for r, c in state.mine)
+        assert all(view.cells[5 - r][c].owner == state.player for r, c in state.mine)
 
 
 @pytest.mark.parametrize(
     "name", ["dots", "morris", "uttt", "domineering", "kayles", "loa", "oware", "quoridor", "y"]
 )
-def test_what_is_not_plainly_a_grid_keeps_its_caption(name):
+def test_what_is_not_plainly_a_grid_is_shown_as_text(name):
     game = without_view(natural(name))
     view = game.view(game.start())
-    assert (view.cells, view.caption) == ((), game.format_position(game.start()))
+    assert not view.cells and view.caption and '"' not in view.caption
 
 
 def test_a_triangle_of_36_cells_is_not_a_square(monkeypatch):
@@ -125,10 +121,10 @@ def game_of(start, **members):
     return type("Made", (Game,), {"name": "made", "start": lambda self: start, **members})()
 
 
-def test_a_guessed_shape_shows_the_values_and_says_so():
+def test_a_guessed_shape_says_so():
     game = game_of(Claims())
     view = game.view(game.after("4 6"))
-    assert view.cells[1] == (Cell(0, "1"), Cell(), Cell(1, "2"))
+    assert view.cells[1] == (Cell(0), Cell(), Cell(1))
     assert (view.row_labels, view.column_labels) == (("1", "4", "7"), ("+0", "+1", "+2"))
     assert view.caption == "cells, in rows of 3"
 
@@ -136,14 +132,14 @@ def test_a_guessed_shape_shows_the_values_and_says_so():
 def test_a_stated_size_settles_the_shape():
     square, row = game_of(Claims(), size=3), game_of(Claims(), size=9)
     assert square.view(square.after("4 6")).cells[1] == (Cell(0), Cell(), Cell(1))
-    assert row.view(row.start()).cells == ()
+    assert square.view(square.start()).caption == ""
+    assert row.view(row.start()).cells == ((Cell(),) * 9,)
 
 
-def test_values_that_change_sides_are_nobodys():
+def test_values_that_change_sides_keep_their_colours():
     game = game_of(Relative(), size=3)
-    assert game.view(game.after("4 6")).cells[1] == tuple(
-        Cell(text=text) for text in ("1", "0", "-1")
-    )
+    for moves in ("4 6", "4 6 1"):
+        assert game.view(game.after(moves)).cells[1] == (Cell(0), Cell(), Cell(1))
 
 
 def test_a_position_of_another_size_keeps_its_caption():

@@ -1,113 +1,127 @@
-"""Where the stored cells go on the board, and what its rows and columns are called."""
+"""Where the stored squares go on the screen, and what the rows and columns are called."""
 
 import itertools
-import math
-import re
-import string
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from boardgames.render.grid_inference.storage import MIN_SIDE, Change, Shape
+from boardgames.render.grid_inference.coordinates import Coordinates, Style
+from boardgames.render.grid_inference.layers import Form, Layer, Reading
+from boardgames.render.grid_inference.legend import Legend
+from boardgames.render.grid_inference.printout import Printout
+from boardgames.render.view import Square
 
-_SQUARE_NAME = re.compile(r"[a-z][0-9]{1,2}", re.IGNORECASE)
-_ALPHABETS = (string.ascii_lowercase, string.ascii_lowercase.replace("i", ""))
-_MIN_AGREEMENT = 0.7
-"""The share of moves that must fit a layout. Some do not, as when a piece is taken at once."""
-_SIZE_NAMES = ("rows cols", "rows columns", "height width", "size size", "n n")
-"""Pairs of attributes in which a game may state its numbers of rows and columns."""
-
-
-class Layout(NamedTuple):
-    indexes: tuple[tuple[int, ...], ...]
-    """For each square of the board, its index among the stored cells."""
-    column_labels: tuple[str, ...]
-    row_labels: tuple[str, ...]
-    is_guess: bool = False
-    """The cells were cut into rows only because their number is a square."""
+_MIN_DROPS = 8
+_MAX_LABEL_LENGTH = 3
 
 
-def find_layout(
-    count: int, shape: Shape | None, changes: list[Change], sizes: Mapping[str, object]
-) -> Layout | None:
-    """Lays out `count` cells. `sizes` are the attributes that may state the board's size."""
-    squares_in = _SQUARE_NAME.findall
-    named = [(names, move.indexes) for move in changes if (names := squares_in(move.move_name))]
-    if named and 2 * len(named) >= len(changes):
-        capitals = all(name.isupper() for squares, _ in named for name in squares)
-        return _only_agreeing_layout(_lettered_layouts(count, shape, capitals), named)
-    if shape is not None:
-        return _numbered_layout(shape, False, changes)
-    pairs = (tuple(map(sizes.get, names.split())) for names in _SIZE_NAMES)
-    stated = [(rows, cols) for rows, cols in pairs if type(rows) is int and type(cols) is int]
-    side = math.isqrt(count)
-    if side * side == count and all(shape == (side, side) for shape in stated):
-        return _numbered_layout((side, side), True, changes)._replace(is_guess=not stated)
+class Orientation(NamedTuple):
+    axis: int = 0
+    """Which of a stored square's two indexes is the row."""
+    sign: int = 1
+    """It is -1 if that index counts from the bottom."""
+
+
+class Frame(NamedTuple):
+    """The stored indexes of the rows and of the columns, in the order of the screen."""
+
+    axis: int
+    rows: range
+    columns: range
+
+    @classmethod
+    def around(cls, keys: Iterable[Square], orientation: Orientation) -> "Frame":
+        spans = [range(min(along), max(along) + 1) for along in zip(*keys, strict=True)]
+        axis, sign = orientation
+        return cls(axis, spans[axis][::sign], spans[1 - axis])
+
+    def key(self, row: int, column: int) -> Square:
+        return (column, row) if self.axis else (row, column)
+
+    def square(self, key: Square) -> Square | None:
+        row, column = key[self.axis], key[1 - self.axis]
+        if row in self.rows and column in self.columns:
+            return self.rows.index(row), self.columns.index(column)
+        return None
+
+
+Labeller = Callable[[int], str]
+"""Gives the label of a row or a column from its stored index."""
+
+
+def find_gravity(layer: Layer, legend: Legend) -> Orientation | None:
+    """Which way is up, if each move drops a piece and there is one such move in each column."""
+    if layer.form is Form.STACKS:
+        return Orientation(0, -1)
+
+    def is_full(reading: Reading, key: Square) -> bool:
+        return key in reading and not legend.is_blank(reading[key])
+
+    singles = [(before, min(keys)) for _, before, _, keys in layer.changes if len(keys) == 1]
+    drops = [(before, key) for before, key in singles if not is_full(before, key)]
+    if len(drops) < max(_MIN_DROPS, 0.6 * len(layer.changes)):
+        return None
+    first_moves = len(layer.changes[0].ply.legal)
+    for axis, sign in itertools.product((0, 1), (1, -1)):
+        frame = Frame.around(layer.keys, Orientation(axis, sign))
+        below = [(b, frame.key(key[axis] + sign, key[1 - axis])) for b, key in drops]
+        stacked = [is_full(before, key) for before, key in below if frame.square(key)]
+        if stacked and all(stacked) and first_moves == len(frame.columns):
+            return Orientation(axis, sign)
     return None
 
 
-def _indexes(shape: Shape) -> tuple[tuple[int, ...], ...]:
-    rows, cols = shape
-    return tuple(tuple(range(row * cols, (row + 1) * cols)) for row in range(rows))
+def find_orientation(
+    layer: Layer, coordinates: Coordinates | None, printout: Printout, pieces_move: bool
+) -> Orientation | None:
+    """As the author prints it, or else as the moves name it. None if it is printed as no grid."""
+    if printout.height > 1:
+        for axis in (0, 1):
+            if sign := printout.direction(lambda key, axis=axis: key[axis]):  # type: ignore[misc]
+                return Orientation(axis, sign)
+        return None
+    if layer.has_named_squares:
+        return Orientation(0, -1)
+    if coordinates and coordinates.style is Style.LETTERS:
+        is_rank_one_below = pieces_move or coordinates.is_swapped
+        return Orientation(
+            int(coordinates.is_swapped), -coordinates.sign if is_rank_one_below else 1
+        )
+    return Orientation()
 
 
-def _numbered_layout(shape: Shape, flat: bool, changes: list[Change]) -> Layout:
-    """Labels the stored order with the numbers that the moves use, or not at all if none fit.
+def labellers(
+    coordinates: Coordinates | None, axis: int, is_strip: bool, capitals: bool
+) -> tuple[Labeller, Labeller] | None:
+    """How to label the rows and the columns, so that they read as the moves do."""
+    if coordinates is None:
+        return None
+    style, is_swapped, sign, down, across, width, alphabet, _ = coordinates
+    if style is Style.INDEX and is_strip:
+        return lambda _: "", lambda j: str(j + down)
+    if style is Style.INDEX:  # A square's number is the sum of its two labels.
+        by_axis = (lambda i: str(i * width + down), lambda j: f"+{j}")
+        return by_axis[axis], by_axis[1 - axis]
 
-    If the cells are `flat`, a cell's number is the sum of its row's label and its column's.
-    """
-    rows, cols = shape
+    def letter(index: int) -> str:
+        text = alphabet[index + across] if 0 <= index + across < len(alphabet) else ""
+        return text.upper() if capitals else text
 
-    def names_a_change(change: Change, first: int) -> bool:
-        numbers = [int(digits) - first for digits in re.findall("[0-9]{1,4}", change.move_name)]
-        if flat:
-            return bool(numbers) and change.indexes.issuperset(numbers)
-        places = [divmod(index, cols) for index in change.indexes]
-        pairs = list(zip(numbers[::2], numbers[1::2], strict=False))
-        if len(numbers) == 1:  # Take it for the column that a piece is dropped in.
-            return any(col == numbers[0] for _, col in places)
-        return bool(pairs) and set(pairs) <= set(places)
-
-    for first in (0, 1):
-        agreeing = sum(names_a_change(change, first) for change in changes)
-        if agreeing >= _MIN_AGREEMENT * len(changes):
-            return Layout(
-                _indexes(shape),
-                tuple(f"+{col}" if flat else str(first + col) for col in range(cols)),
-                tuple(str(first + row * (cols if flat else 1)) for row in range(rows)),
-            )
-    return Layout(_indexes(shape), (), ())
+    by_axis = (
+        lambda index: str(sign * index + down),
+        letter if style is Style.LETTERS else lambda index: str(index + across),
+    )
+    return by_axis[axis ^ is_swapped], by_axis[1 - (axis ^ is_swapped)]
 
 
-def _lettered_layouts(count: int, shape: Shape | None, capitals: bool) -> Iterator[Layout]:
-    """Every way to name the cells with a letter for the column and a number for the row."""
-    sides = range(MIN_SIDE, count // MIN_SIDE + 1)
-    for stored in [shape] if shape else [(n, count // n) for n in sides if count % n == 0]:
-        by_rows = _indexes(stored)
-        by_columns = tuple(zip(*by_rows, strict=True))[::-1]  # Columns are stored bottom first.
-        for indexes, alphabet, first, direction in itertools.product(
-            (by_rows, by_columns), _ALPHABETS, (1, 0), (1, -1)
-        ):
-            letters = (alphabet.upper() if capitals else alphabet)[: len(indexes[0])]
-            numbers = range(first, first + len(indexes))[::direction]
-            if len(letters) == len(indexes[0]):
-                yield Layout(indexes, tuple(letters), tuple(map(str, numbers)))
-
-
-def _only_agreeing_layout(
-    layouts: Iterator[Layout], named: list[tuple[list[str], frozenset[int]]]
-) -> Layout | None:
-    """The layout in which moves change the squares that they name, if there is just one."""
-
-    def agreement(layout: Layout) -> float:
-        index = {
-            letter.lower() + number: layout.indexes[row][col]
-            for row, number in enumerate(layout.row_labels)
-            for col, letter in enumerate(layout.column_labels)
-        }
-        pairs = [({index.get(name.lower()) for name in names}, changed) for names, changed in named]
-        if any(None in meant for meant, _ in pairs):
-            return 0
-        return sum(meant <= changed for meant, changed in pairs) / len(named)
-
-    passing = {layout for layout in layouts if agreement(layout) >= _MIN_AGREEMENT}
-    return passing.pop() if len(passing) == 1 else None
+def drop_labellers(layer: Layer, axis: int) -> tuple[Labeller, Labeller] | None:
+    """Labels each column with the move that drops a piece into it, if that is always the same."""
+    drops = {
+        (key[1 - axis], change.ply.name)
+        for change in layer.changes
+        for key in change.keys
+        if len(change.keys) == 1 and key in change.after
+    }
+    names = dict(drops)
+    if len(names) < len(drops) or any(len(name) > _MAX_LABEL_LENGTH for name in names.values()):
+        return None
+    return lambda _: "", lambda column: names.get(column, "")

@@ -33,6 +33,15 @@ class MovePicker:
         """The moves whose whole path is picked. Before any square is, those without a path."""
         return [name for name, path in self._candidates().items() if path == self.picked]
 
+    def choice_for_key(self, char: str) -> str | None:
+        """Among moves that share the picked squares, the one whose name first differs by this."""
+        choices = self.choices if self.picked else []
+        columns = enumerate(zip(*choices, strict=False))
+        shared = next((at for at, letters in columns if len(set(letters)) > 1), None)
+        shared = min(map(len, choices), default=0) if shared is None else shared
+        matches = [name for name in choices if name[shared:][:1].casefold() == char.casefold()]
+        return matches[0] if len(matches) == 1 else None
+
     def square_meant_by(self, square: Square) -> Square | None:
         """The one of `squares` that pointing here means. With gravity, a whole column counts."""
         if self.gravity:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from boardgames.core.game import describe_game
+from boardgames.core.game import describe_game, move_paths
 from boardgames.core.state import CHANCE, AnyState, chance_probabilities
 from boardgames.errors import InputError
 from boardgames.play.session import Session
@@ -65,7 +65,8 @@ def _moves(session: Session) -> list[Json]:
         chances = chance_probabilities(session.state, list(legal.values()))
         rolls = zip(legal, chances, strict=True)
         return [{"name": name, "path": [], "chance": chance} for name, chance in rolls]
-    return [{"name": name, "path": _path_of(session, session.state, legal[name])} for name in legal]
+    paths = zip(legal, move_paths(session.game, session.state, list(legal.values())), strict=True)
+    return [{"name": name, "path": list(map(square_key, path))} for name, path in paths]
 
 
 def _last_move(session: Session) -> Json | None:

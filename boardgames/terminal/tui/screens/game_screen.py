@@ -5,6 +5,7 @@ from abc import abstractmethod
 from functools import partial
 from typing import Any, ClassVar
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -113,7 +114,7 @@ class GameScreen(CatchesErrors, Screen[None]):
         self.board.flipped = self.session.starts_flipped(scene.view) != self._flipped
         self.board.show(scene)
         self.caption.display = bool(scene.view.caption)
-        self.caption.set_content(Content(scene.view.caption))
+        self.caption.set_content(Content(_as_block(scene.view.caption)))
         self.status.update(self.status_line(), layout=False)
         self.key_bar.show(self.key_hints())
         self.panel.show_game()
@@ -174,3 +175,11 @@ class GameScreen(CatchesErrors, Screen[None]):
     def _tick(self) -> None:
         if self.job is not None:
             self.status.update(self.status_line(), layout=False)
+
+
+def _as_block(text: str) -> str:
+    """Pads the lines to one width, so that centring keeps the columns of a drawing."""
+    lines = text.split("\n")
+    width = max(map(cell_len, lines))
+    # Ordinary spaces at the end of a line would not count.
+    return "\n".join(line + "\xa0" * (width - cell_len(line)) for line in lines)

@@ -4,6 +4,7 @@ from abc import abstractmethod
 
 from textual import events, on
 
+from boardgames.core.game import move_paths
 from boardgames.play.session import Session
 from boardgames.render.view import Square
 from boardgames.terminal.board.cells import Mark
@@ -39,9 +40,9 @@ class InputScreen(GameScreen):
         """Forgets any half-made move, and offers the moves of the current position."""
         session = self.session
         legal = session.legal_moves() if session.person_to_move else {}
-        paths = {name: session.game.move_path(session.state, move) for name, move in legal.items()}
+        paths = move_paths(session.game, session.state, list(legal.values()))
         near = self._last_pointed.get(session.state.player)
-        self.picker = MovePicker(paths, self.view().gravity, near)
+        self.picker = MovePicker(dict(zip(legal, paths, strict=True)), self.view().gravity, near)
         self.move_input.clear()
         self.message = ""
 
@@ -70,7 +71,9 @@ class InputScreen(GameScreen):
 
     def on_key(self, event: events.Key) -> None:
         char = event.character if event.is_printable else None
-        if char and char != " " and (char not in _COMMAND_KEYS or self.move_input.wants(char)):
+        if char and (choice := self.picker.choice_for_key(char)):
+            self._pick(choice)
+        elif char and char != " " and (char not in _COMMAND_KEYS or self.move_input.wants(char)):
             self.message = ""
             self.picker.clear()
             self._submit(self.move_input.press(char))
@@ -118,6 +121,8 @@ class InputScreen(GameScreen):
             self.redraw()
             if isinstance(picker.cursor, tuple):
                 self.board.reveal(picker.cursor)
+            else:
+                self.choices.reveal_current()
         else:
             return False
         return True

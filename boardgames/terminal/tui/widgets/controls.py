@@ -46,12 +46,21 @@ class KeyBar(LazyStatic):
 class ChoiceBar(LazyStatic):
     """A button for each move that cannot be picked on the board, such as a pass."""
 
+    _share_before_current = 0.0
+
     def show(self, names: Sequence[str], current: object) -> None:
+        self._share_before_current = names.index(current) / len(names) if current in names else 0
         chips = []
         for index, name in enumerate(names):
             chip = Content.styled(f"[{name}]", "bold reverse" if name == current else "")
             chips.append(_clickable(chip, f"choose({index})"))
         self.set_content(Content(" ").join(chips))
+
+    def reveal_current(self) -> None:
+        """Scrolls a list that is longer than its room, so that the cursor is near the middle."""
+        if isinstance(area := self.parent, Widget):
+            line = self.virtual_region.y + self._share_before_current * self.size.height
+            area.scroll_to(y=line - area.size.height / 2, animate=False)
 
 
 class Spinner(Widget, can_focus=True):

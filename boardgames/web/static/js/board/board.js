@@ -108,7 +108,8 @@ export class Board {
     if (move) return void this.play(move.name);
     this.#showPicks();
     const picked = this.#picker.picked.at(-1);
-    if (picked) announce(`Picked ${this.#scene?.spoken[picked]}`);
+    const question = this.#picker.choices.length ? ". Which move? Choose its button." : "";
+    if (picked) announce(`Picked ${this.#scene?.spoken[picked]}${question}`);
   }
 
   /**
@@ -177,6 +178,10 @@ export class Board {
   /** @param {Scene} scene */
   #mount(scene) {
     setText(this.#caption, scene.caption);
+    const lines = scene.caption.split("\n");
+    this.#caption.classList.toggle("drawing", lines.length > 1);
+    this.#caption.style.setProperty("--lines", String(lines.length));
+    this.#caption.style.setProperty("--columns", String(Math.max(...lines.map((it) => it.length))));
     this.element.classList.toggle("drawn", this.#canvas !== null);
     const home = this.#canvas ? this.tray : this.element;
     if (this.#choices.parentNode !== home) home.append(this.#choices);
@@ -192,7 +197,9 @@ export class Board {
   #showPicks() {
     const [canvas, picker, scene] = [this.#canvas, this.#picker, this.#scene];
     const choices = this.#sent ? [] : canvas ? picker.choices : picker.moves;
-    refill(this.#choices, ...choices.map((move) => this.#choice(move)));
+    const asks = choices.length > 0 && picker.picked.length > 0;
+    const question = asks ? [html("b", { class: "question" }, "Which move?")] : [];
+    refill(this.#choices, ...question, ...choices.map((move) => this.#choice(move)));
     this.element.classList.toggle("playable", !this.#sent && picker.moves.length > 0);
     if (!canvas || !scene) return;
     const { layout } = canvas;
@@ -208,7 +215,7 @@ export class Board {
       if (occupied && own && !picked.length) {
         const ring = svg("circle", { r: layout.unit * 0.45 });
         canvas.under.append(placed(layout.at(square), ring, "movable"));
-      } else canvas.mark(occupied ? "capture" : "target", square);
+      } else canvas.mark(occupied || square in layout.parts.texts ? "capture" : "target", square);
     }
     const restingSquare = picked.findLast((square) => !canvas.pieces.has(square));
     if (restingSquare && !scene.gravity) {
