@@ -135,3 +135,17 @@ def test_nothing_that_draws_is_loaded_until_it_is_used():
     assert "boardgames_connect4" in loaded
     for module in ("render.svg", "render.jupyter", "render.grid_inference", "terminal"):
         assert f"boardgames.{module}" not in loaded
+
+
+def test_a_state_with_no_board_shows_its_own_text(shown):
+    class Heap(heap_class()):
+        def __str__(self):
+            return "<>\n" + "|" * self.stones
+
+    class Boardless(Game[Heap, int]):
+        name = "boardless"
+
+        def start(self):
+            return Heap(3)
+
+    assert shown(Heap(2))["text/html"] == "<pre>&lt;&gt;\n||\nPlayer 1 to move</pre>"

@@ -264,11 +264,24 @@ async def test_a_third_occurrence_ends_the_game(monkeypatch):
 async def test_a_game_with_only_the_defaults(monkeypatch):
     install(monkeypatch, Bare)
     async with user_of(begin("bare")) as user:
-        await user.reads('{"left":5,"player":0}')
+        await user.reads("left: 5")
         await user.click_on("[2]")
         await user.press("right", "enter", "1")
         assert user.moves == ["2", "2", "1"]
         await user.reads("Player 1 wins!")
+
+
+@piloted
+async def test_moves_that_share_their_squares_are_asked_about(monkeypatch):
+    wild = runpy.run_path(str(TESTS / "render" / "student_boards.py"))["Wild"]
+    install(monkeypatch, type("Wild", (Game,), {"name": "wild", "start": lambda self: wild()}))
+    async with user_of(begin("wild")) as user:
+        await user.click((1, 2))
+        await user.reads("Which move?")
+        await user.click_on("[1-2-S]")
+        await user.click((0, 0))
+        await user.press("o")
+        assert user.moves == ["1-2-S", "0-0-O"]
 
 
 @piloted

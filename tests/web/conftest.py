@@ -13,6 +13,7 @@ PLUGINS = [
     ROOT / "examples" / "einstein" / "boardgames_einstein.py",
     ROOT / "tests" / "web" / "cases" / "troubles.py",
     ROOT / "tests" / "web" / "cases" / "endless.py",
+    ROOT / "tests" / "drafts" / "games" / "plain_chess.py",
 ]
 
 # Chromium would spend a quarter of its time on its own toolbar, and on new processes for each page.

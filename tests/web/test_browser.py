@@ -48,6 +48,16 @@ def test_other_boards_are_played_to_their_end_by_touch(server, visit, game, opti
     table.expect_moves(move for move in latest_moves() if not move.isdigit())
 
 
+def test_a_promotion_on_an_inferred_board_asks_which_piece(server, visit):
+    moves = ["a2a4", "b7b5", "a4b5", "a7a6", "b5a6", "c8b7", "a6b7", "h7h6"]
+    table = visit(game_link(server, server.begin("chess", moves=moves)))
+    for square in ("1,1", "0,0"):
+        table.page.mouse.click(*table.middle_of(f".surface [data-square='{square}'] >> nth=0"))
+    expect(table.page.locator(".choices")).to_contain_text("Which move?")
+    table.press("b7a8n")
+    table.expect_moves([*moves, "b7a8n"])
+
+
 def test_morris_is_played_to_its_end_by_sliding_flying_and_taking(server, visit):
     opening = "e3 g4 e4 d7 e5xg4 b6 d3 c5 c3xd7 g1 d1 d2 f4 g4 f6 d6 f2xd2 c4 f2-d2xc4"
     moves = f"{opening} c5-d5 d2-f2xg4 d5-c5".split()
