@@ -60,7 +60,7 @@ def data_key(value: object) -> Hashable:
 
 
 def in_data_order(members: Iterable[Any]) -> list[Any]:
-    """Sorts a set's members by their nearest data, so that a copy of the set gives the same order."""
+    """Sorts a set's members by their nearest data, which gives its copies the same order."""
     return sorted(members, key=lambda member: hash(_KeyMaker(member, exact=True).sketch(member)))
 
 

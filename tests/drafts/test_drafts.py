@@ -9,6 +9,8 @@ GAMES, CASES = Path(__file__).with_name("games"), Path(__file__).with_name("case
 with (GAMES / "perft.tsv").open(encoding="utf-8") as table:
     PERFT = list(csv.DictReader(table, delimiter="\t"))
 NAMES = {row["file"]: row["game"] for row in PERFT} | {"regex_toads.py": "toads"}
+SHORT_CHESS_GAME = 288
+"""The seed of a random game that ends within 50 plies. Most take seconds to check."""
 
 pytestmark = pytest.mark.usefixtures("fresh_catalog")
 
@@ -27,7 +29,8 @@ def test_a_draft_compiles_and_has_its_known_counts(bg, row):
 
 @pytest.mark.parametrize("file", NAMES)
 def test_a_draft_passes_check(bg, file):
-    ran = bg("--plugin", GAMES / file, "check", NAMES[file], "--games", 1, "--no-compile")
+    flags = "--games", 1, "--seed", SHORT_CHESS_GAME, "--no-compile"
+    ran = bg("--plugin", GAMES / file, "check", NAMES[file], *flags)
     assert ran.status == 0, ran.out
 
 

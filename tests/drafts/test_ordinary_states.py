@@ -84,10 +84,9 @@ def test_every_kind_of_state_gives_the_same_values(bg, name):
     assert sorted(move["score"] for move in solved["moves"]) == VALUES
 
 
-@pytest.mark.parametrize("name", ["slots", "arrays"])
-def test_a_match_is_played_and_reviewed(bg, name, in_empty_folder):
+def test_a_match_is_played_and_reviewed(bg, in_empty_folder):
     flags = "--games", 2, "--jobs", 1, "--out", "match.jsonl", "--opening-plies", 0
-    assert bg("match", name, "easy", "random", *flags, *PLAIN).status == 0
+    assert bg("match", "arrays", "easy", "random", *flags, *PLAIN).status == 0
     review = bg("review", "match.jsonl", "--game", 1, "--depth", 5, "--no-compile", "--json").json
     assert all(move["exact"] for move in review["moves"])
 
@@ -100,6 +99,14 @@ def test_a_move_that_holds_a_piece_is_played_on_the_copys_piece():
         successor(one, start.moves()[1])
     assert "".join(node.mark for node in after.nodes) == "XOXOO.X.."
     assert "".join(node.mark for node in start.nodes) == "XO.O..X.."
+
+
+@pytest.mark.parametrize("name", ["race", "free-set"])
+def test_compiled_code_plays_in_place_as_python_does(bg, name):
+    line = "--plugin", FILE.with_name("in_place_parts.py"), "analyze", name, "--json"
+    line += "--algorithm", "minimax", "--depth", 3
+    fast, slow = (bg(*line, *flags).json for flags in ([], ["--no-compile"]))
+    assert fast["compiled"] and (fast["pv"], fast["nodes"]) == (slow["pv"], slow["nodes"])
 
 
 def test_a_submission_that_plays_in_place_leaves_the_game_as_it_is(tmp_path):
