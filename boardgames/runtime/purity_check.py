@@ -21,6 +21,7 @@ from boardgames.inspection.start import start_position
 from boardgames.runtime.context import MAX_PLY
 from boardgames.runtime.cycle_sample import positions_come_back
 from boardgames.runtime.equal_states import equal_states_differ
+from boardgames.runtime.in_place_check import check_in_place_play
 from boardgames.runtime.purity_contracts import check_hook_purity, check_state_purity
 from boardgames.runtime.supervisor import supervise
 
@@ -60,6 +61,7 @@ def check_purity(game: AnyGame, limits: Limits | None = None) -> Findings:
     except TypeError:
         findings = _cache.get(key := id(game))
     if findings is None:
+        supervise(lambda _: check_in_place_play(game), limits)
         chance = supervise(
             lambda _: _sample(start_position(game), _SAMPLE_SECONDS, _MIN_POSITIONS), limits
         )

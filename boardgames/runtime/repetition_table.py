@@ -20,7 +20,6 @@ _MAX_PATH = 2 * MAX_GAME_PLIES
 _MAX_CACHED_CODES = 50_000
 _SLOT, _AMOUNT, _ROLLED_AT = range(3)
 _STEP_WORDS = 3
-_DECLARED = Traits(chance=False, repetitions=2)
 
 
 @shared_struct
@@ -112,8 +111,8 @@ def start_repetition_table(
     table: RepetitionTable,
     history: Sequence[AnyState],
     root: AnyState,
-    root_count: int = 1,
-    traits: Traits = _DECLARED,
+    root_count: int,
+    traits: Traits,
 ) -> None:
     """Fill a new table with the game's earlier positions, and `root_count` times with the root."""
     slots = 1 << (2 * (len(history) + _MAX_PATH)).bit_length()

@@ -62,7 +62,7 @@ def positions_after_a_repeat():
             positions.play(rng.choice(positions.state.moves()))
 
 
-@pytest.mark.parametrize("searcher", [Perfect, IterativeDeepening])
+@pytest.mark.parametrize("searcher", [Perfect, IterativeDeepening, MonteCarlo])
 def test_a_history_counts_until_the_next_roll(searcher):
     search, proven = searcher(GAME, Hunch(), PLAIN), 0
     nodes = {Perfect: 10_000, MonteCarlo: 10}.get(searcher, 150)

@@ -179,7 +179,7 @@ class GameRecord:
                 positions.check_not_over(text)
                 moves.append(self.parse_move(game, positions.state, text))
             positions.play(moves[-1])
-        if self.ending is not None and positions.outcome() is not None:
+        if self.ending is not None and positions.ended_by_rules:
             raise InputError(f"the game is over before its {self.ending.reason}")
         return Replayed(game, moves, positions)
 

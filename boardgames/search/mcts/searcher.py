@@ -122,7 +122,9 @@ class MonteCarlo(KernelSearcher[StateT, MoveT]):
             if traits.repetitions:
                 once = request.every_move or traits.counts_occurrences
                 root_count = 1 if once else traits.repetitions
-                start_repetition_table(tree, request.limits.history, request.state, root_count)
+                history = request.limits.history
+                start_repetition_table(tree, history, request.state, root_count, traits)
+                self._last_root = None  # The last search may have run before repetitions turned up.
 
     def _run(self, step: int, state: StateT, trees: list[Tree], clock: SearchClock) -> None:
         """Run one step of the kernel on all these trees in parallel."""

@@ -23,8 +23,9 @@ _CONTAINERS = (list, bytearray, dict, set, collections.deque)
 @replaces(successor)
 def successor_(state: Any, move: Any) -> Any:
     if class_query(plays_in_place, state):
-        played_on = copy_state(state)
-        result = played_on.play(move)
+        memo = [0]  # The move may hold a part of the state, such as a piece.
+        played_on = _deep_copy(state, memo, True)
+        result = played_on.play(_deep_copy(move, memo, True))
         return played_on if result is None else result
     result = state.play(move)
     if result is None:
@@ -35,6 +36,11 @@ def successor_(state: Any, move: Any) -> Any:
 @replaces(copy_state)
 def copy_state_(state: Any) -> Any:
     return _deep_copy(state, [0], True)
+
+
+def copy_root(state: Any) -> Any:
+    """Kernels report moves by their indexes, so this copy's sets keep the original's order."""
+    return _deep_copy(state, [0], True, True)
 
 
 @replaces(copy.deepcopy)
@@ -115,19 +121,19 @@ def _remember(memo: Any, original: int, duplicate: int) -> None:
     memo.append(duplicate)
 
 
-def _deep_copy(value: Any, memo: Any, shares_constants: bool) -> Any:
+def _deep_copy(value: Any, memo: Any, shares_constants: bool, keeps_order: bool = False) -> Any:
     def copy_of(member: Any) -> Any:
         if _copies_as_itself(member) or class_query(classes.is_game_or_evaluator, member):
             return member
-        return _copy_compound(member, memo, shares_constants)
+        return _copy_compound(member, memo, shares_constants, keeps_order)
 
     return op.dispatch(copy_of, value)
 
 
 @noinline
-def _copy_compound(value: Any, memo: Any, shares_constants: bool) -> Any:
+def _copy_compound(value: Any, memo: Any, shares_constants: bool, keeps_order: bool) -> Any:
     def copied(item: Any) -> Any:
-        return _deep_copy(item, memo, shares_constants)
+        return _deep_copy(item, memo, shares_constants, keeps_order)
 
     if class_query(classes.is_array, value):
         if _recalled(memo, op.address(value.memory)):
@@ -138,10 +144,10 @@ def _copy_compound(value: Any, memo: Any, shares_constants: bool) -> Any:
         if op.is_immutable(value) and not (op.is_known(value) or op.holds_instances(value)):
             return value
         if op.is_exactly(value, frozenset):
-            return _copy_set(value, copied)
+            return _copy_set(value, copied, keeps_order)
         return op.map_fields(copied, value) if op.is_fixed(value) else tuple(map(copied, value))
     if op.is_object(value) or isinstance(value, _CONTAINERS):
-        return _copy_object(value, copied, memo, shares_constants)
+        return _copy_object(value, copied, memo, shares_constants, keeps_order)
     is_record = class_query(classes.is_value_class, value)
     if shares_constants and (not is_record or op.is_immutable(value)):
         return value
@@ -153,7 +159,9 @@ def _copy_compound(value: Any, memo: Any, shares_constants: bool) -> Any:
     return op.new_record(type(value), copied(_fields_of(value)))
 
 
-def _copy_object(value: Any, copied: Any, memo: Any, shares_constants: bool) -> Any:
+def _copy_object(
+    value: Any, copied: Any, memo: Any, shares_constants: bool, keeps_order: bool
+) -> Any:
     """Copies an object once, however often it is met. The copy has the original's type."""
     if address := _recalled(memo, op.address(value)):
         return op.object_at(address, value)
@@ -162,7 +170,7 @@ def _copy_object(value: Any, copied: Any, memo: Any, shares_constants: bool) -> 
         if not op.is_exactly(result, type(value)) or not op.is_object(result):
             op.compile_error("__deepcopy__ must return a new instance of its class")
     elif isinstance(value, set):
-        result = _copy_set(value, copied)
+        result = _copy_set(value, copied, keeps_order)
     elif isinstance(value, _CONTAINERS):
         result = value.copy()
         op.merge_sites(result, value)
@@ -198,9 +206,16 @@ def _copy_entries(mapping: Any, copied: Any) -> None:
             mapping.value_store[entry] = copied(mapping.value_store[entry])
 
 
-def _copy_set(members: Any, copied: Any) -> Any:
+def _copy_set(members: Any, copied: Any, keeps_order: bool) -> Any:
     """Python adds the members to a new set in their order, which matters only if code sees it."""
     result = members._new_empty()
+    if keeps_order:
+        op.merge_sites(result, members)
+        result._copy_table(members)
+        for slot in count_up(result.mask + 1):
+            if result.marks[slot] >= FILLED:
+                result.store[slot] = copied(result.store[slot])
+        return result
     for member in members if op.has_flag(members, ORDERED) else elements(members):
         result._insert(copied(member))
     return result
