@@ -134,6 +134,7 @@ class Match:
             seed=self.seed,
             opening=self._opening_number(game),
             opening_plies=self.opening_plies,
+            deal=self._openings.deal(self._opening_number(game)),
             clock=self.clock,
             rules=self.rules.label if self.rules and self.on_cluster else None,
         )

@@ -20,6 +20,7 @@ from boardgames.core.state import AnyState
 from boardgames.errors import InputError, RulesError
 from boardgames.inspection.start import start_position
 from boardgames.parallel.file_bundles import Reads
+from boardgames.play.deals import Deal
 from boardgames.play.dice import roll
 from boardgames.play.storage.record import (
     FORFEIT,
@@ -68,6 +69,8 @@ class GameTask:
     opening: int
     """With the seed, this number draws the opening and the rolls."""
     opening_plies: int
+    deal: Deal | None = None
+    """None stands for the game's usual start."""
     clock: TimeControl | None = None
     rules: str | None = None
     """The label of the rules that a cluster's worker must have."""
@@ -106,7 +109,8 @@ class _Referee:
         self.task = task
         self.stack = stack
         check_purity(game)
-        self.positions: PositionHistory[AnyState] = PositionHistory(game, start_position(game))
+        self.start = start_position(game) if task.deal is None else task.deal.start(game)
+        self.positions: PositionHistory[AnyState] = PositionHistory(game, self.start)
         self.moves: list[str] = []
         self.seconds = [list(times) for times in task.seconds_so_far]
         self.players: dict[int, InProcessPlayer | IsolatedPlayer] = {}
@@ -121,7 +125,9 @@ class _Referee:
     def play(self) -> Ending | None:
         """Plays the game, or its one move after `so_far`. Returns the forfeit, if there is one."""
         task = self.task
-        for move in random_opening(self.game, task.seed, task.opening, task.opening_plies):
+        for move in random_opening(
+            self.game, task.seed, task.opening, task.opening_plies, self.start
+        ):
             self._play_move(move)
         for text in (task.so_far or ())[len(self.moves) :]:
             self._play_move(self.game.parse_move(self.state, text))
@@ -140,7 +146,8 @@ class _Referee:
         record = GameRecord(
             game=self.game.name,
             options=option_values(self.game),
-            start=self.game.format_position(start_position(self.game)),
+            start=self.game.format_position(self.start),
+            seed=None if self.task.deal is None else self.task.deal.seed,
             players=(first, second),
             moves=tuple(self.moves),
             ending=ending,
@@ -195,7 +202,7 @@ class _Referee:
         seed = random.Random(f"{task.seed} game {task.id.number} {seat}").getrandbits(63)
         if not entrant.isolated:
             return InProcessPlayer(self.game, entrant, task.clock, seed)
-        player = IsolatedPlayer(self._hosts, entrant, task.clock, seed)
+        player = IsolatedPlayer(self._hosts, entrant, task.clock, seed, task.deal)
         self.stack.callback(self._close_player, entrant.name, player)
         return player
 

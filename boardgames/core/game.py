@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, cast
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.history import PositionHistory
 from boardgames.core.options import option_values
-from boardgames.core.state import MoveT, StateT
+from boardgames.core.state import CHANCE, MoveT, StateT
 from boardgames.errors import IllegalMoveError, InputError
 from boardgames.files.reading import read_game_file
 from boardgames.inspection.start import start_position
@@ -18,7 +18,12 @@ from boardgames.inspection.successor import successor
 from boardgames.inspection.value_keys import index_of_value
 from boardgames.notation.move_lists import format_line, play_move_list
 from boardgames.notation.moves import describe_legal_moves, move_name, move_named
-from boardgames.notation.positions import fields_from_json, fields_to_json, round_trip_failure
+from boardgames.notation.positions import (
+    check_json_reads_back,
+    check_playable,
+    position_from_json,
+    position_to_json,
+)
 from boardgames.render.state_text import fields_text, own_text
 from boardgames.render.view import BoardView, Square
 
@@ -81,7 +86,7 @@ class Game(ABC, Generic[StateT, MoveT]):
 
     def format_move(self, state: StateT, move: MoveT) -> str:
         """The move's notation: unique in `state`, and free of spaces and commas."""
-        return move_name(move)
+        return move_name(move, state)
 
     def parse_move(self, state: StateT, text: str) -> MoveT:
         """The legal move that `text` names. Raises an `InputError` that says why there is none."""
@@ -94,21 +99,19 @@ class Game(ABC, Generic[StateT, MoveT]):
 
     def format_position(self, state: StateT) -> str:
         """One line that `parse_position` reads back. By default, the state's fields as JSON."""
-        return fields_to_json(state, skip=Game)
+        return position_to_json(self, state)
 
     def parse_position(self, text: str) -> StateT:
         """The position that `text` describes. Raises an `InputError` that says what is wrong."""
-        return fields_from_json(text, start_position(self), skip=Game)
+        return cast(StateT, position_from_json(self, text))
 
     def read_position(self, text: str) -> StateT:
         """`parse_position` for text from a person. It may log a warning of a likely mistake."""
-        uses_json = not overrides(self, "parse_position")
-        if uses_json and (example := round_trip_failure(start_position(self), skip=Game)):
-            raise InputError(
-                f"a position of {self.name} does not read back from its text, such as "
-                f"{example:.80}; give the moves, or define format_position and parse_position"
-            )
-        return self.parse_position(text)
+        if overrides(self, "parse_position"):
+            return self.parse_position(text)
+        check_json_reads_back(self)
+        check_playable(state := self.parse_position(text), players=(0, 1, CHANCE))
+        return state
 
     def parse_board(self, text: str) -> tuple["Game[StateT, MoveT]", StateT]:
         """The game and position of a board file's text; a file may settle options such as size."""

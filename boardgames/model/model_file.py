@@ -23,6 +23,7 @@ from boardgames.inspection.start import start_position
 from boardgames.inspection.successor import successor
 from boardgames.model.evaluator import MAX_FEATURES, FeatureSpec, Model, Network
 from boardgames.model.readers import Reader, features
+from boardgames.notation.migrations import version_2_names
 from boardgames.runtime.context import checked_moves
 
 if TYPE_CHECKING:
@@ -143,7 +144,9 @@ def _probe(game: AnyGame, reader: Reader) -> int:
         total += sum(features(reader, state))
         if state.outcome() is not None:
             break
-        state = successor(state, min(checked_moves(state), key=partial(game.format_move, state)))
+        with version_2_names():
+            move = min(checked_moves(state), key=partial(game.format_move, state))
+        state = successor(state, move)
     return total % 2**48
 
 

@@ -2,7 +2,7 @@
 
 import traceback
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from boardgames.errors import InputError, printable
 from boardgames.inspection.frames import format_location, is_author_module, module_of
@@ -15,7 +15,6 @@ from boardgames.notation.state_json.reader import read_state
 from boardgames.notation.state_json.template import Template
 from boardgames.notation.state_json.writer import write_state
 
-_StateT = TypeVar("_StateT")
 _SAMPLED_POSITIONS = 100
 _MAX_MOVES_LISTED = 1000
 _MAX_EXAMPLE_CHARACTERS = 1000
@@ -63,18 +62,9 @@ def check_playable(state: StateLike, players: tuple[int, ...]) -> None:
         raise InputError(cause) from None
 
 
-def fields_to_json(state: object, skip: type) -> str:
+def fields_to_json(state: object) -> str:
     """Any value as JSON to look at. It has few tags, since the value is its own template."""
     return write_state(Template(state), state)
-
-
-def fields_from_json(text: str, start: _StateT, skip: type) -> _StateT:
-    state: _StateT = _read(Template(start), text)
-    return state
-
-
-def round_trip_failure(start: StateLike, skip: type) -> str | None:
-    return _round_trip_failure(Template(start), start)
 
 
 def _template_of(game: GameLike) -> Template:

@@ -26,11 +26,10 @@ class Actions:
             raise InputError(f"spare_actions must be from 0 to {_MAX_SPARES:,}, not {spares!r:.40}")
         self._game = game
         paths = sample.paths
-        self.names = tuple(
-            sorted(paths, key=lambda name: (not paths[name], paths[name], _natural_order(name)))
-        )
+        keys = sorted(paths, key=lambda name: (not paths[name], paths[name], _natural_order(name)))
+        self.names = tuple(sample.notation[key] for key in keys)
         self.count = len(self.names) + spares
-        self._numbers = {name: number for number, name in enumerate(self.names)}
+        self._numbers = {key: number for number, key in enumerate(keys)}
 
     def legal(self, state: AnyState) -> dict[int, Any]:
         """Returns every legal move of an unfinished game, by its action."""

@@ -8,11 +8,12 @@ import random
 from dataclasses import dataclass, field
 from typing import Any
 
-from boardgames.core.game import AnyGame
+from boardgames.core.game import AnyGame, overrides
 from boardgames.core.history import MAX_GAME_PLIES, PositionHistory
-from boardgames.core.state import AnyState
+from boardgames.core.state import CHANCE, AnyState
 from boardgames.errors import RulesError
 from boardgames.inspection.start import start_position
+from boardgames.notation.migrations import version_2_names
 from boardgames.play.dice import roll
 from boardgames.render.view import Square
 from boardgames.runtime.context import checked_moves
@@ -27,7 +28,9 @@ _MAX_STEPS = 1000
 @dataclass
 class GameSample:
     paths: dict[str, tuple[Square, ...]] = field(default_factory=dict)
-    """The notation of each move that was legal somewhere, with its first `move_path`."""
+    """Each move that was legal somewhere, as `named_moves` names it, with its first `move_path`."""
+    notation: dict[str, str] = field(default_factory=dict)
+    """How each of those moves is written for people."""
     first_move_count: int = 0
     max_move_count: int = 0
     steps: list[tuple[AnyState, AnyState]] = field(default_factory=list)
@@ -35,8 +38,12 @@ class GameSample:
 
 
 def named_moves(game: AnyGame, state: AnyState) -> dict[str, Any]:
+    """The moves by the names that actions have always been numbered by, if those are unique."""
     moves = checked_moves(state)
-    named = {game.format_move(state, move): move for move in moves}
+    with version_2_names():
+        named = {game.format_move(state, move): move for move in moves}
+    if len(named) < len(moves):
+        named = {game.format_move(state, move): move for move in moves}
     if len(named) < len(moves):
         raise RulesError(f"{game.name}: two moves have one name in {game.format_position(state)}")
     return named
@@ -57,18 +64,22 @@ def sample_game(game: AnyGame) -> GameSample:
     return sample
 
 
+def _written_path(game: AnyGame, state: AnyState, move: object) -> tuple[Square, ...]:
+    """An inferred path does not count, since a better inference must not renumber the actions."""
+    return tuple(game.move_path(state, move)) if overrides(game, "move_path") else ()
+
+
 def _play_game(game: AnyGame, sample: GameSample, rng: random.Random) -> int:
     history, dice_seed, spent = PositionHistory(game, start_position(game)), rng.random(), 0
-    while history.outcome() is None:
+    while not history.ended_by_rules and len(history.states) <= MAX_GAME_PLIES:
         state = history.state
-        if len(history.states) > MAX_GAME_PLIES:
-            raise RulesError(f"{game.name}: a game has not ended after {MAX_GAME_PLIES:,} moves")
-        if history.chance_to_move:
+        if state.player == CHANCE:
             history.play(roll(state, dice_seed, history.rolls))
         else:
             named = named_moves(game, state)
             for name in named.keys() - sample.paths.keys():
-                sample.paths[name] = tuple(game.move_path(state, named[name]))
+                sample.paths[name] = _written_path(game, state, named[name])
+                sample.notation[name] = game.format_move(state, named[name])
             sample.first_move_count = sample.first_move_count or len(named)
             sample.max_move_count = max(sample.max_move_count, len(named))
             spent += len(named)

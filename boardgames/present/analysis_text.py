@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from boardgames.core.game import AnyGame, Game
+from boardgames.core.game import AnyGame
 from boardgames.core.history import PositionHistory
 from boardgames.core.searcher import Limits, Searcher, SearchResult
 from boardgames.core.state import side_of
@@ -50,7 +50,7 @@ class AnalysisText:
         given = [f"{name} {value:g}" for name, value in caps.items() if value is not None]
         return [
             f"position: {game.format_position(state)}",
-            f"state: {fields_to_json(state, skip=Game)}",
+            f"state: {fields_to_json(state)}",
             f"legal moves: {' '.join(game.format_move(state, move) for move in moves) or 'none'}",
             f"search: {searcher.name}, evaluator {searcher.evaluator.name}, {', '.join(given)}",
         ]

@@ -1,5 +1,6 @@
 """Opening books: solved positions, each with its exact score and one best move."""
 
+import contextlib
 import logging
 from collections.abc import Iterator
 from functools import partial
@@ -13,7 +14,7 @@ from boardgames.core.state import CHANCE, MAX_SCORE, AnyState, MoveT, StateT, ca
 from boardgames.errors import InputError, prefix_errors, quoted
 from boardgames.inspection.start import start_position
 from boardgames.inspection.successor import successor
-from boardgames.notation.migrations import parse_version_1_move
+from boardgames.notation.migrations import parse_version_1_move, stable_names
 from boardgames.runtime.shared_property import shared_property
 from boardgames.solver.proof.tables import key_hashes
 from boardgames.solver.solution import UNKNOWN, Solution
@@ -59,7 +60,7 @@ class Book(Generic[StateT, MoveT]):
         return len(self._entries)
 
     def add(self, line: str, state: StateT, move: MoveT, score: int) -> None:
-        name = self.game.format_move(state, move)
+        name = self._name(state, move)
         self._entries[_hashes(state)] = _Entry(line, name, score, _hashes(successor(state, move)))
 
     def probe(self, state: StateT) -> list[tuple[MoveT, int]]:
@@ -125,7 +126,7 @@ class Book(Generic[StateT, MoveT]):
                 for move in [self.probe(state)[0][0]] if state.player == seat else state.moves():
                     child = successor(state, move)
                     if child.outcome() is None:
-                        child_line = f"{line} {self.game.format_move(state, move)}".strip()
+                        child_line = f"{line} {self._name(state, move)}".strip()
                         identity = seat, child.player, _hashes(child)
                         next_frontier.setdefault(identity, (seat, child_line, child))
             frontier = list(next_frontier.values())
@@ -200,10 +201,17 @@ class Book(Generic[StateT, MoveT]):
                 )
         return _shipped[cache_key]
 
+    def _name(self, state: StateT, move: MoveT) -> str:
+        with stable_names():
+            return self.game.format_move(state, move)
+
     def _parse_entry(self, line: str, name: str) -> tuple[StateT, MoveT]:
-        state = self.game.after(line)
-        if state.outcome() is not None:
-            raise InputError("the game is over")
+        with stable_names():
+            state = self.game.after(line)
+            if state.outcome() is not None:
+                raise InputError("the game is over")
+            with contextlib.suppress(InputError):
+                return state, self.game.parse_move(state, name)
         return state, parse_version_1_move(self.game, state, name)
 
 

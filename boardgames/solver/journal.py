@@ -22,6 +22,7 @@ from boardgames.errors import InputError, quoted
 from boardgames.files.reading import read_bytes
 from boardgames.files.records import FileFormat, parse_json
 from boardgames.files.writing import AppendFile
+from boardgames.notation.migrations import is_version_2_position
 from boardgames.solver.proof import bound_store
 from boardgames.solver.proof.bound_store import RECORD_BYTES, ProvenBounds, as_bounds, costs
 from boardgames.solver.proof.tables import RECORD_WORDS, key_hashes
@@ -58,7 +59,7 @@ class Journal(AbstractContextManager["Journal"]):
         if cause := rules.why_unreliable or _why_not_portable([canonical_key(state), *keys]):
             raise InputError(f"cannot keep a journal: {cause}")
         self.min_cost = _INITIAL_MIN_COST
-        self._path, self._game, self._rules = path, game, rules
+        self._path, self._game, self._state, self._rules = path, game, state, rules
         keys_digest = digest(0, tuple(map(key_hashes, keys)))
         self._header = _Header(
             game.name, option_values(game), game.format_position(state), rules.label, keys_digest
@@ -130,7 +131,8 @@ class Journal(AbstractContextManager["Journal"]):
         if stored.options != self._header.options:
             options = quoted(", ".join(f"{key}={val}" for key, val in stored.options.items()), 100)
             raise InputError(f"it is a journal for {options}, not for {describe_game(game)}")
-        if stored.position != self._header.position:
+        is_same = stored.position == self._header.position
+        if not (is_same or is_version_2_position(self._state, stored.position)):
             raise InputError(f"it is a journal of another position, {quoted(stored.position, 100)}")
         # Version 1 has the same records, but no `keys`, and a fingerprint that missed some edits.
         is_version_1 = FORMAT.check_header(data) == 1

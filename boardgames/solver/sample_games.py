@@ -5,7 +5,6 @@ an edit that the fingerprint cannot see, or that an author's `rules_version` wro
 Stored labels hold a hash of these games, so the way they are played must not change.
 """
 
-import random
 from functools import partial
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from boardgames.core.game import AnyGame
 from boardgames.core.state import AnyState
 from boardgames.inspection.random_games import random_positions
 from boardgames.inspection.start import start_position
+from boardgames.notation.migrations import version_2_names
 from boardgames.runtime.context import checked_moves
 
 _MAX_POSITIONS = 150
@@ -29,9 +29,8 @@ class SampleGames(NamedTuple):
 def play_samples(game: AnyGame) -> SampleGames:
     sample, moves_seen = SampleGames([], []), 0
     positions = random_positions(
-        _seeded_start(game),
-        # Moves are sorted by name, since `moves()` may follow the order of a set.
-        list_moves=lambda state: sorted(checked_moves(state), key=partial(game.format_move, state)),
+        start_position(game),
+        list_moves=partial(_sorted_moves, game),
         choose=lambda rng, moves: moves[int(rng.random() * len(moves))],
     )
     try:
@@ -48,12 +47,7 @@ def play_samples(game: AnyGame) -> SampleGames:
     return sample
 
 
-def _seeded_start(game: AnyGame) -> AnyState:
-    """Fixes the start of a game that shuffles with the `random` module."""
-    saved = random.getstate()
-    random.seed(0)
-    try:
-        start: AnyState = start_position(game)
-        return start
-    finally:
-        random.setstate(saved)
+def _sorted_moves(game: AnyGame, state: AnyState) -> list[object]:
+    """Moves are sorted by name, since `moves()` may follow the order of a set."""
+    with version_2_names():
+        return sorted(checked_moves(state), key=partial(game.format_move, state))

@@ -33,6 +33,8 @@ class Line(Struct):
     options: dict[str, Any] | None = None
     start: str | None = None
     ending: dict[str, Any] | None = None
+    version: int = SAVED_GAME.version
+    """A saved game's version, which says how the moves are written. Only a link may be older."""
 
     def record(self) -> GameRecord:
         rest = {"players": [{"name": ""}] * 2, "seed": 0}

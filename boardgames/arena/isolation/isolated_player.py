@@ -12,6 +12,7 @@ from boardgames.core.history import PositionHistory
 from boardgames.core.searcher import DEFAULT_SECONDS
 from boardgames.inspection.frames import with_location
 from boardgames.parallel.file_bundles import Reads
+from boardgames.play.deals import Deal
 from boardgames.play.time_control import TimeControl
 from boardgames.runtime.hang_detection import call_time_limit
 
@@ -26,12 +27,18 @@ class IsolatedPlayer:
     """This stays 0, because an overrun is a forfeit here."""
 
     def __init__(
-        self, hosts: HostPool, entrant: Entrant, control: TimeControl | None, seed: int
+        self,
+        hosts: HostPool,
+        entrant: Entrant,
+        control: TimeControl | None,
+        seed: int,
+        deal: Deal | None,
     ) -> None:
         """Raises a `NotLoadedError` if the player does not load."""
         self._hosts = hosts
         self._entrant = entrant
         self._seed: int | None = seed
+        self._deal = deal
         self._moves_sent = 0
         self._host = host = hosts.take(entrant)
         self._only_compiled = host.loaded.compiled
@@ -50,8 +57,10 @@ class IsolatedPlayer:
     def ask(self, positions: PositionHistory[Any], moves: Sequence[str]) -> Moved | Failed:
         """Asks for a move. `moves` are all of the game so far."""
         clock, process = self._clock, self._process
-        question = Ask(tuple(moves[self._moves_sent :]), clock.time_for_move(), self._seed)
-        self._moves_sent, self._seed = len(moves), None
+        question = Ask(
+            tuple(moves[self._moves_sent :]), clock.time_for_move(), self._seed, self._deal
+        )
+        self._moves_sent, self._seed, self._deal = len(moves), None, None
         untimed = question.seconds is None
         limit = UNTIMED_SECONDS if untimed else clock.hard_limit()
         allowed = f"the {limit} s allowed" if untimed else clock.describe_limit()

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
+    from boardgames.play.deals import Deal
     from boardgames.play.player_spec import PlayerSpec
     from boardgames.registry.submissions.working_copies import WorkingCopy
 
@@ -62,6 +63,8 @@ class Ask(NamedTuple):
     seconds: float | None
     seed: int | None
     """Only a game's first question has one."""
+    deal: "Deal | None"
+    """It comes with the seed. None stands for the game's usual start."""
 
 
 class Moved(NamedTuple):

@@ -120,7 +120,8 @@ class PlayerRunner:
             if ask.seed is not None:
                 _seed(ask.seed)
                 player.reset(ask.seed)
-                self._positions = PositionHistory(game, start_position(game))
+                start = start_position(game) if ask.deal is None else ask.deal.start(game)
+                self._positions = PositionHistory(game, start)
             for text in ask.moves:
                 self._positions.play(game.parse_move(self._positions.state, text))
             state, history = self._positions.state, self._positions.earlier

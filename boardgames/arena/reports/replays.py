@@ -7,7 +7,6 @@ from typing import Any
 from boardgames.arena.match import Match
 from boardgames.arena.match_file import MatchGame
 from boardgames.core.state import CHANCE
-from boardgames.inspection.start import start_position
 from boardgames.inspection.successor import successor
 from boardgames.render.svg import BoardParts, board_parts
 from boardgames.render.svg.assembly import square_key
@@ -33,15 +32,16 @@ def replays(match: Match) -> dict[str, Any]:
 
 def _replay(match: Match, played: MatchGame, sprites: "_Sprites") -> dict[str, Any]:
     game, record = match.game, played.record
-    state, path = start_position(game), tuple[Square, ...]()
+    state, path = record.start_state(game), tuple[Square, ...]()
     shown: set[int] = set()
-    changes, movers = [], []
+    changes, movers, names = [], [], []
     for text in (*record.moves, None):
         wanted = sprites.of(game.view(state), path)
         changes.append(sorted(shown ^ wanted))
         shown = wanted
         if text is not None:
             move = record.parse_move(game, state, text)
+            names.append(game.format_move(state, move))
             movers.append(None if state.player == CHANCE else int(state.player))
             state, path = successor(state, move), game.move_path(state, move)
     return {
@@ -49,7 +49,7 @@ def _replay(match: Match, played: MatchGame, sprites: "_Sprites") -> dict[str, A
         "number": played.id.number,
         "winner": played.winner,
         "forfeit": record.ending and record.ending.detail,
-        "moves": record.moves,
+        "moves": names,
         "movers": movers,
         "seconds": _seconds(played, movers),
         "changes": changes,

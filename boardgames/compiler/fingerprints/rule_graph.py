@@ -28,7 +28,7 @@ from boardgames.compiler.reflection.source import nested_code
 from boardgames.core.game import AnyGame, Game
 from boardgames.inspection import structure
 from boardgames.inspection.frames import is_framework
-from boardgames.inspection.start import start_position
+from boardgames.inspection.start import draws_random_numbers, start_position
 from boardgames.inspection.structure import SCALARS, Kind, instance_fields, structure_of
 
 RULES = (
@@ -108,12 +108,11 @@ class RuleGraph(Fingerprint):
         self._depth = 0
         self.may_import = lazy_imports.SUPPORTED
         self._skip_data = skip_data
-        rng_state = random.getstate()
         start = start_position(game)
         self._author = Authorship([type(game), type(start)])
         self.add(game, (-1, "game"))
         # A shuffled start differs from run to run, so the code of `start` is hashed instead.
-        is_fixed = random.getstate() == rng_state
+        is_fixed = not draws_random_numbers(game)
         self.add(start if is_fixed else (type(start), type(game).start), (-1, "start"))
         self.follow(())
         self.builders.append(type(game).start)

@@ -72,6 +72,7 @@ export interface Line {
   start: string | null;
   moves: string[];
   ending?: object | null;
+  version?: number;
 }
 
 /** A game in progress, as this page may see it. */

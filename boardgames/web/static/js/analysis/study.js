@@ -64,7 +64,9 @@ export class Study extends EventTarget {
       current = root.afterAll(scene.plies);
       current.scene = scene;
     }
-    this.line = line;
+    // From here on, the moves are those of the steps, which are in the present notation.
+    this.line = { ...line };
+    delete this.line.version;
     this.root = root;
     this.current = current;
     this.emit("load");
