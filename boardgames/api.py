@@ -4,6 +4,7 @@ This file is not run. Type checkers follow its imports, and `boardgames/__init__
 load each name on first use.
 """
 
+from boardgames.adapters.factory import adapt as adapt
 from boardgames.arena.library import MatchResult as MatchResult
 from boardgames.arena.library import play_match as play_match
 from boardgames.core.evaluator import Evaluator as Evaluator

@@ -138,6 +138,11 @@ class Catalog:
             self._manager.check_pending()  # refuses a hook whose name is misspelt
             has_hooks = self._manager.get_hookcallers(module)
             if not has_hooks and not discovery.games_defined_by(plugin, module):
+                # Imported here, since few plugins need the adapters.
+                from boardgames.registry.plugins.foreign_games import adapt_classes
+
+                adapt_classes(plugin, module, self.games)
+            if not has_hooks and not discovery.games_defined_by(plugin, module):
                 raise InvalidPluginError("it defines no Game and no function marked with @hookimpl")
         except (Exception, SystemExit) as error:
             self._remove(plugin, error)

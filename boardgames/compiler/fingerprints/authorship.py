@@ -24,6 +24,8 @@ from boardgames.inspection.structure import native_base
 
 _CODE_SUFFIXES = (".py", *importlib.machinery.EXTENSION_SUFFIXES)
 _SMALL_PACKAGE_BYTES = 100_000
+_ADAPTERS = "boardgames.adapters."
+"""An adapter is a part of the rules, and the only way to the rest of them."""
 
 
 class Authorship:
@@ -39,6 +41,8 @@ class Authorship:
         return not classes.is_stdlib_module(module) and _is_large_and_installed(package)
 
     def wrote_module(self, module: str) -> bool:
+        if module.startswith(_ADAPTERS):
+            return True
         return not (
             classes.is_stdlib_module(module)
             or is_framework(module)

@@ -26,6 +26,13 @@ def operands(code: types.CodeType, *operations: str) -> frozenset[str]:
     return frozenset(step.argval for step in steps if step.opname in operations)
 
 
+def code_within(member: object) -> list[types.CodeType]:
+    """The code of a function or a property, with its inner functions. Other values have none."""
+    function = getattr(member, "fget", member)
+    code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
+    return list(nested_code(code)) if isinstance(code, types.CodeType) else []
+
+
 def global_names(code: types.CodeType) -> frozenset[str]:
     return operands(code, "LOAD_GLOBAL", "LOAD_NAME")
 

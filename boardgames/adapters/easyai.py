@@ -1,0 +1,156 @@
+"""easyAI's `TwoPlayerGame`, and its older `TwoPlayersGame`. Such an object is the whole position."""
+
+import copy
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar
+
+from boardgames.adapters.base import AdaptedGame, Settings
+from boardgames.adapters.easyai_referee import Referee, switch_player, turn_of
+from boardgames.compiler.reflection import bytecode
+from boardgames.core.evaluator import Evaluator
+from boardgames.errors import InputError
+from boardgames.inspection.constants import constants_of
+from boardgames.inspection.printed import printed_by
+from boardgames.render.state_text import fields_text, own_text
+
+
+class Player:
+    """Stands in for easyAI's players, on which a game may keep data such as `pos` or `score`."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+
+class EasyAIState:
+    referee: ClassVar[Referee]
+    first: ClassVar[int]
+    """easyAI's number for the player who starts."""
+    counts_moves: ClassVar[bool]
+    """Whether the rules read `nmove`, which easyAI's own loop sets."""
+
+    def __init__(self, position: Any) -> None:
+        self.position = position
+        self.settle()
+
+    @property
+    def player(self) -> int:
+        return 0 if turn_of(self.position) == self.first else 1
+
+    def moves(self) -> Iterable[Any]:
+        moves: Iterable[Any] = self.position.possible_moves()
+        return moves
+
+    def play(self, move: Any) -> None:
+        self.position.make_move(move)
+        switch_player(self.position)
+        if self.counts_moves:
+            self.position.nmove += 1
+        self.settle()
+
+    def outcome(self) -> int | None:
+        return self._outcome
+
+    def settle(self) -> None:
+        """Asks for the result once, as part of the move, since `is_over` may store the winner."""
+        self._outcome: int | None = None
+        if self.position.is_over():
+            result = self.referee.result(self.position)
+            self._outcome = -result if self.player else result
+
+    def __str__(self) -> str:
+        position = self.position
+        return printed_by(position, "show") or own_text(position) or fields_text(position)
+
+
+class Scoring(Evaluator[EasyAIState]):
+    """The game's own scoring()."""
+
+    def evaluate(self, state: EasyAIState, player: int) -> float:
+        score: float = state.referee.score(state.position)
+        return score if state.player == player else -score
+
+
+class EasyAIGame(AdaptedGame):
+    library = "easyAI"
+    methods = ("possible_moves", "make_move", "is_over")
+    state_class = EasyAIState
+    make: ClassVar[Callable[[], Any]]
+
+    @classmethod
+    def settings(
+        cls, native: Any, make: Callable[[], Any], win_score: float | None = None
+    ) -> Settings:
+        title, players = type(native).__name__, _players_of(native)
+        if len(players) > 2:
+            raise InputError(f"{title} is for {len(players)} players, and only two can play")
+        first = getattr(native, "current_player", getattr(native, "nplayer", None))
+        if first not in (1, 2):
+            raise InputError(f"{title} must set current_player to 1 or 2 in its __init__")
+        counts_moves = _relies_on_move_count(type(native))
+
+        def new_position() -> Any:
+            position = _without_searchers(make())
+            if counts_moves:
+                position.nmove = 1
+            return position
+
+        referee = Referee(native, new_position, _scoring_of(native), counts_moves, win_score)
+        names = f"Player {first}", f"Player {3 - first}"
+        return Settings(
+            {"referee": referee, "first": int(first), "counts_moves": counts_moves},
+            {"make": staticmethod(new_position), "player_names": names},
+        )
+
+    def start(self) -> Any:
+        return self.state_class(type(self).make())
+
+    def evaluator(self) -> Scoring | None:
+        return Scoring() if self.state_class.referee.has_scoring else None
+
+    def read_position(self, text: str) -> Any:
+        state = super().read_position(text)
+        if turn_of(state.position) not in (1, 2):
+            raise InputError("the player to move must be 1 or 2")
+        try:
+            state.settle()  # Whoever edits the board may leave the stored result as it was.
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            cause = f"{type(error).__name__}: {error!s:.100}"
+            raise InputError(f"the rules fail on this position: {cause}") from None
+        return state
+
+
+def _players_of(native: Any) -> list[Any]:
+    players = getattr(native, "players", None)
+    return list(players) if isinstance(players, list | tuple) else []
+
+
+def _searchers_of(native: Any) -> list[Any]:
+    searchers = (getattr(player, "AI_algo", None) for player in _players_of(native))
+    return [searcher for searcher in searchers if searcher is not None]
+
+
+def _without_searchers(native: Any) -> Any:
+    """A copy that shares no player with another start, and holds none of easyAI's searches."""
+    memo = dict(constants_of(type(native)))
+    for player in _players_of(native):
+        memo.pop(id(player), None)
+    return copy.deepcopy(native, memo | dict.fromkeys(map(id, _searchers_of(native))))
+
+
+def _scoring_of(native: Any) -> Callable[[Any], float] | None:
+    """The class's `scoring`, or else the one that was given to a player's `Negamax`."""
+    holders = (type(native), *_searchers_of(native))
+    return next(filter(callable, (getattr(one, "scoring", None) for one in holders)), None)
+
+
+def _relies_on_move_count(cls: type) -> bool:
+    """Whether the rules read `nmove`, and leave it to easyAI to count."""
+    members = (item for base in cls.__mro__ for item in vars(base).items())
+    codes = [
+        code
+        for name, member in members
+        if name not in ("__init__", "play", "show")
+        for code in bytecode.code_within(member)
+    ]
+    is_stored = any("nmove" in bytecode.operands(code, "STORE_ATTR") for code in codes)
+    return not is_stored and any("nmove" in code.co_names for code in codes)
