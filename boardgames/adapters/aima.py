@@ -8,10 +8,9 @@ import random
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, ClassVar, Self
 
-from boardgames.adapters.base import AdaptedGame, Settings, as_score, scale_for
+from boardgames.adapters.base import AdaptedGame, Settings, as_score, fault_in, scale_for
 from boardgames.core.state import CHANCE
 from boardgames.errors import InputError, RulesError
-from boardgames.inspection.frames import definition_location, with_location
 from boardgames.inspection.printed import printed_by
 from boardgames.render.state_text import fields_text, own_text
 
@@ -62,7 +61,7 @@ class AimaState:
             return None
         score = as_score(_utility(self.rules, self.position, self.names), self.scale)
         if score is None:
-            raise RulesError(_at_utility(self.rules, "utility() gives a rare fraction; give ints"))
+            raise fault_in(self.rules.utility, "utility() gives a rare fraction", "give only ints")
         return score
 
     def __str__(self) -> str:
@@ -134,17 +133,11 @@ def _utility(rules: Any, position: Any, names: tuple[Any, Any]) -> Any:
         return first
     if first >= 0 and second >= 0 and first + second == 1:
         return first - second
-    raise RulesError(
-        _at_utility(
-            rules,
-            f"the game is not zero-sum: utility() gives {first} to {names[0]} and {second} to "
-            f"{names[1]} at one ending",
-        )
+    raise fault_in(
+        rules.utility,
+        f"the game is not zero-sum: utility() gives {first} to {names[0]} and {second} to "
+        f"{names[1]} at one ending",
     )
-
-
-def _at_utility(rules: Any, problem: str) -> str:
-    return with_location(problem, definition_location(rules.utility))
 
 
 def _more_players(rules: Any, names: list[Any]) -> str:

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
-from boardgames.adapters.base import AdaptedGame, Settings
-from boardgames.errors import InputError, RulesError
-from boardgames.inspection.frames import definition_location, with_location
+from boardgames.adapters.base import AdaptedGame, Settings, fault_in
+from boardgames.errors import InputError
 from boardgames.inspection.printed import printed_by
 from boardgames.render.state_text import own_text
 
@@ -25,8 +24,10 @@ class AlphaZeroState:
     def play(self, move: int) -> Self:
         board, turn = self.rules.getNextState(self.board, 1 - 2 * self.player, move)
         if turn != 1 and turn != -1:
-            problem = f"getNextState() gives the player {turn}, and only two can play: 1 and -1"
-            raise RulesError(with_location(problem, definition_location(self.rules.getNextState)))
+            raise fault_in(
+                self.rules.getNextState,
+                f"getNextState() gives the player {turn}, and only two can play: 1 and -1",
+            )
         return type(self)(board, 0 if turn == 1 else 1)
 
     def outcome(self) -> int | None:
@@ -50,11 +51,11 @@ class AlphaZeroState:
     def _result(self, value: float) -> int:
         """A draw has a small value, since 0 means that the game goes on."""
         if abs(value) > 1:
-            problem = (
+            raise fault_in(
+                self.rules.getGameEnded,
                 f"the winner cannot be told: getGameEnded() gives {value}, and not 1, -1 or a "
-                "small value for a draw"
+                "small value for a draw",
             )
-            raise RulesError(with_location(problem, definition_location(self.rules.getGameEnded)))
         return 1 if value == 1 else -1 if value == -1 else 0
 
     def __str__(self) -> str:

@@ -6,6 +6,8 @@ from typing import Any, ClassVar, NamedTuple
 
 from boardgames.core.game import Game
 from boardgames.core.state import MAX_SCORE
+from boardgames.errors import RulesError
+from boardgames.inspection.frames import definition_location, with_location
 
 FRACTION_SCALE = 1000
 
@@ -36,6 +38,12 @@ class AdaptedGame(Game[Any, Any]):
 
     def __hash__(self) -> int:
         return hash(type(self))
+
+
+def fault_in(method: object, problem: str, remedy: str = "") -> RulesError:
+    """An error that names the place of the library's method. Compiled code leaves it to Python."""
+    text = with_location(problem, definition_location(method))
+    return RulesError(f"{text}; {remedy}" if remedy else text)
 
 
 def scale_for(utilities: Iterable[float]) -> int:

@@ -10,7 +10,7 @@ from typing import Any
 from boardgames.adapters.aima import AimaGame
 from boardgames.adapters.alpha_zero import AlphaZeroGame
 from boardgames.adapters.base import AdaptedGame
-from boardgames.adapters.easyai import EasyAIGame, Player
+from boardgames.adapters.easyai.game import EasyAIGame, Player
 from boardgames.adapters.open_spiel import OpenSpielGame
 from boardgames.core.game import AnyGame
 from boardgames.errors import InputError

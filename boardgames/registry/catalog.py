@@ -133,7 +133,8 @@ class Catalog:
             if plugin.name in self.plugins:
                 raise InvalidPluginError("another plugin has that name")
             self.plugins[plugin.name] = plugin
-            module = discovery.import_plugin(plugin)
+            with discovery.refusing_input():
+                module = discovery.import_plugin(plugin)
             self._manager.register(module, plugin.name)
             self._manager.check_pending()  # refuses a hook whose name is misspelt
             has_hooks = self._manager.get_hookcallers(module)

@@ -13,20 +13,22 @@ import contextlib
 import functools
 import importlib.util
 import inspect
+import io
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 from boardgames.core.game import AnyGame, Game
 from boardgames.files.reading import read_bytes
 from boardgames.inspection.frames import is_framework
 from boardgames.registry.plugins import hooks
 from boardgames.registry.plugins.sibling_modules import importing_siblings, is_sibling
+from boardgames.registry.plugins.validation import InvalidPluginError
 
 DISTRIBUTION = "boardgames-framework"
 MAX_PLUGIN_FILE_BYTES = 4 << 20
@@ -98,6 +100,24 @@ def import_plugin(plugin: Plugin) -> object:
     """Imports the plugin. What it prints meanwhile goes to stderr, where it cannot spoil JSON."""
     with contextlib.redirect_stdout(sys.stderr):
         return plugin.load()
+
+
+@contextlib.contextmanager
+def refusing_input() -> Iterator[None]:
+    """Stops a script that starts its own game when it is imported, and would wait for a move."""
+    stdin, sys.stdin = sys.stdin, _NoInput()
+    try:
+        yield
+    finally:
+        sys.stdin = stdin
+
+
+class _NoInput(io.StringIO):
+    def readline(self, size: int = -1, /) -> NoReturn:  # type: ignore[override]
+        print(file=sys.stderr)  # It ends the line of the prompt.
+        raise InvalidPluginError(
+            'it asks for input as it loads; put its game loop under if __name__ == "__main__":'
+        )
 
 
 def games_defined_by(plugin: Plugin, module: object) -> list[type[AnyGame]]:

@@ -6,43 +6,27 @@ result open, the referee raises an error and does not guess.
 """
 
 import functools
+import inspect
+import math
 import random
 from collections.abc import Callable
 from typing import Any
 
+from boardgames.adapters.base import fault_in
+from boardgames.adapters.easyai.turns import Turns
 from boardgames.compiler.reflection import bytecode
 from boardgames.errors import InputError, RulesError
-from boardgames.inspection.frames import definition_location, with_location
 
 _SAMPLE_GAMES, _SAMPLE_PLIES, _DECIDING_ENDINGS = 12, 200, 3
-_ALWAYS = 1e300
-
-
-def turn_of(position: Any) -> Any:
-    """The number of the player to move, which is 1 or 2."""
-    return position.current_player if hasattr(position, "current_player") else position.nplayer
-
-
-def switch_player(position: Any) -> None:
-    if hasattr(position, "switch_player"):
-        position.switch_player()
-    elif hasattr(position, "current_player"):
-        position.current_player = 3 - position.current_player
-    else:
-        position.nplayer = 3 - position.nplayer
+_CLEAR_WIN = 100
+"""A score so many times the largest estimate is a win, even where wins are usually infinite."""
 
 
 class Referee:
     def __init__(
-        self,
-        native: Any,
-        new_position: Callable[[], Any],
-        scoring: Any,
-        counts_moves: bool,
-        win_score: float | None,
+        self, cls: Any, turns: Turns, make: Callable[[], Any], scoring: Any, win_score: float | None
     ) -> None:
-        self.rules: Any = type(native)
-        self.new_position, self.counts_moves = new_position, counts_moves
+        self.rules, self.turns, self.make = cls, turns, make
         self.score, self.has_scoring, self.win_score = scoring, scoring is not None, win_score
         self.has_lose, self.has_win = (_is_test(self.rules, name) for name in ("lose", "win"))
         names = {name for code in bytecode.code_within(scoring) for name in code.co_names}
@@ -88,9 +72,9 @@ class Referee:
         """Whether no move is left, and `lose` and `win` are false for the other player too."""
         if len(list(position.possible_moves())) > 0:
             return False
-        switch_player(position)
+        self.turns.switch(position)
         is_decided = (self.has_lose and position.lose()) or (self.has_win and position.win())
-        switch_player(position)
+        self.turns.switch(position)
         return not is_decided
 
     @functools.cached_property
@@ -103,7 +87,7 @@ class Referee:
         rng, largest, endings = random.Random(0), 0.0, list[float]()
         wins: list[float] = []
         for _ in range(_SAMPLE_GAMES):
-            position = self.new_position()
+            position = self.make()
             for _ in range(_SAMPLE_PLIES):
                 is_over, size = position.is_over(), float(abs(self.score(position)))
                 if is_over:
@@ -112,28 +96,25 @@ class Referee:
                 largest = max(largest, size)
                 if not (moves := list(position.possible_moves())):
                     break
-                position.make_move(moves[int(rng.random() * len(moves))])
-                switch_player(position)
-                if self.counts_moves:
-                    position.nmove += 1
+                self.turns.play(position, moves[int(rng.random() * len(moves))])
             wins = [size for size in endings if size > largest]
             if max(len(wins), len(endings) - len(wins)) >= _DECIDING_ENDINGS:
                 break
         if largest == 0:
             return 0.0
         if 2 * len(wins) > len(endings):
-            return min((largest + min(wins)) / 2, _ALWAYS)
-        return _ALWAYS if self.has_lose or self.has_win else 0.0
+            return min((largest + min(wins)) / 2, _CLEAR_WIN * largest)
+        return math.inf if self.has_lose or self.has_win else 0.0
 
     def _undecided(self, problem: str, remedy: str) -> RulesError:
         text = f"the winner cannot be told: is_over() is true, but {problem}"
-        return RulesError(
-            f"{with_location(text, definition_location(self.rules.is_over))}; {remedy}"
-        )
+        return fault_in(self.rules.is_over, text, remedy)
 
 
 def _is_test(cls: type, name: str) -> bool:
     """Whether the class has such a method with no argument, unlike a helper `win(player)`."""
     method = getattr(cls, name, None)
-    code = getattr(method, "__code__", None)
-    return code is not None and code.co_argcount - len(method.__defaults__ or ()) <= 1  # type: ignore[union-attr]
+    if not inspect.isfunction(method):
+        return False
+    parameters = list(inspect.signature(method).parameters.values())[1:]
+    return all(parameter.default is not parameter.empty for parameter in parameters)

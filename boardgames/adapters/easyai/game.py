@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from typing import Any, ClassVar
 
 from boardgames.adapters.base import AdaptedGame, Settings
-from boardgames.adapters.easyai_referee import Referee, switch_player, turn_of
-from boardgames.compiler.reflection import bytecode
+from boardgames.adapters.easyai.referee import Referee
+from boardgames.adapters.easyai.turns import Turns
 from boardgames.core.evaluator import Evaluator
 from boardgames.errors import InputError
 from boardgames.inspection.constants import constants_of
@@ -23,10 +23,7 @@ class Player:
 
 class EasyAIState:
     referee: ClassVar[Referee]
-    first: ClassVar[int]
-    """easyAI's number for the player who starts."""
-    counts_moves: ClassVar[bool]
-    """Whether the rules read `nmove`, which easyAI's own loop sets."""
+    turns: ClassVar[Turns]
 
     def __init__(self, position: Any) -> None:
         self.position = position
@@ -34,17 +31,14 @@ class EasyAIState:
 
     @property
     def player(self) -> int:
-        return 0 if turn_of(self.position) == self.first else 1
+        return 0 if self.turns.mover(self.position) == self.turns.first else 1
 
     def moves(self) -> Iterable[Any]:
         moves: Iterable[Any] = self.position.possible_moves()
         return moves
 
     def play(self, move: Any) -> None:
-        self.position.make_move(move)
-        switch_player(self.position)
-        if self.counts_moves:
-            self.position.nmove += 1
+        self.turns.play(self.position, move)
         self.settle()
 
     def outcome(self) -> int | None:
@@ -74,7 +68,6 @@ class EasyAIGame(AdaptedGame):
     library = "easyAI"
     methods = ("possible_moves", "make_move", "is_over")
     state_class = EasyAIState
-    make: ClassVar[Callable[[], Any]]
 
     @classmethod
     def settings(
@@ -83,33 +76,27 @@ class EasyAIGame(AdaptedGame):
         title, players = type(native).__name__, _players_of(native)
         if len(players) > 2:
             raise InputError(f"{title} is for {len(players)} players, and only two can play")
-        first = getattr(native, "current_player", getattr(native, "nplayer", None))
-        if first not in (1, 2):
-            raise InputError(f"{title} must set current_player to 1 or 2 in its __init__")
-        counts_moves = _relies_on_move_count(type(native))
+        turns = Turns(native)
 
         def new_position() -> Any:
             position = _without_searchers(make())
-            if counts_moves:
+            if turns.counts_moves:
                 position.nmove = 1
             return position
 
-        referee = Referee(native, new_position, _scoring_of(native), counts_moves, win_score)
-        names = f"Player {first}", f"Player {3 - first}"
-        return Settings(
-            {"referee": referee, "first": int(first), "counts_moves": counts_moves},
-            {"make": staticmethod(new_position), "player_names": names},
-        )
+        referee = Referee(type(native), turns, new_position, _scoring_of(native), win_score)
+        names = f"Player {turns.first}", f"Player {3 - turns.first}"
+        return Settings({"referee": referee, "turns": turns}, {"player_names": names})
 
     def start(self) -> Any:
-        return self.state_class(type(self).make())
+        return self.state_class(self.state_class.referee.make())
 
     def evaluator(self) -> Scoring | None:
         return Scoring() if self.state_class.referee.has_scoring else None
 
     def read_position(self, text: str) -> Any:
         state = super().read_position(text)
-        if turn_of(state.position) not in (1, 2):
+        if state.turns.mover(state.position) not in (1, 2):
             raise InputError("the player to move must be 1 or 2")
         try:
             state.settle()  # Whoever edits the board may leave the stored result as it was.
@@ -141,16 +128,3 @@ def _scoring_of(native: Any) -> Callable[[Any], float] | None:
     """The class's `scoring`, or else the one that was given to a player's `Negamax`."""
     holders = (type(native), *_searchers_of(native))
     return next(filter(callable, (getattr(one, "scoring", None) for one in holders)), None)
-
-
-def _relies_on_move_count(cls: type) -> bool:
-    """Whether the rules read `nmove`, and leave it to easyAI to count."""
-    members = (item for base in cls.__mro__ for item in vars(base).items())
-    codes = [
-        code
-        for name, member in members
-        if name not in ("__init__", "play", "show")
-        for code in bytecode.code_within(member)
-    ]
-    is_stored = any("nmove" in bytecode.operands(code, "STORE_ATTR") for code in codes)
-    return not is_stored and any("nmove" in code.co_names for code in codes)

@@ -1,0 +1,1 @@
+"""The adapter for easyAI, whose interface leaves the turns and the result to custom."""
