@@ -1,4 +1,4 @@
-"""The games of the code for Russell and Norvig's textbook: games.py, and the 4th edition's notebook.
+"""The games of Russell and Norvig's textbook: games.py, and the 4th edition's notebook.
 
 Such an object holds the rules, and its methods take a position of any class.
 """
@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, ClassVar, Self
 
 from boardgames.adapters.base import AdaptedGame, Settings, as_score, fault_in, scale_for
+from boardgames.compiler.hashes.positions import content_hash
 from boardgames.core.state import CHANCE
 from boardgames.errors import InputError, RulesError
 from boardgames.inspection.printed import printed_by
@@ -148,7 +149,7 @@ def _more_players(rules: Any, names: list[Any]) -> str:
 
 
 def _sample(rules: Any, has_chance: bool) -> Iterator[tuple[Any, bool]]:
-    """The positions of random games, which are the same in every process, and whether each is over."""
+    """The positions of random games, the same in every process, and whether each is over."""
     rng = random.Random(0)
 
     def any_of(choices: Iterable[Any]) -> list[Any]:
@@ -165,6 +166,9 @@ def _sample(rules: Any, has_chance: bool) -> Iterator[tuple[Any, bool]]:
                 position = rules.outcome(position, roll)
             if not (chosen := any_of(rules.actions(position))):
                 break
+            before, earlier = content_hash(position), position
             position = rules.result(position, chosen[0])
+            if content_hash(earlier) != before:  # Going on would spoil `initial` unnoticed.
+                raise fault_in(rules.result, "result() changes its state", "change a copy")
         else:
             yield position, True

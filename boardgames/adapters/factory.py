@@ -109,7 +109,7 @@ def _with_players(make: Callable[..., object]) -> object:
 
 
 def _summary(native: object, adapter: type[AdaptedGame]) -> str:
-    """A line for menus. A library's docstring is often a paragraph, so this is its first sentence."""
+    """A line for menus. A docstring is often a paragraph, so this is its first sentence."""
     paragraph = inspect.cleandoc(type(native).__doc__ or "").partition("\n\n")[0]
     sentence, stop, _ = (" ".join(paragraph.split()) + " ").partition(". ")
     is_usable = stop and len(sentence) < 80

@@ -19,7 +19,8 @@ from boardgames.notation.moves import move_name
 from boardgames.render.state_text import own_text
 from boardgames.render.view import BoardView
 
-_SAMPLE_GAMES, _SAMPLE_PLIES = 30, 3000
+_SAMPLE_GAMES, _SAMPLE_ACTIONS = 30, 30_000
+_NATIVE = "OpenSpiel keeps its rules outside Python, so they cannot be compiled"
 
 
 class OpenSpielState:
@@ -32,8 +33,11 @@ class OpenSpielState:
 
     def native(self) -> Any:
         """OpenSpiel's own state. Clone it before changing it."""
-        if running_compiled():
-            intrinsics.compile_error("OpenSpiel's rules are outside Python, and cannot be compiled")
+        return (
+            intrinsics.compile_error(_NATIVE) if running_compiled() else self._cached_or_replayed()
+        )
+
+    def _cached_or_replayed(self) -> Any:
         slot = _slot_for(type(self), self.actions)
         if not slot:
             state = self.root.clone()
@@ -156,12 +160,15 @@ def _unsupported(game: Any) -> str | None:
 
 
 def _sampled_utilities(root: Any) -> Iterator[float]:
-    rng, plies = random.Random(0), 0
+    """The range of the game's returns, and those of random games."""
+    game = root.get_game()
+    yield from (game.min_utility(), game.max_utility())
+    rng, listed = random.Random(0), 0
     for _ in range(_SAMPLE_GAMES):
         state = root.clone()
         while not state.is_terminal():
-            if (plies := plies + 1) > _SAMPLE_PLIES:
-                return
             actions = _actions_of(state)
+            if (listed := listed + len(actions)) > _SAMPLE_ACTIONS:
+                return
             state.apply_action(actions[int(rng.random() * len(actions))])
         yield _utility(state)

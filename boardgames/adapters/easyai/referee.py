@@ -6,9 +6,9 @@ result open, the referee raises an error and does not guess.
 """
 
 import functools
-import inspect
 import math
 import random
+import types
 from collections.abc import Callable
 from typing import Any
 
@@ -35,7 +35,7 @@ class Referee:
         if not (self.has_scoring or (win_score is None and self.has_lose)):
             raise InputError(
                 f"{self.rules.__name__} does not tell who has won; give it a scoring() that is "
-                "positive if the player to move has won, negative if they have lost, and 0 in a draw"
+                "positive if the side to move has won, negative if it has lost, and 0 in a draw"
             )
 
     def result(self, position: Any) -> int:
@@ -114,7 +114,6 @@ class Referee:
 def _is_test(cls: type, name: str) -> bool:
     """Whether the class has such a method with no argument, unlike a helper `win(player)`."""
     method = getattr(cls, name, None)
-    if not inspect.isfunction(method):
+    if not isinstance(method, types.FunctionType):
         return False
-    parameters = list(inspect.signature(method).parameters.values())[1:]
-    return all(parameter.default is not parameter.empty for parameter in parameters)
+    return method.__code__.co_argcount - len(method.__defaults__ or ()) <= 1

@@ -1,4 +1,4 @@
-"""Offers the games of a plugin that was written for another library, and knows nothing of this one."""
+"""Offers the games of a plugin that was written for another library, such as easyAI."""
 
 import inspect
 import logging

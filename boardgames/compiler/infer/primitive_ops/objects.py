@@ -75,7 +75,11 @@ def _freeze(b: Builder, owner: Value) -> None:
 
 @primitive(op.address, dispatch=1)
 def _address(b: Builder, owner: Value) -> Value:
-    return Value(ty.INT, (b.op("ptrtoint", POINTER, *b.materialise(owner).parts, result=WORD),))
+    owner = b.materialise(owner)
+    if not isinstance(owner.type, Object | Buffer):
+        # A `class_query` does not narrow a union, so a member that it rules out is typed too.
+        return b.deopt("this value has no address")
+    return Value(ty.INT, (b.op("ptrtoint", POINTER, *owner.parts, result=WORD),))
 
 
 @primitive(op.object_at, dispatch=2)

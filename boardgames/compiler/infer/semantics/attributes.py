@@ -299,6 +299,8 @@ def set_field(b: Builder, owner: Value, name: str, value: Value) -> None:
     typ = owner.type
     assert isinstance(typ, Object)
     hint = implemented_fields(typ.cls).get(name, Any)
+    if hint is int and value.type is ty.UNKNOWN:
+        return  # An obstacle has been reported already, so no code is emitted.
     if hint is int:
         value = integers.assume(b, value, ty.LENGTH.low, ty.LENGTH.high)
     elif hint is Any and name != FROZEN:
