@@ -3,6 +3,7 @@
 Such an object holds the rules, and its methods take a position of any class.
 """
 
+import copy
 import itertools
 import random
 from collections.abc import Callable, Iterable, Iterator
@@ -10,12 +11,17 @@ from typing import Any, ClassVar, Self
 
 from boardgames.adapters.base import AdaptedGame, Settings, as_score, fault_in, scale_for
 from boardgames.compiler.hashes.positions import content_hash
+from boardgames.compiler.reflection import bytecode
+from boardgames.compiler.reflection.classes import is_named_tuple, is_stdlib
 from boardgames.core.state import CHANCE
 from boardgames.errors import InputError, RulesError
+from boardgames.inspection.constants import constants_within
 from boardgames.inspection.printed import printed_by
 from boardgames.render.state_text import fields_text, own_text
 
 _SAMPLE_GAMES, _SAMPLE_PLIES = 20, 300
+_SET_UP = ("__init__", "play_game", "reset")
+"""The textbook's methods that use `initial`, and are no part of the rules."""
 
 
 class AimaState:
@@ -49,7 +55,7 @@ class AimaState:
         return moves
 
     def weight(self, move: Any) -> float:
-        return self.rules.probability(move) if self.has_chance else 1  # type: ignore[no-any-return]
+        return self.rules.probability(move) if self.has_chance else 1
 
     def play(self, move: Any) -> Self:
         if self.has_chance and self.must_roll:
@@ -78,6 +84,7 @@ class AimaGame(AdaptedGame):
     library = "AIMA"
     methods = ("actions", "result", "utility")
     state_class = AimaState
+    forwards: ClassVar = {"moves": "actions", "play": "result", "outcome": "utility"}
 
     @classmethod
     def settings(cls, native: Any, make: Callable[[], Any]) -> Settings:
@@ -109,12 +116,31 @@ class AimaGame(AdaptedGame):
         )
 
     def start(self) -> Any:
-        initial = self.state_class.rules.initial
-        # The text of a position would give a constant record by its name, and not by its fields.
-        is_record = isinstance(initial, tuple) and not hasattr(initial, "__dict__")
-        return self.state_class(
-            tuple.__new__(type(initial), initial) if is_record else initial, True
-        )
+        state_class = self.state_class
+        return state_class(_own_start(state_class.rules, state_class.names), True)
+
+
+def _own_start(rules: Any, names: tuple[Any, Any]) -> Any:
+    """A copy of `initial`, wherever the rules cannot tell that from the original.
+
+    The original is a constant. Compiled code cannot copy one, and its text is only its name.
+    """
+    initial = rules.initial
+    cls: type = type(initial)
+    if is_stdlib(cls) and not is_named_tuple(cls):
+        return initial
+    bases = (vars(base) for base in type(rules).__mro__)
+    members = (member for base in bases for name, member in base.items() if name not in _SET_UP)
+    codes = (code for member in members for code in bytecode.code_within(member))
+    is_read = any("initial" in code.co_names for code in codes)
+    if is_read and not is_named_tuple(cls):
+        return initial
+    try:
+        shared = constants_within((rules, names), stop_at=cls)
+        twin = copy.copy(initial) if is_read else copy.deepcopy(initial, shared)
+    except Exception:  # Such as a subclass of `defaultdict` with a constructor of its own.
+        return initial
+    return twin if content_hash(twin) == content_hash(initial) else initial
 
 
 def _to_move(rules: Any, position: Any) -> Any:

@@ -67,6 +67,11 @@ class AlphaZeroGame(AdaptedGame):
     library = "alpha-zero-general"
     methods = ("getInitBoard", "getNextState", "getValidMoves", "getGameEnded", "getCanonicalForm")
     state_class = AlphaZeroState
+    forwards: ClassVar = {
+        "moves": "getValidMoves",
+        "play": "getNextState",
+        "outcome": "getGameEnded",
+    }
 
     @classmethod
     def settings(cls, native: Any, make: Callable[[], Any]) -> Settings:

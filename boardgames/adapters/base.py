@@ -1,7 +1,7 @@
 """What the adapters have in common."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ClassVar, NamedTuple
 
 from boardgames.core.game import Game
@@ -27,6 +27,8 @@ class AdaptedGame(Game[Any, Any]):
     methods: ClassVar[tuple[str, ...]]
     """The names by which the library's games are recognised."""
     state_class: ClassVar[Any]
+    forwards: ClassVar[Mapping[str, str]] = {}
+    """The library's method behind each of the state's."""
 
     @classmethod
     def settings(cls, native: Any, make: Callable[[], Any]) -> Settings:

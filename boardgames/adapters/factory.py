@@ -53,7 +53,8 @@ def adapt_in(
 
     home = {"__module__": scope.get("__name__", "__main__")}
     path = f"{_NAMESPACE}.{name}"
-    members = settings.state | home | {"__qualname__": f"{path}.state_class"}
+    members = settings.state | _forwarders(adapter, type(native))
+    members |= home | {"__qualname__": f"{path}.state_class"}
     state_class = type(adapter.state_class.__name__, (adapter.state_class,), members)
     members = {"__doc__": _summary(native, adapter)} | settings.game | home
     members |= {"__qualname__": path, "name": name, "state_class": state_class}
@@ -106,6 +107,16 @@ def _without_arguments(make: Callable[..., object], name: str) -> Callable[[], o
 
 def _with_players(make: Callable[..., object]) -> object:
     return make(players=[Player("Player 1"), Player("Player 2")])
+
+
+def _forwarders(adapter: type[AdaptedGame], native_class: type) -> dict[str, object]:
+    """The state's methods, marked as wrappers, so that a fault is reported at the author's line."""
+    forwarders: dict[str, object] = {}
+    for ours, theirs in adapter.forwards.items():
+        method = getattr(adapter.state_class, ours)
+        forwarders[ours] = twin = types.FunctionType(method.__code__, method.__globals__)
+        vars(twin)["__wrapped__"] = getattr(native_class, theirs, method)
+    return forwarders
 
 
 def _summary(native: object, adapter: type[AdaptedGame]) -> str:

@@ -38,7 +38,7 @@ class OpenSpielState:
         )
 
     def _cached_or_replayed(self) -> Any:
-        slot = _slot_for(type(self), self.actions)
+        slot = _slot_for(self.root, self.actions)
         if not slot:
             state = self.root.clone()
             for action in self.actions:
@@ -60,7 +60,7 @@ class OpenSpielState:
     def play(self, move: int) -> Self:
         native = self.native()
         child = type(self)((*self.actions, move))
-        if not (slot := _slot_for(type(self), child.actions)):
+        if not (slot := _slot_for(self.root, child.actions)):
             slot.append(native.child(move))
         return child
 
@@ -97,7 +97,7 @@ class OpenSpielGame(AdaptedGame):
         return self.state_class(())
 
     def format_move(self, state: OpenSpielState, move: int) -> str:
-        return _action_names(type(state), state.actions).get(move, str(move))
+        return _action_names(state.native()).get(move, str(move))
 
     def parse_position(self, text: str) -> Any:
         actions, state = super().parse_position(text).actions, self.start()
@@ -117,15 +117,14 @@ class OpenSpielGame(AdaptedGame):
 
 
 @functools.lru_cache(4096)
-def _slot_for(state_class: type, actions: tuple[int, ...]) -> list[Any]:
+def _slot_for(root: Any, actions: tuple[int, ...]) -> list[Any]:
     """Where a recent position keeps OpenSpiel's state, which is not a part of its identity."""
     return []
 
 
 @functools.lru_cache(64)
-def _action_names(state_class: Any, actions: tuple[int, ...]) -> dict[int, str]:
+def _action_names(native: Any) -> dict[int, str]:
     """OpenSpiel's names as single words. Actions that share a name get their numbers too."""
-    native = state_class(actions).native()
     player = native.current_player()
     names = {one: move_name(native.action_to_string(player, one)) for one in _actions_of(native)}
     counts = collections.Counter(names.values())

@@ -47,7 +47,7 @@ def test_a_stochastic_game_rolls_before_each_move():
     game = adapt(foreign.AimaDice, name="dice")()
     assert (game.start().player, game.after("6").player) == (CHANCE, 0)
     solver = Solver(game, SearchOptions(compiled=False, table_mb=1))
-    assert solver.solve(game.start()).expected == pytest.approx(3 - 2.25)
+    assert solver.solve(game.start()).mean == pytest.approx(3 - 2.25)
 
 
 def variant(base, **methods):
@@ -93,7 +93,11 @@ class TestPlugins:
         text = (DOCS / "adapters.md").read_text("utf-8")
         for name, source in re.findall(r"as `(\w+\.py)`.*?```python\n(.*?)```", text, re.DOTALL):
             write(name, source)
-        quick = {"check": ["--games", 1], "solve": PLAIN, "analyze": [*PLAIN, "--depth", 2]}
+        quick = {
+            "check": ["--games", 1, "--no-compile"],
+            "solve": PLAIN,
+            "analyze": [*PLAIN, "--depth", 2],
+        }
         for line in re.findall(r"^boardgames (.*)", text, re.MULTILINE):
             words = shlex.split(line)
             ran = bg(*words, *quick.get(words[2], PLAIN), stdin="quit\n")

@@ -110,3 +110,25 @@ def test_an_edited_position_gets_its_own_result():
     game = adapt(shipped("GameOfBones"), name="bones")()
     text = game.format_position(game.start()).replace("20", "0")
     assert game.read_position(text).outcome() == 1
+
+
+EMPTY = object()
+
+
+def test_copies_share_a_marker_of_the_rules():
+    def start(self, players):
+        self.nplayer, self.board = 1, [EMPTY] * 2
+
+    game = noughts(
+        __init__=start,
+        possible_moves=lambda self: [at for at in (0, 1) if self.board[at] is EMPTY],
+        make_move=lambda self, move: self.board.__setitem__(move, 1),
+        lose=lambda self: False,
+    )
+    assert game.after("0").moves() == [1]
+
+
+def test_a_fault_is_reported_at_the_authors_line():
+    game = noughts(lose=is_beaten, make_move=lambda self, move: self.board.append(random.random()))
+    with pytest.raises(ContractError, match=r"test_easyai\.py"):
+        check_game(game, "moves", games=1)

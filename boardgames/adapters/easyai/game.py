@@ -1,4 +1,4 @@
-"""easyAI's `TwoPlayerGame`, and its older `TwoPlayersGame`. Such an object is the whole position."""
+"""easyAI's `TwoPlayerGame`, and its older `TwoPlayersGame`. Such an object is a position."""
 
 import copy
 from collections.abc import Callable, Iterable
@@ -24,6 +24,8 @@ class Player:
 class EasyAIState:
     referee: ClassVar[Referee]
     turns: ClassVar[Turns]
+    position_class: ClassVar[type]
+    """It leads to the rules' constants, such as `EMPTY = object()`, which copies share."""
 
     def __init__(self, position: Any) -> None:
         self.position = position
@@ -68,6 +70,7 @@ class EasyAIGame(AdaptedGame):
     library = "easyAI"
     methods = ("possible_moves", "make_move", "is_over")
     state_class = EasyAIState
+    forwards: ClassVar = {"moves": "possible_moves", "play": "make_move"}
 
     @classmethod
     def settings(
@@ -86,7 +89,10 @@ class EasyAIGame(AdaptedGame):
 
         referee = Referee(type(native), turns, new_position, _scoring_of(native), win_score)
         names = f"Player {turns.first}", f"Player {3 - turns.first}"
-        return Settings({"referee": referee, "turns": turns}, {"player_names": names})
+        return Settings(
+            {"referee": referee, "turns": turns, "position_class": type(native)},
+            {"player_names": names},
+        )
 
     def start(self) -> Any:
         return self.state_class(self.state_class.referee.make())
@@ -118,13 +124,14 @@ def _searchers_of(native: Any) -> list[Any]:
 
 def _without_searchers(native: Any) -> Any:
     """A copy that shares no player with another start, and holds none of easyAI's searches."""
-    memo = dict(constants_of(type(native)))
+    cls: type = type(native)
+    memo = dict(constants_of(cls))
     for player in _players_of(native):
         memo.pop(id(player), None)
     return copy.deepcopy(native, memo | dict.fromkeys(map(id, _searchers_of(native))))
 
 
-def _scoring_of(native: Any) -> Callable[[Any], float] | None:
+def _scoring_of(native: Any) -> Callable[..., object] | None:
     """The class's `scoring`, or else the one that was given to a player's `Negamax`."""
     holders = (type(native), *_searchers_of(native))
     return next(filter(callable, (getattr(one, "scoring", None) for one in holders)), None)
