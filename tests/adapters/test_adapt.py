@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import foreign_games as foreign
-from boardgames import CHANCE, InputError, RulesError, SearchOptions, Solver, adapt, perft
+from boardgames import CHANCE, InputError, RulesError, SearchOptions, Solver, adapt
 from boardgames.solver.rules_fingerprint import RulesFingerprint
 from boardgames.testing import CONTRACTS, check_game
 from paths import DOCS
@@ -38,8 +38,9 @@ def test_each_style_gives_the_first_players_result(make):
 def test_each_style_compiles_and_keeps_the_contracts(make):
     game = adapt(make, name="noughts")()
     check_game(game, *INTERPRETED, games=1)
-    counted = perft(game, game.start(), 6)
-    assert (counted.nodes, counted.compiled) == (54720, True)
+    solver = Solver(game, SearchOptions(table_mb=1))
+    solutions = [solver.solve(game.after(moves)) for moves in ("", "4 1", "4 1 0")]
+    assert [(one.score, one.compiled) for one in solutions] == [(0, True), (1, True), (-1, True)]
     assert RulesFingerprint(game).why_unreliable is None
 
 

@@ -123,6 +123,7 @@ def test_copies_share_a_marker_of_the_rules():
         __init__=start,
         possible_moves=lambda self: [at for at in (0, 1) if self.board[at] is EMPTY],
         make_move=lambda self, move: self.board.__setitem__(move, 1),
+        is_over=lambda self: False,
         lose=lambda self: False,
     )
     assert game.after("0").moves() == [1]

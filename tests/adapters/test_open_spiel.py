@@ -60,3 +60,13 @@ def test_an_illegal_action_never_reaches_open_spiel():
 def test_a_game_of_another_kind_is_refused_with_the_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         adapted(text)
+
+
+def test_fractional_returns_count_in_thousandths():
+    tree = """EFG 2 R "" { "A" "B" } ""
+p "" 1 1 "" { "left" "right" } 0
+t "" 1 "" { 0.25 -0.25 }
+t "" 2 "" { -1.0 1.0 }
+"""
+    game = adapt(lambda: pyspiel.load_efg_game(tree), name="tree")()
+    assert [game.after(move).outcome() for move in ("left", "right")] == [250, -1000]
