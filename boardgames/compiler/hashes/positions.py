@@ -10,6 +10,8 @@ class and the number of parts. So no two structures give the same series of step
   cycles, and two fields that hold one object.
 - In a set or a `key()`, an object with no `==` counts by its identity, as it does for Python.
 - An object that cannot be read counts by `==`: its own, or that of the nearest object around it.
+- Objects that refer to each other through sets would be hashed once for each path among them.
+  Such a tangle counts by its `data_key`, in this process only.
 
 `library.position_hashes` is the same hash in compiled code. Journals store these hashes, so the
 values must not change.
@@ -26,12 +28,22 @@ from boardgames.compiler.primitives import digest, float_bits, mix, outlined, wr
 from boardgames.compiler.reflection import classes
 from boardgames.compiler.reflection.classes import compares_by_identity, has_own_equality
 from boardgames.core.game import Game
-from boardgames.inspection.structure import SCALARS, Kind, cached_names, native_base, structure_of
+from boardgames.inspection.mutability import content_key
+from boardgames.inspection.structure import (
+    SCALARS,
+    Kind,
+    cached_names,
+    holds_cycle,
+    native_base,
+    structure_of,
+)
+from boardgames.inspection.value_keys import data_key
 
 NONE, BOOL, WIDE_INT, FLOAT, CHARACTER, TEXT, AGAIN = map(stable_hash, range(7))
 """The closing tags of scalars, and of a reference to an object that was met before."""
 
 _MAX_REMEMBERED = 50_000
+_MAX_NESTED_SETS = 4
 _IMMUTABLE = (tuple, frozenset, range, slice)
 
 _equality_tags: dict[tuple[type, object], int] = {}
@@ -41,7 +53,7 @@ _equality_lock = threading.RLock()
 def position_hash(seed: int, key: Any) -> int:
     """Hashes a state or key, one to one on 64-bit ints. Two seeds give independent hashes."""
     # No other part follows, so an int needs no closing tag, however wide it is.
-    return digest(seed, key) if type(key) is int else Hasher(key).add(seed, key)
+    return digest(seed, key) if type(key) is int else Hasher(key).hash(seed)
 
 
 @outlined
@@ -84,13 +96,17 @@ def is_numbered(cls: type) -> bool:
 def process_local_part(key: Any) -> type | None:
     """The class of a part whose hash is valid in this process only, if there is one."""
     hasher = Hasher(key)
-    hasher.add(0, key)
+    hasher.hash(0)
     return hasher.process_local_class
 
 
 def content_hash(value: Any) -> int:
     """A hash of just the data that can be read, for detecting that a value was mutated."""
-    return _ContentHasher(value).add(0, value)
+    return _ContentHasher(value).hash(0)
+
+
+class _TangleError(Exception):
+    """The value holds a cycle, and sets within sets."""
 
 
 class Hasher:
@@ -104,6 +120,14 @@ class Hasher:
         self._by_identity = not classes.is_state_class(type(value))
         self._path: list[object] = []
         """The objects that are being hashed, from the outermost to the innermost."""
+        self._root = value
+        self._nested_sets = 0
+
+    def hash(self, seed: int) -> int:
+        try:
+            return self.add(seed, self._root)
+        except _TangleError:
+            return add_tag(seed, self._tangle_tag())
 
     def add(self, seed: int, value: Any) -> int:
         cls: type = type(value)
@@ -153,6 +177,9 @@ class Hasher:
         """Hashes a set as a sum, so no member's hash may depend on the members before it."""
         outer, count, total = self._by_identity, self._count, 0
         self._by_identity = True
+        self._nested_sets += 1
+        if self._nested_sets > _MAX_NESTED_SETS and self._holds_cycle:
+            raise _TangleError
         for member in members:
             known = len(self._tags)
             total += self.add(seed, member)
@@ -162,7 +189,18 @@ class Hasher:
                         del self._tags[key]
                 self._count = count
         self._by_identity = outer
+        self._nested_sets -= 1
         return mix(seed ^ wrap(total))
+
+    @functools.cached_property
+    def _holds_cycle(self) -> bool:
+        return holds_cycle(self._root, Game)
+
+    def _tangle_tag(self) -> int:
+        """A `key()` must be equal too, since objects in it may count by their identity."""
+        is_state = classes.is_state_class(type(self._root))
+        key = data_key(self._root), None if is_state else self._root
+        return self._equality_class(key, self._root)
 
     def _name(self, value: Any) -> int:
         cls: type = type(value)
@@ -205,6 +243,9 @@ class Hasher:
 
 
 class _ContentHasher(Hasher):
+    def _tangle_tag(self) -> int:
+        return hash(content_key(self._root))
+
     def _name(self, value: Any) -> int:
         return id(value) if isinstance(value, Game | enum.Enum) else 0
 

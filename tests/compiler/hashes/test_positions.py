@@ -18,6 +18,7 @@ import numpy as np
 import pytest
 
 from boardgames import Game, IterativeDeepening, Limits, SearchOptions, Solver
+from boardgames.compiler.hashes.positions import content_hash, position_hash
 
 GAMES = int(os.environ.get("RANDOM_GAMES", "25"))
 PLAIN = SearchOptions(compiled=False, table_mb=1)
@@ -292,3 +293,30 @@ def test_each_kind_of_value_keeps_positions_apart(number):
 def test_solve_agrees_with_plain_minimax(seed):
     rng = random.Random(seed)
     assert_solved_as_by_minimax(Layers(rng, rng.choices(CODES, k=3)))
+
+
+class Town:
+    def __init__(self, number):
+        self.number, self.owner, self.roads = number, None, set()
+
+    def __eq__(self, other):
+        return self.number == other.number
+
+    def __hash__(self):
+        return self.number
+
+
+class Towns:
+    player = 0
+    moves = play = outcome = print
+
+    def __init__(self, owned):
+        self.towns = [Town(number) for number in range(14)]
+        self.towns[owned].owner = 0
+        for town in self.towns:
+            town.roads |= set(self.towns) - {town}
+
+
+@pytest.mark.parametrize("hash_of", [content_hash, functools.partial(position_hash, 0)])
+def test_objects_that_all_refer_to_each_other_are_not_hashed_once_for_each_path(hash_of):
+    assert hash_of(Towns(3)) == hash_of(Towns(3)) != hash_of(Towns(4))
