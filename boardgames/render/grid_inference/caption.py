@@ -13,8 +13,8 @@ from boardgames.render.state_text import readable, shown_fields
 
 _MAX_VALUE_LENGTH = 120
 _MAX_CONSTANT_LENGTH = 12
-_UNSHOWN = re.compile("^player$|history|^last$|last_move|previous|^parent$|cache|undo")
-"""The front ends show the mover and the earlier moves themselves."""
+_UNSHOWN = re.compile("^player$|^_|history|^last$|last_move|previous|^parent$|cache|undo")
+"""The front ends show the mover and the earlier moves themselves, and a cache is of no interest."""
 _SIZES = frozenset({"size", "n", "rows", "cols", "columns", "width", "height"})
 
 
@@ -31,7 +31,7 @@ class Captioner:
         self._addresses, self._printout = [*grid.addresses, *implied], printout
         self._notes = [note]
         self._key = [
-            (layer, f"{mark or 'numbers'}: {layer.name}")
+            (layer, f"{mark or 'numbers'}: {'not ' * layer.is_complement}{layer.name}")
             for layer, legend, mark in grid.drawn
             if mark or (len(grid.drawn) > 1 and not legend.owners and _has_numbers(legend))
         ]

@@ -151,6 +151,8 @@ def _cell(looks: tuple[Look, ...]) -> tuple[Cell, str]:
         texts = (look.text or str((look.owner or 0) + 1) for look in looks)
         return Cell(text="&".join(texts)), ""
     owner = owners.pop() if owners else None
+    if owner is not None:  # A piece's square is plainly taken, and needs no mark to say so.
+        looks = tuple(look for look in looks if look != Look(None, "#"))
     text = "".join(look.text for look in sorted(looks, key=lambda look: look.owner is None))
     if owner is None or len(text) > 2 or any(look.tells_side for look in looks):
         return Cell(owner, text), ""

@@ -4,6 +4,8 @@ One part may be read in several ways. A list of four ints could be four cells, o
 """
 
 import enum
+import itertools
+import re
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -34,6 +36,7 @@ MAX_SIDE = 50
 _MAX_DEPTH = 4
 _MAX_ADDRESSES = 80
 _MAX_PLANES = 16
+_VACANT_NAME = re.compile("(^|_)(free|empty|empties|open|avail|vacant|blank)")
 
 
 class Form(enum.Enum):
@@ -65,6 +68,8 @@ class Layer:
     has_named_squares: bool = False
     owner: int | None = None
     """Whose pieces it lists, if they are all one player's."""
+    is_complement: bool = False
+    """Whether it has the squares that the stored set leaves out."""
 
     @property
     def name(self) -> str:
@@ -125,10 +130,23 @@ def find_layers(sample: Sample) -> list[Layer]:
     for address in sorted(addresses, key=len)[:_MAX_ADDRESSES]:
         for form, reader in _READERS:
             if layer := _layer(sample, address, form, reader):
-                layers.append(layer)
+                layers.append(_with_vacancies_blank(layer))
                 if reader is _read_rows and (0, 3) in layer.keys:  # Too long for squares or pieces.
                     break
     return layers
+
+
+def _with_vacancies_blank(layer: Layer) -> Layer:
+    """Turns a set of the free squares into that of the others, which are the ones to mark."""
+    is_vacancies = layer.form is Form.SET and _VACANT_NAME.search(layer.name.lower())
+    if not is_vacancies or layer.is_flat or not layer.keys:
+        return layer
+    spans = [range(min(along), max(along) + 1) for along in zip(*layer.keys, strict=True)]
+    if max(map(len, spans)) > MAX_SIDE:
+        return layer
+    squares = list(itertools.product(*spans))
+    taken = layer.mapped(lambda free, _: {square: square not in free for square in squares})
+    return replace(taken, form=Form.CELLS, is_complement=True)
 
 
 def part_at(state: object, address: Address) -> Any:

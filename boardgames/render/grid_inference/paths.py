@@ -79,12 +79,13 @@ def path_of_effect(effect: Effect, before: Contents, after: Contents, has_third:
 
 
 def _built_on(effect: Effect, before: Contents, after: Contents) -> list[Square]:
-    """The squares that gain something which is nobody's."""
+    """The squares that gain something which is nobody's, but for the one that the piece reaches."""
 
     def terrain(contents: Contents, key: Square) -> list[Look]:
         return [look for look in contents.get(key, ()) if look.owner is None]
 
-    return [key for key in effect.changed if terrain(after, key) not in ([], terrain(before, key))]
+    others = (key for key in effect.changed if key not in effect.reached)
+    return [key for key in others if terrain(after, key) not in ([], terrain(before, key))]
 
 
 class PathRules:
