@@ -7,7 +7,8 @@ a draw, and a game in progress is adjudicated as endless when it repeats itself 
 from collections.abc import Hashable, Iterable
 from typing import Generic
 
-from boardgames.core.state import CHANCE, StateT
+from boardgames.core.move_counters import repeats_but_for_counters
+from boardgames.core.state import CHANCE, StateT, final_score
 from boardgames.errors import IllegalMoveError, RulesError, quoted
 from boardgames.inspection.mutability import is_frozen
 from boardgames.inspection.protocols import GameLike
@@ -19,7 +20,9 @@ MAX_GAME_PLIES = 2000
 ENDLESS_REPETITIONS = 3
 """Any other game is drawn by so many occurrences of the same data, with no roll in between."""
 ENDLESS_PLIES = 5000
-"""It is also drawn after so many moves, since a state that counts its moves never comes back."""
+"""It is also drawn after so many moves, since its data may never come back."""
+_COUNTED_PLIES = 100
+"""Each time it has lasted so many more moves, these are searched for a cycle with a counter."""
 
 
 def repetitions_of(game: GameLike) -> int:
@@ -46,6 +49,8 @@ class PositionHistory(Generic[StateT]):
         """The indexes at which each position has occurred."""
         self._counted: list[tuple[list[int], int]] = []
         """For each position counted so far: its occurrences, and the latest start of a cycle."""
+        self._latest_verdict: tuple[StateT | None, bool] = None, False
+        """The position that was last searched for a cycle with a counter, and the answer."""
         for position in (*history, state):
             self.append(position)
 
@@ -102,7 +107,7 @@ class PositionHistory(Generic[StateT]):
         outcome = self.state.outcome()
         if outcome is None:
             return 0 if self.draw_reason() else None
-        return int(outcome) if hasattr(outcome, "__index__") else outcome
+        return final_score(outcome)
 
     def draw_reason(self) -> str | None:
         """What has drawn the game, in words that follow "drawn by", if the history has."""
@@ -111,6 +116,8 @@ class PositionHistory(Generic[StateT]):
             return None
         indexes = self._count()[0]
         if len(indexes) >= repetitions and indexes[-repetitions] >= self._first_counted:
+            return "repetition"
+        if not self._declared and self._repeats_but_for_counters():
             return "repetition"
         limit = MAX_GAME_PLIES if self._declared else ENDLESS_PLIES
         return f"the limit of {limit:,} moves" if len(self.states) > limit else None
@@ -124,6 +131,16 @@ class PositionHistory(Generic[StateT]):
     def _first_counted(self) -> int:
         """Nobody chooses to come back by a roll, so only a declared rule counts past one."""
         return self._after_rolls[-1] if self._after_rolls and not self._declared else 0
+
+    def _repeats_but_for_counters(self) -> bool:
+        plies = len(self.states) - 1
+        if plies % _COUNTED_PLIES or plies >= ENDLESS_PLIES:
+            return False
+        if self._latest_verdict[0] is not self.state:
+            recent, left = self.states[-_COUNTED_PLIES:], ENDLESS_PLIES - plies
+            repeats = repeats_but_for_counters(recent, ENDLESS_REPETITIONS, left)
+            self._latest_verdict = self.state, repeats
+        return self._latest_verdict[1]
 
     def _count(self) -> tuple[list[int], int]:
         """Counts the positions that are new since the last call, and returns the last entry."""

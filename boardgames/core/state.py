@@ -20,6 +20,10 @@ MAX_SCORE = 30_000
 CHANCE = -1
 """A state's `player` when a die is rolled or a card drawn. Its moves are the possible outcomes."""
 
+_NOT_A_SCORE = (
+    "outcome() gives no whole number (1 if the first player has won, -1 if the second, 0 if drawn)"
+)
+
 
 class State(Protocol[MoveT]):
     """A position with its rules. Any ordinary object will do, with or without `==` and a hash.
@@ -122,6 +126,17 @@ def extra_features(state: State[MoveT]) -> object:
 def equivalents(state: State[MoveT]) -> Iterable[State[MoveT]]:
     """Other positions that are as good for their mover, such as mirror images, to learn from."""
     return ()
+
+
+def final_score(outcome: int) -> int:
+    """An `outcome()` as Python's int. To round 0.5 or `False` to a draw would make proofs false."""
+    if isinstance(outcome, bool | str):
+        raise RulesError(_NOT_A_SCORE)
+    if not -MAX_SCORE <= outcome <= MAX_SCORE:
+        raise RulesError("outcome() gives a score beyond 30,000")
+    if int(outcome) != outcome:
+        raise RulesError(_NOT_A_SCORE)
+    return int(outcome)
 
 
 def for_player(score: int, player: int) -> int:

@@ -12,6 +12,7 @@ from boardgames.core.state import (
     State,
     chance_probabilities,
     equivalents,
+    final_score,
     for_player,
     sample_outcome,
     side_of,
@@ -85,7 +86,7 @@ def play_game(
             example_starts.append(context.examples_used)
         state, ply = successor(state, moves[index]), wrap(ply + 1)
         score = state.outcome()
-    score = score or 0
+    score = 0 if score is None else final_score(score)
     reward = score / model.win_value if traits.chance else 1.0 * ((score > 0) - (score < 0))
     _set_targets(values, was_greedy, example_starts, reward, context)
     return wrap(score)

@@ -22,7 +22,8 @@ from boardgames.runtime.context import MAX_PLY
 from boardgames.runtime.cycle_sample import positions_come_back
 from boardgames.runtime.equal_states import equal_states_differ
 from boardgames.runtime.in_place_check import check_in_place_play
-from boardgames.runtime.purity_contracts import check_hook_purity, check_state_purity
+from boardgames.runtime.likely_mistakes import warn_of_likely_mistakes
+from boardgames.runtime.purity_contracts import check_hook_purity, check_player, check_state_purity
 from boardgames.runtime.supervisor import supervise
 
 _SAMPLE_SECONDS = 0.012
@@ -61,10 +62,13 @@ def check_purity(game: AnyGame, limits: Limits | None = None) -> Findings:
     except TypeError:
         findings = _cache.get(key := id(game))
     if findings is None:
+        supervise(lambda _: check_player(start_position(game)), limits)
         supervise(lambda _: check_in_place_play(game), limits)
         chance = supervise(
             lambda _: _sample(start_position(game), _SAMPLE_SECONDS, _MIN_POSITIONS), limits
         )
+        if chance:
+            supervise(lambda _: warn_of_likely_mistakes(game), limits)
         differ = game.repetitions is not None and supervise(
             lambda _: equal_states_differ(start_position(game)), limits
         )
@@ -134,6 +138,7 @@ def _sample(root: AnyState, seconds: float, min_positions: int = 0) -> bool:
             try:
                 steps = check_state_purity(state, pick_moves)
                 if steps:
+                    check_player(state)
                     chance |= bool(state.player == CHANCE)
                     check_hook_purity(state)
             except (ImpureRulesError, RecursionError):

@@ -12,6 +12,7 @@ import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from itertools import islice
+from numbers import Integral
 from typing import Any, NamedTuple
 
 from boardgames.core.state import CHANCE, AnyState
@@ -98,6 +99,18 @@ def check_state_purity(
             raise violation(state, "play", "immutable", problem, SHARED_DATA_ADVICE)
         _check_moves_differ(state, moves)
     return steps
+
+
+def check_player(state: AnyState) -> None:
+    """Searches would take any other value for the first player."""
+    player: object = state.player
+    if callable(player):
+        problem = "player is a method; write @property above it"
+    elif not (isinstance(player, Integral) and player in (0, 1, CHANCE)):
+        problem = f"player is {player!r:.80}; it must be 0 or 1, or CHANCE"
+    else:
+        return
+    raise ImpureRulesError(with_location(problem, place_of(state, "player")), "interface")
 
 
 def check_hook_purity(state: AnyState) -> None:

@@ -10,6 +10,7 @@ from boardgames.core.evaluator import Evaluator
 from boardgames.core.game import AnyGame, Game
 from boardgames.errors import ImpureRulesError, InputError, quoted
 from boardgames.inspection.start import start_position
+from boardgames.runtime.purity_check import check_purity
 from boardgames.runtime.supervisor import supervise
 from boardgames.search.engine.expectation import measure_scale
 from boardgames.solver.rules_fingerprint import StatedVersion
@@ -62,10 +63,7 @@ CONTRACTS = tuple(CONTRACT_DESCRIPTIONS)
 
 
 def _check_chance(sample: Sample) -> None:
-    if {position.state.player for position in sample.choices} == {1}:
-        _log.warning(
-            "player 0 never moves. The players are 0 and 1; -1 is CHANCE, which moves at random"
-        )
+    check_purity(sample.game)  # It warns of likely mistakes, once for each game.
     for evaluator in sample.evaluators:
         with sample.start.checking("evaluator"):
             worth = measure_scale(sample.game, evaluator).point_worth
@@ -81,17 +79,19 @@ def _check_chance(sample: Sample) -> None:
 def _warn_if_one_sided(sample: Sample) -> None:
     """Catches an `outcome()` that scores for the mover. It only warns: a game may be lopsided."""
     first_won = [end.state.outcome() > 0 for end in sample.endings if end.state.outcome()]
-    if len(first_won) >= _ENOUGH_WINS and len(set(first_won)) == 1:
+    # If the outcome is the winner's number, half the wins look like draws.
+    enough = _ENOUGH_WINS // 2 if sample.scores == {0, 1} else _ENOUGH_WINS
+    if len(first_won) >= enough and len(set(first_won)) == 1:
         _log.warning(
             "the %s player won none of %d random games; outcome() must give the first player's "
-            "score, whoever is to move",
+            "score, whoever is to move, and not the winner's number",
             "second" if first_won[0] else "first",
             len(sample.endings),
         )
 
 
 def _warn_if_endless(sample: Sample) -> None:
-    if not sample.can_end():
+    if not sample.scores:
         _log.warning(
             "outcome() ended none of %d random games, so all were drawn", len(sample.endings)
         )

@@ -11,7 +11,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, NamedTuple
 
 from boardgames.compiler.hashes.constant_names import register_game
@@ -24,12 +24,16 @@ from boardgames.inspection.mutability import holds_opaque
 from boardgames.inspection.start import start_position
 from boardgames.inspection.value_keys import data_key, value_key
 from boardgames.runtime.in_place_check import check_in_place_play
-from boardgames.runtime.purity_contracts import check_state_purity, only_filling_caches, place_of
+from boardgames.runtime.purity_contracts import (
+    check_player,
+    check_state_purity,
+    only_filling_caches,
+    place_of,
+)
 from boardgames.testing.position import (
     Position,
     ViolationError,
     bad_value,
-    is_int,
     require,
     same_state,
 )
@@ -86,7 +90,7 @@ class Sample:
         """The positions in which a player moves, and not chance."""
         with self.start.checking("ends"):
             require(
-                self._has_cycle or game.repetitions or self.can_end(),
+                self._has_cycle or game.repetitions or self.scores,
                 f"no random game has ended within {MAX_GAME_PLIES:,} moves, and no position has "
                 "come back; let outcome() give a score when the game is over",
             )
@@ -120,6 +124,7 @@ class Sample:
             self._seen.setdefault(position.identity, position)
             self._has_cycle |= position.identity in earlier
             earlier.add(position.identity)
+            self._has_cycle |= history.draw_reason() == "repetition"
             if not children or history.draw_reason() or position.ply >= MAX_GAME_PLIES:
                 return position
             self._siblings += children
@@ -127,9 +132,10 @@ class Sample:
             children = _checked_children(position)
             history.append(position.state)
 
-    def can_end(self) -> bool:
-        """Whether `outcome()` ended a game, or would have after another move."""
-        return any(pos.state.outcome() is not None for pos in self.endings + self._siblings)
+    @cached_property
+    def scores(self) -> set[int]:
+        """Those with which `outcome()` ended a game, or would have after another move."""
+        return {pos.state.outcome() for pos in self.endings + self._siblings} - {None}
 
     def similar_positions(self) -> list[Position]:
         """Returns many openings and siblings, among which a faulty key is likely to collide."""
@@ -192,7 +198,7 @@ def _checked_children(position: Position) -> list[Position]:
     with position.checking("scores"):
         with only_filling_caches(state, "outcome"):
             outcome = state.outcome()
-        if not (outcome is None or (is_int(outcome) and abs(int(outcome)) <= MAX_SCORE)):
+        if not (outcome is None or _is_score(outcome)):
             meaning = "the first player's score, whose negative is the second player's"
             raise bad_value(
                 "outcome() gives", outcome, f"None or one int within ±{MAX_SCORE}: {meaning}"
@@ -217,13 +223,18 @@ def _checked_children(position: Position) -> list[Position]:
     return children
 
 
+def _is_score(outcome: Any) -> bool:
+    """A whole float will do, as the sign of a sum over numpy's default board is one."""
+    is_number = isinstance(outcome, Real) and not isinstance(outcome, bool)
+    return is_number and abs(float(outcome)) <= MAX_SCORE and float(outcome).is_integer()
+
+
 def _check_interface(state: Any, source: str) -> None:
     for method in ("moves", "play", "outcome"):
         if not callable(getattr(state, method, None)):
             raise ViolationError(f"{source} gives {state!r:.80}, which has no {method}() method")
     require(hasattr(state, "player"), "a state needs a field or property named player")
-    if not (isinstance(state.player, Integral) and state.player in (0, 1, CHANCE)):
-        raise bad_value("player is", state.player, "0 or 1, or CHANCE")
+    check_player(state)
 
 
 def _check_equal(first: Any, second: Any) -> None:

@@ -1,5 +1,7 @@
 """Draws that only the history of a game shows."""
 
+from typing import NamedTuple
+
 import pytest
 
 from boardgames import CHANCE, IllegalMoveError
@@ -37,10 +39,36 @@ def test_rolls_draw_only_by_a_declared_rule():
     assert played_out(Rings(), Ring(2, player=CHANCE), 50).outcome() == 0
 
 
-def test_a_game_that_counts_its_moves_is_drawn_at_a_limit():
-    positions = played_out(Wagers(), Ring(10**6))
-    assert len(positions.states) == ENDLESS_PLIES + 1
-    assert positions.draw_reason() == "the limit of 5,000 moves"
+class Counting(NamedTuple):
+    """It goes round a ring and counts its moves, and the first player wins at the limit."""
+
+    size: int
+    limit: int | None = None
+    at: int = 0
+    plies: int = 0
+    player: int = 0
+
+    def moves(self):
+        return [0, 1]
+
+    def play(self, move):
+        return self._replace(at=(self.at + move) % self.size, plies=self.plies + 1)
+
+    def outcome(self):
+        return 1 if self.plies == self.limit else None
+
+
+@pytest.mark.parametrize(
+    ("start", "plies", "reason"),
+    [
+        (Counting(3), 100, "repetition"),
+        (Counting(3, limit=350), 350, None),
+        (Counting(10**6), ENDLESS_PLIES, "the limit of 5,000 moves"),
+    ],
+)
+def test_a_count_of_moves_hides_no_repetition_unless_it_ends_the_game(start, plies, reason):
+    positions = played_out(Wagers(), start)
+    assert (len(positions.states) - 1, positions.draw_reason()) == (plies, reason)
 
 
 def test_a_stored_game_may_go_on_past_a_draw_that_is_no_rule():

@@ -8,6 +8,7 @@ import pytest
 
 from boardgames import (
     AlphaBeta,
+    Game,
     IterativeDeepening,
     Limits,
     MonteCarlo,
@@ -146,3 +147,48 @@ def test_a_short_pause_does_not_end_the_purity_check(monkeypatch, pause, positio
     )
     purity_check.check_purity(load_game("connect4"))
     assert len(seen) == positions
+
+
+class Countdown:
+    players, score = (0, 1), 1
+
+    def __init__(self):
+        self.left, self.player = 4, self.players[0]
+
+    def moves(self):
+        return [1]
+
+    def play(self, move):
+        self.left -= move
+        self.player = self.players[self.left % 2]
+
+    def outcome(self):
+        return None if self.left else self.score
+
+
+def countdown(**changes):
+    state_class = type("Changed", (Countdown,), changes)
+    return type("Rules", (Game,), {"name": "countdown", "start": lambda _: state_class()})()
+
+
+@pytest.mark.parametrize("searcher", [Perfect, IterativeDeepening, MonteCarlo])
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"score": 0.5}, "no whole number"),
+        ({"score": False}, "no whole number"),
+        ({"score": "X"}, "no whole number"),
+        ({"score": float("inf")}, "beyond 30,000"),
+        ({"players": (1, 2)}, "player is 2"),
+        ({"players": (len, len)}, "write @property"),
+    ],
+)
+def test_a_score_or_a_player_that_would_be_misread_is_refused(searcher, changes, cause):
+    game = countdown(**changes)
+    with pytest.raises(RulesError, match=cause):
+        searcher(game, options=SMALL).search(game.start(), Limits(nodes=100))
+
+
+def test_a_search_warns_of_players_1_and_minus_1(caplog):
+    purity_check.check_purity(countdown(players=(1, -1)))
+    assert "player 0 never moves" in caplog.text

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from boardgames.compiler.primitives import wrap
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.game import AnyGame
-from boardgames.core.state import CHANCE, MAX_SCORE, AnyState, for_player
+from boardgames.core.state import CHANCE, MAX_SCORE, AnyState, final_score, for_player
 from boardgames.inspection.random_games import random_positions
 from boardgames.inspection.start import start_position
 from boardgames.runtime.context import MAX_PLY, SearchContext
@@ -54,7 +54,7 @@ def measure_scale(game: AnyGame, evaluator: Evaluator[Any]) -> Scale:
             value = estimate(position.state, evaluator, position.game_number % 2)
             largest_estimate = max(largest_estimate, abs(value))
         else:
-            scores.append(abs(int(position.outcome)))
+            scores.append(abs(final_score(position.outcome)))
     excess = largest_estimate / ESTIMATE_UNIT / max(scores)
     return Scale(max(scores), 1 if excess <= 1 else math.ceil(_HEADROOM * excess))
 
@@ -90,7 +90,7 @@ def terminal_value(
     """A finished game's value for `player`, on the scale in use."""
     if not is_averaging(traits, context):
         return outcome_value(outcome, player, ply)
-    value = wrap(for_player(int(outcome), player) * context.point)
+    value = wrap(for_player(final_score(outcome), player) * context.point)
     if abs(value) >= WIN:
         context.request_scale(int(outcome))
         return 0

@@ -8,7 +8,7 @@ between alpha and beta, they are pruned. Values are on the scale of `expectation
 import math
 
 from boardgames.compiler.primitives import wrap
-from boardgames.core.state import AnyState, chance_probabilities, for_player, side_of
+from boardgames.core.state import AnyState, chance_probabilities, final_score, for_player, side_of
 from boardgames.inspection.successor import successor
 from boardgames.runtime.context import SearchContext, checked_moves
 from boardgames.runtime.traits import Traits
@@ -101,7 +101,7 @@ def _range_of(
         if side_of(state) != player:
             low, high = -high, -low
     else:
-        low = high = for_player(int(outcome), player)
+        low = high = for_player(final_score(outcome), player)
     if max(low, -high) * context.point >= WIN:
         context.request_scale(max(low, -high))
     return 1.0 * low * context.point, 1.0 * high * context.point

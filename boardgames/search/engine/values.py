@@ -10,7 +10,15 @@ from typing import Any
 
 from boardgames.compiler.primitives import wrap
 from boardgames.core.evaluator import Evaluator, OrdinalEvaluator
-from boardgames.core.state import CHANCE, MAX_SCORE, AnyState, for_player, is_forced, score_bounds
+from boardgames.core.state import (
+    CHANCE,
+    MAX_SCORE,
+    AnyState,
+    final_score,
+    for_player,
+    is_forced,
+    score_bounds,
+)
 from boardgames.errors import RulesError
 from boardgames.runtime.context import MAX_PLY, SearchContext
 from boardgames.runtime.traits import Traits
@@ -34,7 +42,7 @@ def final_value(score: int, ply: int) -> int:
 
 
 def outcome_value(outcome: int, player: int, ply: int) -> int:
-    return final_value(for_player(int(outcome), player), ply)
+    return final_value(for_player(final_score(outcome), player), ply)
 
 
 def at_horizon(state: AnyState, context: SearchContext, depth: int, ply: int) -> bool:

@@ -15,6 +15,7 @@ from boardgames.core.state import (
     MoveT,
     State,
     chance_probabilities,
+    final_score,
     for_player,
     sample_outcome,
     side_of,
@@ -206,7 +207,7 @@ def initial_bounds(
     outcome = state.outcome()
     if outcome is not None:
         if traits.chance:
-            value = wrap(for_player(int(outcome), just_moved) * POINT)
+            value = wrap(for_player(final_score(outcome), just_moved) * POINT)
         else:
             value = outcome_value(outcome, just_moved, ply)
         return value, value
@@ -250,7 +251,7 @@ def play_out(state: AnyState, traits: Traits, tree: Tree, ply: int) -> int:
     for step in range(MAX_GAME_PLIES if repetitions else MAX_PLAYOUT):
         outcome = state.outcome()
         if outcome is not None:
-            return int(outcome)
+            return final_score(outcome)
         if repetitions and step and tree.enter_position(state, ply + step, traits, True):
             break
         if state.player == CHANCE and not traits.chance:

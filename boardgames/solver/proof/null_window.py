@@ -21,6 +21,7 @@ from boardgames.core.state import (
     AnyState,
     candidates,
     canonical_key,
+    final_score,
     for_player,
     priority,
     side_of,
@@ -280,7 +281,5 @@ def static_bounds(state: AnyState, player: int) -> tuple[int, int]:
     if outcome is None:
         low, high = checked_bounds(state)
         return (low, high) if side_of(state) == player else (-high, -low)
-    if not -MAX_SCORE <= outcome <= MAX_SCORE:
-        raise RulesError("outcome() gives a score beyond 30,000")
-    score = for_player(int(outcome), player)
+    score = for_player(final_score(outcome), player)
     return score, score

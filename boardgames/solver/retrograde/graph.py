@@ -15,14 +15,13 @@ from boardgames.compiler.hashes.positions import position_hash
 from boardgames.compiler.primitives import Words, digest, shared_struct, wrap
 from boardgames.core.state import (
     CHANCE,
-    MAX_SCORE,
     AnyState,
     MoveT,
     State,
     chance_probabilities,
+    final_score,
     key,
 )
-from boardgames.errors import RulesError
 from boardgames.inspection.successor import successor
 from boardgames.runtime.context import MAX_PLY, KernelContext, checked_moves
 from boardgames.runtime.traits import Traits
@@ -171,9 +170,7 @@ def child_node(state: AnyState, move: int, traits: Traits, graph: Graph, counted
     outcome = state.outcome()
     if outcome is None and not (traits.repetitions and counted and graph.would_draw(state, traits)):
         return position_node(state, move, graph, counted)
-    score = 0 if outcome is None else int(outcome)
-    if not -MAX_SCORE <= score <= MAX_SCORE:
-        raise RulesError("outcome() gives a score beyond 30,000")
+    score = 0 if outcome is None else final_score(outcome)
     # Both hashes get one value. No position has that, since its two hashes use different seeds.
     node = graph.find_or_add(digest(TERMINAL, score), digest(TERMINAL, score), TERMINAL, EXHAUSTED)
     graph.pool[node + UNSOLVED] = wrap(score)
