@@ -1,5 +1,6 @@
 """The flags that several verbs share. A dataclass is a group of flags; see `game_verb`."""
 
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,6 +12,9 @@ from boardgames.core.game import AnyGame, read_moves
 from boardgames.core.history import PositionHistory
 from boardgames.errors import InputError
 from boardgames.inspection.start import start_position
+from boardgames.play.deals import shuffles
+
+_log = logging.getLogger(__name__)
 
 
 def flag(metavar: str, help: str, show_default: bool | str = True) -> Any:
@@ -73,8 +77,11 @@ class PositionFlags:
         return game, read_moves(game, origin, self.moves)[1]
 
     def show(self, game: AnyGame, history: PositionHistory[Any]) -> None:
-        """Draws a position that was read from text, so that the user can see any misreading."""
-        if self.file is not None or self.position is not None:
+        """Draws a position that may not be the one meant: it was read from text, or dealt."""
+        is_read = self.file is not None or self.position is not None
+        if is_read or shuffles(game):
             from boardgames.terminal.plain.analysis import print_position  # loads rich
 
+            if not is_read:
+                _log.info("The start is shuffled. This is one deal; --position gives another.")
             print_position(game, history)

@@ -15,7 +15,7 @@ from boardgames.errors import IllegalMoveError, InputError
 from boardgames.files.reading import read_game_file
 from boardgames.inspection.start import start_position
 from boardgames.inspection.successor import successor
-from boardgames.inspection.value_keys import index_of_value
+from boardgames.inspection.value_keys import index_of_value, with_caches_filled
 from boardgames.notation.move_lists import format_line, play_move_list
 from boardgames.notation.moves import describe_legal_moves, move_name, move_named
 from boardgames.notation.positions import (
@@ -123,7 +123,8 @@ class Game(ABC, Generic[StateT, MoveT]):
 
     def format_game(self, played: PlayedGame[StateT, MoveT]) -> str:
         """A whole game for `boardgames export`, ending in a newline. By default, its moves."""
-        if self.format_position(played.start) != self.format_position(start_position(self)):
+        start, usual = with_caches_filled(played.start), with_caches_filled(start_position(self))
+        if self.format_position(start) != self.format_position(usual):
             raise InputError(f"{self.name} has no format for a game from a set-up position")
         return " ".join(format_line(self, played.start, played.moves)) + "\n"
 

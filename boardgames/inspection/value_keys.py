@@ -9,7 +9,7 @@ import functools
 import sys
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from boardgames.inspection.constants import constants_of
 from boardgames.inspection.frames import is_author_module
@@ -26,6 +26,7 @@ from boardgames.inspection.structure import (
 _MAX_DEPTH = 40
 _REFERENCE = "a reference to the part of this number"
 _KeyOf = Callable[[Any], Hashable]
+_StateT = TypeVar("_StateT", bound=StateLike)
 
 
 def same_value(one: object, other: object) -> bool:
@@ -64,7 +65,7 @@ def in_data_order(members: Iterable[Any]) -> list[Any]:
     return sorted(members, key=lambda member: hash(_KeyMaker(member, exact=True).sketch(member)))
 
 
-def with_caches_filled(state: StateLike) -> StateLike:
+def with_caches_filled(state: _StateT) -> _StateT:
     """Returns the state, once its methods have stored whatever they keep in it.
 
     Otherwise a state that has been looked at could differ from the same one that is new.
