@@ -1,7 +1,9 @@
 """Feature hashing: turns a state into 64-bit codes, one for each fact such as "cell 5 holds 1".
 
-A reader's `read` appends the codes of one part of a state, given the hash of the `path` to that
+Calling a reader appends the codes of one part of a state, given the hash of the `path` to that
 part. Readers are constants, so a tree of them compiles to code that is made for one game's states.
+They are callable because the compiler then keeps each apart. It would take a plain method of
+nested readers for recursion, and give all its calls one type.
 Model files store the codes and the readers' class names, so neither may change.
 """
 
@@ -31,7 +33,7 @@ class Value(NamedTuple):
 
     usual: int
 
-    def read(self, value: Any, path: int, codes: list[int]) -> None:
+    def __call__(self, value: Any, path: int, codes: list[int]) -> None:
         word = word_of(value)
         if word != self.usual:
             codes.append(extend_path(path, word))
@@ -40,7 +42,7 @@ class Value(NamedTuple):
 class Count(NamedTuple):
     """One-hot encodes a number and also its bucket, so that nearby numbers share a weight."""
 
-    def read(self, value: Any, path: int, codes: list[int]) -> None:
+    def __call__(self, value: Any, path: int, codes: list[int]) -> None:
         codes.append(extend_path(path, word_of(value)))
         if isinstance(value, int | float):
             codes.append(extend_path(~path, wrap(int(value // _BUCKET_SIZE))))
@@ -49,7 +51,7 @@ class Count(NamedTuple):
 class Bits(NamedTuple):
     """Gives a feature for each set bit of an int."""
 
-    def read(self, value: Any, path: int, codes: list[int]) -> None:
+    def __call__(self, value: Any, path: int, codes: list[int]) -> None:
         if isinstance(value, int):
             rest, start = value, 0
             while rest != 0 and (rest != -1 or start == 0):
@@ -64,7 +66,7 @@ class Bits(NamedTuple):
 class Length(NamedTuple):
     """Gives only the length of a history, which is too long to read at every node."""
 
-    def read(self, value: Any, path: int, codes: list[int]) -> None:
+    def __call__(self, value: Any, path: int, codes: list[int]) -> None:
         if value is not None:
             codes.append(extend_path(path, len(value) // _BUCKET_SIZE))
 
@@ -72,7 +74,7 @@ class Length(NamedTuple):
 class Members(NamedTuple):
     """Gives a feature for each member of a collection, whatever its place."""
 
-    def read(self, value: Any, path: int, codes: list[int]) -> None:
+    def __call__(self, value: Any, path: int, codes: list[int]) -> None:
         if value is not None:
             for member in elements(value.items() if isinstance(value, dict) else value):
                 codes.append(extend_path(path, word_of(member)))
@@ -83,11 +85,11 @@ class Each(NamedTuple):
 
     inner: Any
 
-    def read(self, value: Any, path: int, codes: list[int]) -> None:
+    def __call__(self, value: Any, path: int, codes: list[int]) -> None:
         if value is not None:
             index = 0
             for item in value:
-                self.inner.read(item, extend_path(path, index), codes)
+                self.inner(item, extend_path(path, index), codes)
                 index = wrap(index + 1)
 
 
@@ -96,10 +98,10 @@ class Keyed(NamedTuple):
 
     inner: Any
 
-    def read(self, value: Any, path: int, codes: list[int]) -> None:
+    def __call__(self, value: Any, path: int, codes: list[int]) -> None:
         if value is not None:
             for key, item in elements(value.items()):
-                self.inner.read(item, extend_path(path, word_of(key)), codes)
+                self.inner(item, extend_path(path, word_of(key)), codes)
 
 
 class Listed(NamedTuple):
@@ -107,28 +109,28 @@ class Listed(NamedTuple):
 
     inner: Any
 
-    def read(self, value: Any, path: int, codes: list[int]) -> None:
+    def __call__(self, value: Any, path: int, codes: list[int]) -> None:
         if hasattr(value, "tolist"):
-            self.inner.read(value.tolist(), path, codes)
+            self.inner(value.tolist(), path, codes)
         else:
-            self.inner.read(value, path, codes)
+            self.inner(value, path, codes)
 
 
 class Item(NamedTuple):
     position: int
     inner: Any
 
-    def read(self, value: Any, path: int, codes: list[int]) -> None:
+    def __call__(self, value: Any, path: int, codes: list[int]) -> None:
         if value is not None and self.position < len(value):
-            self.inner.read(value[self.position], path, codes)
+            self.inner(value[self.position], path, codes)
 
 
 class Field(NamedTuple):
     name: str
     inner: Any
 
-    def read(self, value: Any, path: int, codes: list[int]) -> None:
-        self.inner.read(getattr(value, self.name, None), path, codes)
+    def __call__(self, value: Any, path: int, codes: list[int]) -> None:
+        self.inner(getattr(value, self.name, None), path, codes)
 
 
 class Extra(NamedTuple):
@@ -136,17 +138,17 @@ class Extra(NamedTuple):
 
     inner: Any
 
-    def read(self, value: Any, path: int, codes: list[int]) -> None:
-        self.inner.read(extra_features(value), path, codes)
+    def __call__(self, value: Any, path: int, codes: list[int]) -> None:
+        self.inner(extra_features(value), path, codes)
 
 
 class Together(NamedTuple):
     readers: tuple[Any, ...]
 
-    def read(self, value: Any, path: int, codes: list[int]) -> None:
+    def __call__(self, value: Any, path: int, codes: list[int]) -> None:
         index = 0
         for reader in elements(self.readers):
-            reader.read(value, extend_path(path, index), codes)
+            reader(value, extend_path(path, index), codes)
             index = wrap(index + 1)
 
 
@@ -169,5 +171,5 @@ Reader = (
 def features(reader: Reader, state: AnyState) -> list[int]:
     """Returns a state's feature codes. The first depends only on the mover, and acts as a bias."""
     codes = [extend_path(0, wrap(state.player))]
-    reader.read(state, _MULTIPLIER, codes)
+    reader(state, _MULTIPLIER, codes)
     return codes

@@ -12,6 +12,8 @@ from boardgames.learn.optimiser import backpropagate, initial_network
 from boardgames.model.evaluator import FeatureSpec, Model, Network
 from boardgames.model.readers import features
 from boardgames.registry.catalog import Catalog
+from both_ways import compare, game_in
+from paths import TESTS
 
 VERSION_1 = Path(__file__).parent / "fixtures" / "model-v1.npz"
 """Written by `learn connect4 --rows 4 --cols 4 --connect 3 --games 2000 --seed 1`."""
@@ -75,6 +77,12 @@ def test_machine_code_agrees_with_python_and_the_textbook_and_serves_every_model
                 result = fast.search(state, Limits(depth=1))
             assert result.compiled and result.value == slow.search(state, Limits(depth=1)).value
     assert "Compiling" not in caplog.text
+
+
+def test_the_features_of_a_plain_object_with_several_fields_compile():
+    game = game_in(TESTS / "drafts" / "students" / "named_morris.py")
+    reader = profile_game(game).reader
+    assert compare(lambda state, a, b: features(reader, state), [(0, 0)], game) == ([], None, [])
 
 
 def test_the_gradient_is_the_slope_of_the_loss():
