@@ -50,6 +50,9 @@ def exact_digest(seed, value):
         return mix(seed ^ float_bits(value))
     if class_query(is_array, value):
         seed = digest(seed ^ precomputed(class_digest, value.dtype.type), value.shape)
+        for item in value.flat:
+            seed = exact_digest(seed, item.item())
+        return seed
     if isinstance(value, set | frozenset):
         total = 0
         for item in elements(value):

@@ -11,6 +11,8 @@ from boardgames.compiler import ir
 from boardgames.compiler.infer import types as ty
 from boardgames.compiler.infer.lattice import Lattice
 from boardgames.compiler.infer.program import Specialisation, reachable
+from boardgames.compiler.reflection import classes
+from boardgames.inspection import structure
 
 
 def choose_versions(lattice: Lattice, reached: list[Specialisation]) -> None:
@@ -23,10 +25,17 @@ def choose_versions(lattice: Lattice, reached: list[Specialisation]) -> None:
 
 def _has_side_effects(lattice: Lattice, function: Specialisation) -> bool:
     """Whether it may change something that it was given. Constants cannot change."""
-    changed = {site.root for callee in reachable(function) for site in callee.changed_sites}
+    callees = list(reachable(function))
+    changed = {site.root for callee in callees for site in callee.changed_sites}
+    fills_cache = any(callee.caches for callee in callees)
     for given in lattice.reachable_types([function.inputs.type]):
         if isinstance(given, ty.Object) and given.site.root in changed:
             return True
+        # A cache remembers what an object held, which shows if the object changes afterwards.
+        if isinstance(given, ty.Object) and not classes.is_stdlib(given.cls):
+            cached = set(lattice.query(structure.cached_names, given.cls))
+            if fills_cache or cached & lattice.fields(given).keys():
+                return True
         # These change when they are only called, looped over or read.
         is_closure = isinstance(given.cls, ty.Closure) and given.has_pointer
         if is_closure or ty.is_generator(given) or given.cls is collections.defaultdict:

@@ -54,7 +54,8 @@ def _accumulator(function: ast.FunctionDef, nodes: list[ast.AST]) -> str | None:
     returns = [node.value for node in later if isinstance(node, ast.Return)]
     if not returns or not all(isinstance(x, ast.Name) and x.id == name for x in returns):
         return None
-    uses = sum(isinstance(node, ast.Name) and node.id == name for node in nodes)
+    # A pattern of `match` and an import bind a `name`, where all else has an `id`.
+    uses = sum(name in (getattr(node, "id", None), getattr(node, "name", None)) for node in nodes)
     return name if uses == 1 + len(returns) + sum(_grows(node, name) for node in later) else None
 
 

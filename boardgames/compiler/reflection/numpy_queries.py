@@ -10,7 +10,8 @@ import numpy as np
 
 def scalar_class(dtype: Any) -> type:
     """The scalar class for anything that numpy takes as a `dtype`."""
-    cls: type = np.dtype(dtype).type
+    described = np.dtype(dtype)
+    cls: type = described.type if described.isnative else np.void
     return cls
 
 
@@ -18,6 +19,11 @@ def scalar_class_of(cls: type) -> type:
     """The scalar class of an array that is made from instances of this class."""
     plain = next((base for base in (np.generic, bool, int, float) if issubclass(cls, base)), object)
     return scalar_class(cls if plain is np.generic else plain)
+
+
+def is_weak(cls: type) -> bool:
+    """Whether this subclass of `int` takes on an array's type, as it does before numpy 2.1."""
+    return bool((np.ones(1, np.int8) + type("Subclass", (int,), {})(1)).dtype == np.int8)
 
 
 def dtype_of(scalar: type) -> Any:

@@ -1,7 +1,8 @@
 """Compares random programs: in tests/support, `python -m random_programs FIRST_SEED COUNT [MODE]`.
 
-The mode is `small`, or `classes` for programs about classes and caches. A line is printed for each
-program that differs, is refused or leaves a call to Python, and the totals after every hundred.
+The mode is `small`; `classes`, for programs about classes and caches; or `arrays`, for numpy,
+copies, play in place, text templates and tested lists. A line is printed for each program that
+differs, is refused or leaves a call to Python, and the totals after every hundred.
 """
 
 import collections
@@ -13,11 +14,16 @@ import tempfile
 import time
 from pathlib import Path
 
-from random_programs.trial import class_trials, trials
+from random_programs.trial import array_trials, class_trials, trials
 
 PER_FILE = 4
 PER_REPORT = 100
-MODES = {"": trials, "small": functools.partial(trials, small=True), "classes": class_trials}
+MODES = {
+    "": trials,
+    "small": functools.partial(trials, small=True),
+    "classes": class_trials,
+    "arrays": array_trials,
+}
 
 
 def outcome(comparison):

@@ -1,10 +1,13 @@
 """Runs random programs both ways."""
 
+import contextlib
 import dataclasses
 import random
 
+from boardgames.inspection.successor import successor
 from both_ways import Starting, compare, load_module
-from random_programs import PRELUDE, class_templates, program
+from random_programs import PRELUDE, array_templates, class_templates, program
+from random_programs.array_writer import array_program
 from random_programs.class_writer import class_program
 
 CALLS = 8
@@ -45,3 +48,14 @@ def class_trials(seeds, folder):
             seed,
             compare(getattr(module, f"main_{seed}"), inputs_for(seed, CALLS_OF_CLASSES), game),
         )
+
+
+def array_trials(seeds, folder):
+    for seed in seeds:
+        text, inputs = array_program(seed)
+        module = loaded([array_templates.PRELUDE, text], folder / f"arrays_{seed}.py")
+        game = StartingAnew(module.State) if hasattr(module, "State") else None
+        if game:  # The compiler goes by what `successor` has found out about `play`.
+            with contextlib.suppress(Exception):
+                successor(game.start(), 0)
+        yield seed, compare(module.main, inputs, game)

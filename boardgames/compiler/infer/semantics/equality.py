@@ -64,7 +64,12 @@ def compare(b: Builder, op: str, left: Value, right: Value) -> Value:
             return oriented(parts_equal(b, left, right, typ))
 
     def by_identity(x: Value, y: Value) -> Value:
-        return oriented(identical(b, x, y) if x.cls is y.cls else ty.FALSE)
+        equal = oriented(identical(b, x, y) if x.cls is y.cls else ty.FALSE)
+        for number, text in ((x, y), (y, x)):
+            if classes.is_numpy_scalar(number.cls) and issubclass(text.cls, str | bytes):
+                answer = type(number.cls(0) == "")  # later versions of numpy give their own bool
+                return equal if answer is bool else ty.record(answer, [equal])
+        return equal
 
     return operators.binary(b, op, left, right, otherwise=by_identity)
 

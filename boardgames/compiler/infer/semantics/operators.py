@@ -133,17 +133,23 @@ def numpy_cast(b: Builder, number: Value, cls: Any, checked: bool = False) -> Va
         if name not in ("float32", "float64", "float"):
             raise Obstacle(f"numpy's {name} cannot be compiled; use tolist()")
         number = as_int(b, number) if number.cls is bool else number
-        exact = Value(ty.FLOAT, (floats.operand(b, number),))
-        return floats.single_precision(b, exact) if name == "float32" else exact
+        # An int that is rounded to a double first might then be rounded the wrong way.
+        double = Value(ty.FLOAT, (floats.operand(b, number, exact=name == "float32"),))
+        return floats.single_precision(b, double) if name == "float32" else double
     number = as_int(b, number)
     wrapped = integers.wrap(b, number, 8 * cls(0).itemsize, signed=name.startswith("int"))
     return b.check_range(number, integers.interval(wrapped)) if checked else wrapped
 
 
+def _numpy_sample(cls: type) -> Any:
+    """A 1 that numpy promotes like this class. To numpy, an enum's int is no plain Python int."""
+    base = next(base for base in cls.__mro__ if not issubclass(base, enum.Enum))
+    return (base if base is cls else type("Subclass", (base,), {}))(1)
+
+
 def _numpy(b: Builder, op: str, *operands: Value) -> Value:
     """Applies an operator to numpy scalars, with numpy's result class and wrap-around."""
-    bases = [operand.cls.__mro__ for operand in operands]
-    samples = [next(base for base in mro if not issubclass(base, enum.Enum))(1) for mro in bases]
+    samples = [_numpy_sample(operand.cls) for operand in operands]
     try:
         with warnings.catch_warnings(action="ignore"):
             cls = type(getattr(operator, f"__{op}__")(*samples))
@@ -152,12 +158,13 @@ def _numpy(b: Builder, op: str, *operands: Value) -> Value:
         b.deopt(f"TypeError: numpy has no {op} for these")
 
     plain = [plain_value(b, x) for x in operands]
-    if op not in COMPARISONS or "float" in common.__name__:
+    # numpy compares two ints exactly, even where their common class is a float.
+    if op not in COMPARISONS or any(x.cls is float for x in plain):
         plain = [
             numpy_cast(b, x, cls if op not in COMPARISONS else common, checked=True) for x in plain
         ]
-    if op == "pow" and cls.__name__ == "float32":
-        raise Obstacle("a power of numpy's float32 cannot be compiled; use tolist()")
+    if op in ("pow", "floordiv") and cls.__name__ == "float32":
+        raise Obstacle("** and // of numpy's float32 cannot be compiled; use float64")
     with b.catching_nothing():  # numpy warns where Python raises
         if len(plain) == 2:
             result = _numbers(b, op, plain[0], plain[1], unbounded=True)
@@ -228,6 +235,8 @@ def binary(
         ours, theirs = x.cls, y.cls
         if ty.UNKNOWN in (x.type, y.type):
             return ty.UNKNOWN_VALUE
+        if any(classes.is_numpy_value(cls) and issubclass(cls, str) for cls in (ours, theirs)):
+            raise Obstacle("numpy's strings cannot be compiled; use tolist() of their array")
         first = (f"__i{op}__", name) if in_place else (name,)
         if _is_number(b, x, *first) and _is_number(b, y, reflected):
             if classes.is_numpy_scalar(ours) or classes.is_numpy_scalar(theirs):
@@ -247,10 +256,13 @@ def binary(
         def attempt(method: str, receiver: Value, other: Value) -> Value:
             if not _is_number(b, receiver, method):
                 return _try_method(b, method, receiver, other)
-            # A number's own method takes any int, and that of a float any float too.
-            takes = int | float if issubclass(receiver.cls, float) else int
+            # A number's own method takes any int, and a float's or numpy's any float too.
+            is_numpy = classes.is_numpy_scalar(receiver.cls)
+            takes = int | float if is_numpy or issubclass(receiver.cls, float) else int
             if not (_is_number(b, other) and issubclass(other.cls, takes)):
                 return Value(_NOT_IMPLEMENTED)
+            if is_numpy:
+                return _numpy(b, op, x, y)
             return _numbers(b, op, plain_value(b, x), plain_value(b, y), unbounded)
 
         attempts = [functools.partial(attempt, name, x, y)]

@@ -7,10 +7,11 @@
     indexing      `array[key]`, and assignment
     elementwise   operators and ufuncs, with broadcasting
     reductions    sums, extremes and searches
-    rearranging   views, such as flips and diagonals, and joined arrays
+    rearranging   flips, diagonals, reshaping and other views
+    joining       arrays that are put together from others
     ndarray       the methods of arrays and of their scalars
 """
 
-from . import ndarray
+from . import joining, ndarray
 
-__all__ = ["ndarray"]
+__all__ = ["joining", "ndarray"]

@@ -1,7 +1,7 @@
 """New arrays: of a shape, from nested lists, and as copies."""
 
-import operator
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from boardgames.compiler.library.arrays.layout import (
     converted,
     fixed,
     indexes,
+    integer,
     is_array,
     is_number,
     is_sequence,
@@ -21,10 +22,11 @@ from boardgames.compiler.library.arrays.layout import (
     tabulated,
 )
 from boardgames.compiler.library.containers.tuples import count_up, snapshot
-from boardgames.compiler.library.registry import replaces
-from boardgames.compiler.primitives import class_query, outlined, precomputed
+from boardgames.compiler.library.registry import REPLACEMENTS, replaces
+from boardgames.compiler.primitives import class_query, elements, outlined, precomputed
 from boardgames.compiler.reflection import numpy_queries
 
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 _RAGGED = "an array is made of rows that differ in length or in depth"
 
 
@@ -43,10 +45,10 @@ def promoted(one: Any, other: Any) -> Any:
 def shape_from(shape: Any) -> Any:
     """A shape as users give it: one int, or a tuple of them."""
     if not is_sequence(shape):
-        return (operator.index(shape),)
-    if not op.is_fixed(shape):
+        return (integer(shape),)
+    if not (op.is_fixed(shape) or op.is_known(shape)):
         op.compile_error("a shape must be a tuple that is written out, as in (rows, columns)")
-    return fixed(len(shape), lambda axis: operator.index(shape[axis]))
+    return fixed(len(shape), lambda axis: integer(shape[axis]))
 
 
 def as_array(value: Any) -> Any:
@@ -63,6 +65,19 @@ def asarray(a: Any, dtype: Any = None) -> Any:
     return op.dispatch(convert, a)
 
 
+def takes_array(*originals: Any) -> Callable[[_Function], _Function]:
+    """Like `replaces`, for a function whose first argument is to be an array of a single type."""
+
+    def register(function: _Function) -> _Function:
+        def replacement(value: Any, /, *arguments: Any, **keywords: Any) -> Any:
+            return op.dispatch(lambda x: function(x, *arguments, **keywords), asarray(value))
+
+        REPLACEMENTS.update(dict.fromkeys(originals, replacement))
+        return function
+
+    return register
+
+
 @replaces(np.array)
 def array(object: Any, dtype: Any = None, *, copy: bool = True) -> Any:
     def convert(value: Any) -> Any:
@@ -70,14 +85,16 @@ def array(object: Any, dtype: Any = None, *, copy: bool = True) -> Any:
             return copied(value, scalar_class(dtype, value.scalar), value.same_layout)
         return _from_nested(value, scalar_class(dtype, None))
 
-    return op.dispatch(convert, object) if copy is True else asarray(object, dtype)
+    if copy is not True:
+        op.compile_error("array() can be compiled only to make a copy; use asarray()")
+    return op.dispatch(convert, object)
 
 
-@replaces(np.copy)
-def copy(a: Any, order: str = "K") -> Any:
+@takes_array(np.copy)
+def copy(array: Any, order: str = "K") -> Any:
     if order not in ("C", "K"):
-        op.deopt("an array is copied in Fortran's order")
-    return op.dispatch(lambda x: copied(x, x.scalar, order == "C" or x.same_layout), asarray(a))
+        op.compile_error("a copy can be compiled only in C's order; leave the order out")
+    return copied(array, array.scalar, order == "C" or array.same_layout)
 
 
 @outlined
@@ -92,26 +109,32 @@ def _from_nested(value: Any, scalar: Any) -> Any:
         if not op.is_fixed(shape):
             op.compile_error("an array cannot be made of items that may be numbers or lists")
         result = allocated(cls, shape)
-        _fill(result, value, scalar is not None)
+        _fill(result, value)
         return result
 
-    return op.dispatch(build, _first_class(value) if scalar is None else scalar)
+    return op.dispatch(build, _common_class(value) if scalar is None else scalar)
 
 
 def _first_item(items: Any) -> Any:
     if len(items) == 0:
-        op.deopt("an array is made of an empty list, so its type is unknown; give its dtype")
+        op.deopt(
+            "an array is made of an empty list, which shows neither its dtype nor its rows; give "
+            "the dtype, or test for that case first"
+        )
     return items[0]
 
 
-def _first_class(value: Any) -> Any:
-    """The scalar class of the first number. `_fill` checks that it holds the others too."""
+def _common_class(value: Any) -> Any:
+    """The scalar class that holds all the numbers in the value."""
 
     def of_member(member: Any) -> Any:
         if is_array(member):
             return member.scalar
         if is_sequence(member):
-            return _first_class(_first_item(member))
+            scalar = _common_class(_first_item(member))
+            for item in elements(member):
+                scalar = promoted(scalar, _common_class(item))
+            return scalar
         require_numeric(scalar := class_query(numpy_queries.scalar_class_of, member))
         return scalar
 
@@ -133,16 +156,14 @@ def _nested_shape(value: Any, may_be_empty: bool) -> Any:
     return op.dispatch(of_member, value)
 
 
-def _fill(target: Any, value: Any, converts: bool) -> None:
+def _fill(target: Any, value: Any) -> None:
     def with_member(member: Any) -> None:
         if is_sequence(member):
             if not target.shape or len(member) != target.shape[0]:
                 op.deopt(_RAGGED)
             for index in count_up(len(member)):
-                _fill(layer(target, 0, index), member[index], converts)
+                _fill(layer(target, 0, index), member[index])
             return
-        if not converts and promoted(target.scalar, _first_class(member)) is not target.scalar:
-            op.deopt("an array is made of numbers of several types; give its dtype")
         if (member.shape if is_array(member) else ()) != target.shape:
             op.deopt(_RAGGED)
         for index in indexes(target.shape):
@@ -155,7 +176,7 @@ def _fill(target: Any, value: Any, converts: bool) -> None:
 
 @replaces(np.full)
 def full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
-    scalar = _first_class(fill_value) if dtype is None else scalar_class(dtype)
+    scalar = _common_class(fill_value) if dtype is None else scalar_class(dtype)
     return op.dispatch(_filled, scalar, shape_from(shape), fill_value, True)
 
 
@@ -175,38 +196,37 @@ def ones(shape: Any, dtype: Any = None) -> Any:
     return full(shape, 1, scalar_class(dtype))
 
 
-@replaces(np.full_like)
-def full_like(a: Any, fill_value: Any, dtype: Any = None) -> Any:
-    def like(model: Any) -> Any:
-        scalar = scalar_class(dtype, model.scalar)
-        return _filled(scalar, model.shape, fill_value, model.same_layout)
-
-    return op.dispatch(like, asarray(a))
+@takes_array(np.full_like)
+def full_like(array: Any, fill_value: Any, dtype: Any = None) -> Any:
+    return _filled(scalar_class(dtype, array.scalar), array.shape, fill_value, array.same_layout)
 
 
-@replaces(np.zeros_like, np.empty_like)
-def zeros_like(a: Any, dtype: Any = None) -> Any:
-    return full_like(a, 0, dtype)
+@takes_array(np.zeros_like, np.empty_like)
+def zeros_like(array: Any, dtype: Any = None) -> Any:
+    return full_like(array, 0, dtype)
 
 
-@replaces(np.ones_like)
-def ones_like(a: Any, dtype: Any = None) -> Any:
-    return full_like(a, 1, dtype)
+@takes_array(np.ones_like)
+def ones_like(array: Any, dtype: Any = None) -> Any:
+    return full_like(array, 1, dtype)
 
 
 @replaces(np.arange)
 def arange(start: Any, stop: Any = None, step: Any = 1, dtype: Any = None) -> Any:
-    for bound in (start, 0 if stop is None else stop, step):
+    bounds = (0, start, step) if stop is None else (start, stop, step)
+    for bound in elements(bounds):
         if not op.is_exactly(bound, int, np.int64):
-            op.deopt("arange() of what is not a plain int; use int() of it")
-    numbers = range(0, start, step) if stop is None else range(start, stop, step)
-    return _from_nested(numbers, scalar_class(dtype, np.int64))
+            op.compile_error("arange() can be compiled only for plain ints; use int() of them")
+    scalar = scalar_class(dtype, np.int64)
+    if step == 0 or scalar is np.bool_:
+        op.deopt("arange() of bools, or with a step of 0")
+    return _from_nested(range(*bounds), scalar)
 
 
 @replaces(np.eye)
 def eye(N: Any, M: Any = None, k: Any = 0, dtype: Any = None) -> Any:
     shape = shape_from((N, N if M is None else M))
-    return tabulated(scalar_class(dtype), shape, lambda index: index[1] - index[0] == k)
+    return tabulated(scalar_class(dtype), shape, lambda index: index[1] - index[0] == integer(k))
 
 
 @replaces(np.identity)

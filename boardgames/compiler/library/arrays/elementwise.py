@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from boardgames.compiler import intrinsics as op
-from boardgames.compiler.library.arrays.creation import as_array, asarray, promoted
+from boardgames.compiler.library.arrays.creation import as_array, asarray, promoted, takes_array
 from boardgames.compiler.library.arrays.indexing import assign, require_writable
 from boardgames.compiler.library.arrays.layout import (
     boxed,
@@ -25,19 +25,25 @@ from boardgames.compiler.library.arrays.layout import (
     scalar_if_no_axes,
     tabulated,
 )
-from boardgames.compiler.library.arrays.reductions import all_, nonzero
+from boardgames.compiler.library.arrays.reductions import TWO_ZEROS, all_, nonzero
 from boardgames.compiler.library.registry import REPLACEMENTS, replaces
-from boardgames.compiler.primitives import outlined
-from boardgames.compiler.reflection import numpy_queries
+from boardgames.compiler.primitives import class_query, float_bits, outlined
+from boardgames.compiler.reflection import classes, numpy_queries
 
 
 def _operand(value: Any) -> Any:
     """An array or a number. A Python number stays one, since it takes on the other side's type."""
-    if isinstance(value, enum.Enum) or not is_number(value):
-        operand = as_array(value)
-        require_numeric(operand.scalar)
-        return operand
-    return value
+    if is_number(value) and not isinstance(value, enum.Enum):
+        return value
+    if is_number(value) and class_query(numpy_queries.is_weak, value):
+        return op.plain_value(value)
+    operand = as_array(value)
+    require_numeric(operand.scalar)
+    return operand
+
+
+def _is_plain(value: Any) -> Any:
+    return op.is_exactly(value, int, bool, float)
 
 
 def _shape(operand: Any) -> Any:
@@ -76,11 +82,9 @@ def _map(function: Any, array: Any) -> Any:
 
 def binary(function: Any, left: Any, right: Any) -> Any:
     def with_members(ours: Any, theirs: Any) -> Any:
-        are_plain = op.is_exactly(ours, int, bool, float) and op.is_exactly(
-            theirs, int, bool, float
-        )
-        first = as_array(ours) if are_plain else _operand(ours)
-        return op.dispatch(_combine, function, first, _operand(theirs))
+        one, other = _operand(ours), _operand(theirs)
+        first = as_array(one) if _is_plain(one) and _is_plain(other) else one
+        return op.dispatch(_combine, function, first, other)
 
     return op.dispatch(with_members, left, right)
 
@@ -100,7 +104,10 @@ def compared(test: Any, array: Any, other: Any) -> Any:
     """`==` or `!=`. No number equals None, a string or a member of a plain enum."""
 
     def with_member(member: Any) -> Any:
-        if is_number(member) or not (member is None or isinstance(member, str | enum.Enum)):
+        is_token = isinstance(member, enum.Enum) and class_query(
+            classes.compares_by_identity, member
+        )
+        if not (is_token or member is None or isinstance(member, str)):
             return binary(test, array, member)
         require_numeric(array.scalar)
         unequal = test is operator.ne
@@ -138,6 +145,8 @@ def _in_common_type(choose: Any) -> Any:
         ours, theirs = converted(scalar, one), converted(scalar, other)
         if ours != ours or theirs != theirs:
             op.deopt("an array holds NaN")
+        if is_float(scalar) and ours == theirs and float_bits(ours) != float_bits(theirs):
+            op.deopt(TWO_ZEROS)
         return boxed(scalar, choose(ours, theirs))
 
     return function
@@ -190,10 +199,13 @@ REPLACEMENTS.update({ufunc: _unary_ufunc(function) for ufunc, function in _UNARY
 REPLACEMENTS.update({ufunc: _binary_ufunc(function) for ufunc, function in _BINARY.items()})
 
 
-@replaces(np.clip)
-def clip(a: Any, a_min: Any = None, a_max: Any = None) -> Any:
-    raised = asarray(a).copy("K") if a_min is None else np.maximum(asarray(a), a_min)
-    return raised if a_max is None else np.minimum(raised, a_max)
+@takes_array(np.clip)
+def clip(array: Any, a_min: Any = None, a_max: Any = None) -> Any:
+    if a_min is None or a_max is None:
+        return np.minimum(array, a_max) if a_min is None else np.maximum(array, a_min)
+    if _is_plain(a_min) and not _is_plain(a_max):  # the Python number takes on the others' type
+        array = asarray(array, promoted(array.scalar, asarray(a_max).scalar))
+    return np.minimum(np.maximum(array, a_min), a_max)
 
 
 @replaces(np.where)
@@ -206,9 +218,10 @@ def where(condition: Any, x: Any = None, y: Any = None, /) -> Any:
 
 @outlined
 def _choose(condition: Any, chosen: Any, other: Any) -> Any:
+    require_numeric(condition.scalar)
     shape = broadcast_shape(condition.shape, broadcast_shape(_shape(chosen), _shape(other)))
     tests, ours, theirs = broadcast(condition, shape), _spread(chosen, shape), _spread(other, shape)
-    if op.is_exactly(chosen, int, bool, float) and op.is_exactly(other, int, bool, float):
+    if _is_plain(chosen) and _is_plain(other):
         scalar = promoted(as_array(chosen).scalar, as_array(other).scalar)
     else:
         scalar = type(_sample(chosen) * _sample(other))
@@ -227,6 +240,8 @@ def array_equal(a1: Any, a2: Any) -> Any:
     def compare(one: Any, other: Any) -> bool:
         return one.shape == other.shape and bool(all_(binary(operator.eq, one, other)))
 
+    if a1 is None or a2 is None:  # as for the board before the last move, at the start
+        return a1 is None and a2 is None
     return op.dispatch(compare, asarray(a1), asarray(a2))
 
 

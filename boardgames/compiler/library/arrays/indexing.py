@@ -4,7 +4,6 @@ Ints, slices, `None` and `...` give a view. A key that holds a mask, a list or a
 what numpy calls advanced, and gives a copy.
 """
 
-import operator
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,6 @@ from boardgames.compiler import intrinsics as op
 from boardgames.compiler.library.arrays.creation import array as new_array
 from boardgames.compiler.library.arrays.creation import as_array, copied
 from boardgames.compiler.library.arrays.layout import (
-    boxed,
     broadcast,
     broadcast_shape,
     converted,
@@ -25,14 +23,22 @@ from boardgames.compiler.library.arrays.layout import (
     item_at,
     layer,
     plain_at,
+    plain_items,
     position,
+    scalar_if_no_axes,
     section,
+    shares_memory,
     tabulated,
     view_of,
 )
 from boardgames.compiler.library.arrays.reductions import nonzero
 from boardgames.compiler.library.containers.tuples import slice_range, snapshot
 from boardgames.compiler.primitives import outlined
+
+_OVERLAP = (
+    "an array is assigned to through a view of itself, where numpy's result depends on the order "
+    "in which it writes; use a copy() of the view"
+)
 
 
 def get_item(array: Any, key: Any) -> Any:
@@ -50,11 +56,12 @@ def set_item(array: Any, key: Any, value: Any) -> None:
         parts = _parts_of(array, member)
         if not _names_one_item(array, parts):
             _set_part(array, parts, given)
-        elif is_array(given) or is_sequence(given):
-            op.deopt("several numbers are assigned to one item of an array")
+        elif is_sequence(given) or (is_array(given) and given.shape):
+            op.deopt("an array or a list is assigned to one item of an array; use item()")
         else:
             place = position(array, _checked(array, parts))
-            array.memory.store[place] = converted(array.scalar, given)
+            number = scalar_if_no_axes(given) if is_array(given) else given
+            array.memory.store[place] = converted(array.scalar, number)
 
     require_writable(array)
     op.dispatch(with_key, key, value)
@@ -68,7 +75,18 @@ def require_writable(array: Any) -> None:
 
 def assign(target: Any, value: Any) -> None:
     """`target[...] = value`, for a target that is known to be writable."""
+    if shares_memory(value, target):
+        if not is_array(value) or _may_cross(target, value):
+            op.deopt(_OVERLAP)
+        value = copied(value, value.scalar, True)
     _scatter(target, target.shape, lambda index: position(target, index), value)
+
+
+def _may_cross(target: Any, source: Any) -> Any:
+    """numpy copies an overlapping source first, except for two lines that run the same way."""
+    if len(target.shape) != 1 or not source.shape or source.shape[-1] < 2:
+        return False
+    return target.steps[0] != source.steps[-1] and (target.steps[0] > 0) == (source.steps[-1] > 0)
 
 
 def _parts_of(array: Any, key: Any) -> Any:
@@ -80,13 +98,21 @@ def _parts_of(array: Any, key: Any) -> Any:
     return fixed(len(key) if op.is_fixed(key) else len(array.shape), lambda i: key[i])
 
 
-def _is_int(part: Any) -> bool:
+def is_int(part: Any) -> bool:
     return isinstance(part, int | np.integer) and not isinstance(part, bool)
+
+
+def _lists_indexes(part: Any) -> bool:
+    return is_sequence(part) or (is_array(part) and len(part.shape) > 0)
+
+
+def _is_mask(part: Any) -> bool:
+    return is_array(part) and part.scalar is np.bool_
 
 
 def _names_one_item(array: Any, parts: Any) -> bool:
     def from_part(number: int) -> bool:
-        return number == len(parts) or (_is_int(parts[number]) and from_part(number + 1))
+        return number == len(parts) or (is_int(parts[number]) and from_part(number + 1))
 
     return len(parts) == len(array.shape) and from_part(0)
 
@@ -99,8 +125,6 @@ def _checked(array: Any, parts: Any) -> Any:
 def _get_part(array: Any, parts: Any) -> Any:
     def gather(shape: Any, place: Any) -> Any:
         store = array.memory.store
-        if not shape:
-            return boxed(array.scalar, store[place(())])
         return tabulated(array.scalar, shape, lambda index: store[place(index)], False)
 
     def finish(view: Any, picks: Any) -> Any:
@@ -112,19 +136,17 @@ def _get_part(array: Any, parts: Any) -> Any:
 @outlined
 def _set_part(array: Any, parts: Any, value: Any) -> None:
     def finish(view: Any, picks: Any) -> None:
-        if picks:
-            _advanced(view, picks, lambda shape, place: _scatter(view, shape, place, value))
-        else:
+        if not picks:
             assign(view, value)
+        elif shares_memory((parts, value), array):
+            op.deopt(_OVERLAP)
+        else:
+            _advanced(view, picks, lambda shape, place: _scatter(view, shape, place, value))
 
-    is_mask = len(parts) == 1 and is_array(parts[0]) and parts[0].scalar is np.bool_
-    if is_mask and len(parts[0].shape) == len(array.shape) and _has_rows(value):
+    masks_all = len(parts) == 1 and _is_mask(parts[0]) and len(parts[0].shape) == len(array.shape)
+    if masks_all and is_array(value) and len(value.shape) > 1:
         op.deopt("TypeError: the values for a mask must have one dimension")
     _select(array, 0, parts, (), _is_advanced(parts), finish)
-
-
-def _has_rows(value: Any) -> bool:
-    return is_array(value) and len(value.shape) > 1
 
 
 def _scatter(target: Any, shape: Any, place: Any, value: Any) -> None:
@@ -137,8 +159,6 @@ def _scatter(target: Any, shape: Any, place: Any, value: Any) -> None:
     source = value if is_array(value) else new_array(value, target.scalar)
     if len(source.shape) > len(shape) and not is_array(value):
         op.deopt("ValueError: a list is nested too deeply for its place in an array")
-    if op.address(source.memory) == op.address(target.memory):  # the two may overlap
-        source = copied(source, source.scalar, True)
     values = broadcast(source, shape)
     for index in indexes(shape):
         store[place(index)] = converted(target.scalar, plain_at(values, index), True)
@@ -147,14 +167,16 @@ def _scatter(target: Any, shape: Any, place: Any, value: Any) -> None:
 def _is_advanced(parts: Any) -> bool:
     if not parts:
         return False
-    return is_array(parts[0]) or is_sequence(parts[0]) or _is_advanced(parts[1:])
+    return _lists_indexes(parts[0]) or _is_advanced(parts[1:])
 
 
 def _axes_taken(parts: Any) -> int:
     if not parts:
         return 0
-    is_mask = is_array(parts[0]) and parts[0].scalar is np.bool_
-    return (len(parts[0].shape) if is_mask else parts[0] is not None) + _axes_taken(parts[1:])
+    if parts[0] is Ellipsis:
+        op.deopt("IndexError: an index holds ... twice")
+    taken = len(parts[0].shape) if _is_mask(parts[0]) else int(parts[0] is not None)
+    return taken + _axes_taken(parts[1:])
 
 
 def _select(view: Any, axis: int, parts: Any, picks: Any, advanced: bool, finish: Any) -> Any:
@@ -177,17 +199,17 @@ def _select(view: Any, axis: int, parts: Any, picks: Any, advanced: bool, finish
                 op.compile_error("... between two arrays of indexes cannot be compiled; use :")
             after = max(axis, len(view.shape) - _axes_taken(rest))
             return _select(view, after, rest, picks, is_advanced, finish)
+        if not (is_int(part) or isinstance(part, slice) or _lists_indexes(part)):
+            op.compile_error("an array's index must be an int, a slice, a mask or a list of ints")
         if axis >= len(view.shape):
             raise IndexError("too many indexes for an array")
         if isinstance(part, slice):
             chosen = slice_range(part, view.shape[axis])
             part_view = section(view, axis, chosen.start, len(chosen), chosen.step)
             return _select(part_view, axis + 1, rest, picks, is_advanced, finish)
-        if _is_int(part) and not is_advanced:
+        if is_int(part) and not is_advanced:
             lower = layer(view, axis, op.checked_index(part, view.shape[axis]))
             return _select(lower, axis, rest, picks, False, finish)
-        if not (_is_int(part) or is_array(part) or is_sequence(part)):
-            op.compile_error("an array's index must be an int, a slice, a mask or a list of ints")
         return op.dispatch(with_indexes, _as_indexes(part))
 
     def with_indexes(chosen: Any) -> Any:
@@ -207,8 +229,12 @@ def _as_indexes(part: Any) -> Any:
 
 def _picks_of(view: Any, axis: int, chosen: Any) -> Any:
     if issubclass(chosen.scalar, np.integer):
+        # Whether numpy raises here when the result is empty depends on its version.
+        for index in plain_items(chosen):
+            if not -view.shape[axis] <= index < view.shape[axis]:
+                op.deopt("IndexError: one of several indexes is out of range; test them first")
         return ((axis, chosen),)
-    if chosen.scalar is not np.bool_ or not chosen.shape:
+    if chosen.scalar is not np.bool_:
         op.deopt("IndexError: an array of indexes must hold ints or bools")
     if chosen.shape != view.shape[axis : axis + len(chosen.shape)]:
         op.deopt("IndexError: a mask does not have the shape of its array")
@@ -224,13 +250,13 @@ def _without_picked(view: Any, picks: Any) -> Any:
     return _without_picked(layer(view, picks[-1][0], 0), picks[:-1]) if picks else view
 
 
-def _jump(view: Any, picks: Any, shape: Any, index: Any) -> int:
+def _jump(view: Any, picks: Any, shape: Any, index: Any) -> Any:
     """How far the picks move through memory, at one index of their common shape."""
     if not picks:
         return 0
     axis, chosen = picks[0]
     number = op.checked_index(plain_at(broadcast(chosen, shape), index), view.shape[axis])
-    return operator.index(number * view.steps[axis] + _jump(view, picks[1:], shape, index))
+    return number * view.steps[axis] + _jump(view, picks[1:], shape, index)
 
 
 def _advanced(view: Any, picks: Any, use: Any) -> Any:

@@ -5,19 +5,24 @@ the record's type. The shape is too, wherever it never varies, and it is then fo
 """
 
 import enum
+import operator
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from boardgames.compiler import intrinsics as op
-from boardgames.compiler.library.containers.tuples import count_up
-from boardgames.compiler.primitives import class_query, precomputed
+from boardgames.compiler.library.containers.tuples import count_up, snapshot
+from boardgames.compiler.primitives import class_query, elements, precomputed
 from boardgames.compiler.reflection import classes, numpy_queries
 from boardgames.compiler.reflection.classes import MAX_DIMENSIONS
 
 MAX_SIZE = 1 << 28
-_NUMBERS_ONLY = "numpy compiles only for arrays of ints, bools and floats; use ints, or lists"
+_AXES = tuple(tuple(range(count)) for count in range(MAX_DIMENSIONS + 1))
+_NUMBERS_ONLY = (
+    "numpy compiles only for arrays of ints, bools and floats; store a number for each piece, or "
+    "use a list of lists"
+)
 
 
 class Fields:
@@ -36,7 +41,9 @@ class Fields:
 
 def fixed(count: int, item: Any) -> Any:
     """`tuple(map(item, range(count)))`, unrolled, so that the length is known when compiling."""
-    return (*fixed(count - 1, item), item(count - 1)) if count > 0 else ()
+    if count > MAX_DIMENSIONS:
+        return (*fixed(count - 1, item), item(count - 1))
+    return op.map_fields(item, _AXES[count])
 
 
 def without(items: Any, axis: int) -> Any:
@@ -83,10 +90,44 @@ def size_of(shape: Any) -> int:
     return op.assume(shape[0] * size_of(shape[1:]), 0, MAX_SIZE) if shape else 1
 
 
+def integer(value: Any) -> int:
+    """An axis or a length, for which numpy takes no bool."""
+    if isinstance(value, bool):
+        op.deopt("TypeError: a bool is given as an axis or a length; use int() of it")
+    return operator.index(value)
+
+
 def checked_axis(axis: Any, dimensions: int) -> int:
-    if not -dimensions <= axis < dimensions:
+    if isinstance(axis, tuple):
+        op.compile_error("several axes cannot be compiled here; make one call for each")
+    if not -dimensions <= integer(axis) < dimensions:
         op.deopt("AxisError: an array has no such axis")
     return op.checked_index(axis, dimensions)  # type: ignore[no-any-return]
+
+
+def checked_shape(shape: Any) -> Any:
+    """The shape, if it is within the bounds that `size_of` and `view_of` assume."""
+
+    def length(axis: int) -> Any:
+        if not 0 <= shape[axis] <= MAX_SIZE:
+            op.deopt("an array of a negative or a huge size")
+        return op.assume(shape[axis], 0, MAX_SIZE)
+
+    _require_few_axes(shape)
+    lengths = fixed(len(shape), length)
+    if _extent(lengths) > MAX_SIZE:
+        op.deopt("an array of a huge size")
+    return lengths
+
+
+def _extent(shape: Any) -> Any:
+    """The size with an empty axis counted as 1, since the other axes still have their steps."""
+    return op.unbounded_mul(shape[0] or 1, _extent(shape[1:])) if shape else 1
+
+
+def _require_few_axes(shape: Any) -> None:
+    if len(shape) > MAX_DIMENSIONS:
+        op.compile_error("an array of more than four dimensions cannot be compiled; split it")
 
 
 def contiguous_steps(shape: Any) -> Any:
@@ -105,26 +146,19 @@ def is_contiguous(array: Any) -> bool:
 
 def allocated(scalar: Any, shape: Any, same_layout: bool = True) -> Any:
     """A new array, whose items are not set."""
-    if len(shape) > MAX_DIMENSIONS:
-        op.compile_error("an array of more than four dimensions cannot be compiled; split it")
-    size = 1
-    for length in fixed(len(shape), lambda axis: shape[axis]):
-        if length < 0 or size * max(length, 1) > MAX_SIZE:
-            op.deopt("an array of a negative or a huge size")
-        size *= max(length, 1)
-    lengths = fixed(len(shape), lambda axis: op.assume(shape[axis], 0, MAX_SIZE))
-    memory = op.new_for(list, scalar)
-    memory.length = memory.capacity = size_of(lengths)
-    memory.store = op.buffer_like(memory.store, size_of(lengths))
-    steps = contiguous_steps(lengths)
-    return op.make_builtin(np.ndarray, scalar, memory, 0, lengths, steps, same_layout, True)
+    require_numeric(scalar)
+    lengths = checked_shape(shape)
+    memory, size = op.new_for(list, scalar), size_of(lengths)
+    memory.length = memory.capacity = size
+    memory.store = op.buffer_like(memory.store, size)
+    steps, known_layout = contiguous_steps(lengths), len(shape) < 2 or same_layout
+    return op.make_builtin(np.ndarray, scalar, memory, 0, lengths, steps, known_layout, True)
 
 
 def view_of(
     array: Any, offset: int, shape: Any, steps: Any, same_layout: bool = True, writable: bool = True
 ) -> Any:
-    if len(shape) > MAX_DIMENSIONS:
-        op.compile_error("an array of more than four dimensions cannot be compiled; split it")
+    _require_few_axes(shape)
     return op.make_builtin(
         np.ndarray,
         array.scalar,
@@ -135,6 +169,29 @@ def view_of(
         same_layout and array.same_layout,
         writable and array.writeable,
     )
+
+
+def shares_memory(value: Any, array: Any) -> bool:
+    """Whether the value is, or holds in lists and tuples, a view of the array's memory."""
+
+    def of_member(member: Any) -> Any:
+        if is_array(member):
+            is_alike = member.scalar is array.scalar
+            return is_alike and op.address(member.memory) == op.address(array.memory)
+        if isinstance(member, list | tuple) and not op.holds_numbers(snapshot(member)):
+            for item in elements(member):
+                if shares_memory(item, array):
+                    return True
+        return False
+
+    return op.dispatch(of_member, value)  # type: ignore[no-any-return]
+
+
+def freeze(array: Any) -> None:
+    """Makes each later change to the array's memory deoptimise."""
+    if not op.is_frozen(array.memory):  # a constant's memory cannot even be marked
+        op.check_mutable(array.memory)  # `infer.early_exit` must count this as a change
+        op.freeze(array.memory)
 
 
 def layer(array: Any, axis: int, index: int) -> Any:
@@ -160,12 +217,11 @@ def indexes(shape: Any, leading: Any = ()) -> Iterator[Any]:
             yield from indexes(shape, (*leading, index))
 
 
-def position(array: Any, index: Any) -> int:
+def position(array: Any, index: Any, axis: int = 0) -> Any:
     """Where in its memory an array has the item at this index."""
-    if not index:
-        return array.offset  # type: ignore[no-any-return]
-    last = len(index) - 1
-    return position(array, index[:last]) + index[last] * array.steps[last]  # type: ignore[no-any-return]
+    if axis == len(index):
+        return array.offset
+    return index[axis] * array.steps[axis] + position(array, index, axis + 1)
 
 
 def plain_at(array: Any, index: Any) -> Any:
@@ -179,14 +235,31 @@ def plain_items(array: Any) -> Iterator[Any]:
 
 
 def boxed(scalar: Any, plain: Any) -> Any:
-    """A number as a numpy scalar. A table of anything else holds its items as they are."""
-    return (
-        op.make_builtin(scalar, plain) if precomputed(numpy_queries.is_numeric, scalar) else plain
-    )
+    """A number as a numpy scalar. A table of objects holds its items as they are."""
+    if scalar is np.object_:
+        return plain
+    require_numeric(scalar)
+    return op.make_builtin(scalar, plain)
 
 
 def item_at(array: Any, index: Any) -> Any:
     return boxed(array.scalar, plain_at(array, index))
+
+
+def unravelled(number: int, shape: Any) -> Any:
+    """The index of an array's item, from its number among all the items."""
+    return fixed(len(shape), lambda axis: number // size_of(shape[axis + 1 :]) % shape[axis])
+
+
+def numbered_items(array: Any) -> Iterator[Any]:
+    """Each index with its item. Generators merge where paths do, so the array may be a union."""
+
+    def entry(member: Any, number: int) -> Any:
+        index = unravelled(number, member.shape)
+        return index, item_at(member, index)
+
+    for number in count_up(array.size):
+        yield op.dispatch(entry, array, number)
 
 
 def converted(scalar: Any, value: Any, wraps: bool = False) -> Any:
@@ -206,7 +279,7 @@ def converted(scalar: Any, value: Any, wraps: bool = False) -> Any:
 
 def tabulated(scalar: Any, shape: Any, item: Any, same_layout: bool = True) -> Any:
     """A new array with `item(index)` at each index, converted as `astype` does."""
-    result = allocated(scalar, shape, same_layout or len(shape) < 2)
+    result = allocated(scalar, shape, same_layout)
     store = result.memory.store
     for index in indexes(result.shape):
         store[position(result, index)] = converted(scalar, item(index), True)

@@ -18,15 +18,17 @@ from boardgames.compiler.library.arrays.layout import (
     Fields,
     boxed,
     converted,
-    indexes,
+    freeze,
     is_array,
     is_number,
-    item_at,
     layer,
+    numbered_items,
     plain_at,
     plain_items,
+    require_numeric,
     scalar_if_no_axes,
     size_of,
+    unravelled,
 )
 from boardgames.compiler.library.containers.tuples import count_up
 from boardgames.compiler.library.registry import REPLACEMENTS, implements
@@ -47,6 +49,10 @@ def _in_one_argument(arguments: Any) -> Any:
     return arguments[0] if len(arguments) == 1 else arguments
 
 
+def _row(array: Any, index: int) -> Any:
+    return scalar_if_no_axes(layer(array, 0, index))
+
+
 @implements(np.ndarray)
 class Array(Fields):
     @property
@@ -59,6 +65,7 @@ class Array(Fields):
 
     @property
     def dtype(self) -> Any:
+        require_numeric(self.scalar)
         return precomputed(numpy_queries.dtype_of, self.scalar)
 
     @property
@@ -85,7 +92,7 @@ class Array(Fields):
 
     def __iter__(self: Any) -> Iterator[Any]:
         for index in count_up(len(self)):
-            yield scalar_if_no_axes(layer(self, 0, index))
+            yield op.dispatch(_row, self, index)  # see `numbered_items`
 
     def __contains__(self, target: Any) -> bool:
         return bool(reductions.any_(self == target))
@@ -120,21 +127,28 @@ class Array(Fields):
         return int(self.item())
 
     def item(self, *index: Any) -> Any:
-        if not index and self.size != 1:
-            raise ValueError("item() of several items")
-        key = _in_one_argument(index) if index else 0
-        chosen = indexing.get_item(self, key) if isinstance(key, tuple) else self.flat[key]
-        if is_array(chosen):
-            raise ValueError("item() needs an index for each axis")
+        require_numeric(self.scalar)
+        if not index:
+            if self.size != 1:
+                raise ValueError("item() of several items")
+            return self.memory.store[self.offset]
+        key = _in_one_argument(index)
+        if not isinstance(key, tuple):
+            return op.plain_value(self.flat[key])
+        if len(key) != self.ndim or is_array(chosen := indexing.get_item(self, key)):
+            op.deopt("item() needs one int, or one for each axis")
         return op.plain_value(chosen)
 
     @outlined
     def tolist(self) -> Any:
+        if self.scalar is not np.object_:
+            require_numeric(self.scalar)
         if not self.shape:
             return plain_at(self, ())
         return [layer(self, 0, index).tolist() for index in count_up(self.shape[0])]
 
     def tobytes(self) -> Any:
+        require_numeric(self.scalar)
         if self.scalar is np.float32:
             op.compile_error("tobytes() of float32 cannot be compiled; use an array of ints")
         width = precomputed(numpy_queries.item_bytes, self.scalar)
@@ -145,7 +159,7 @@ class Array(Fields):
         return creation.copy(self, order)
 
     def astype(self, dtype: Any) -> Any:
-        return creation.array(self, dtype)
+        return creation.array(self, creation.scalar_class(dtype))
 
     def fill(self, value: Any) -> None:
         indexing.require_writable(self)
@@ -167,7 +181,7 @@ class Array(Fields):
     def setflags(self, write: bool) -> None:
         if write:
             op.deopt("an array is made writable again; change a copy")
-        op.freeze(self.memory)
+        freeze(self)
 
 
 def _add_operator(name: str, function: Any) -> None:
@@ -196,26 +210,42 @@ class FlatIterator:
     is_used: Any
     """A list of one bool, since a record cannot change."""
 
-    def __len__(self) -> int:
-        return size_of(self.array.shape)
+    def __len__(self) -> Any:
+        return self.array.size
 
     def __iter__(self) -> Iterator[Any]:
         if self.is_used[0]:
             op.deopt("one flat iterator is looped over twice; use flatten()")
         self.is_used[0] = True
-        for index in indexes(self.array.shape):
-            yield item_at(self.array, index)
+        for _, item in numbered_items(self.array):
+            yield item
 
     def __getitem__(self, number: Any) -> Any:
-        return item_at(self.array, self._index(number))
+        return op.dispatch(lambda array: array[_flat_index(array, number)], self.array)
 
     def __setitem__(self, number: Any, value: Any) -> None:
-        indexing.set_item(self.array, self._index(number), value)
+        def store(array: Any) -> None:
+            indexing.require_writable(array)
+            array[_flat_index(array, number)] = value
 
-    def _index(self, number: Any) -> Any:
-        if not isinstance(number, int | np.integer) or isinstance(number, bool):
-            op.compile_error("flat can be compiled only with one int as its index; use ravel()")
-        return rearranging.unravelled(op.checked_index(number, len(self)), self.array.shape)
+        op.dispatch(store, self.array)
+
+
+def _flat_index(array: Any, number: Any) -> Any:
+    if not indexing.is_int(number):
+        op.compile_error("flat can be compiled only with one int as its index; use ravel()")
+    return unravelled(op.checked_index(number, array.size), array.shape)
+
+
+@implements(np.dtype)
+class DataType:
+    def __eq__(self, other: Any) -> Any:
+        if not op.is_known(other):
+            op.compile_error("a dtype must be known while compiling; write it out")
+        return op.constant_call(operator.eq, self, other)
+
+    def __ne__(self, other: Any) -> Any:
+        return not self == other
 
 
 @implements(_FLAGS)
@@ -251,7 +281,7 @@ def _constructor(scalar: Any) -> Any:
     def construct(value: Any = 0, /) -> Any:
         def of_member(member: Any) -> Any:
             if not is_number(member):
-                return creation.array(member, scalar)
+                return scalar_if_no_axes(creation.asarray(member, scalar))
             return boxed(scalar, converted(scalar, member))
 
         return op.dispatch(of_member, value)

@@ -1,66 +1,61 @@
-"""Views that reorder an array's items, and arrays that are put together from others."""
+"""Functions that give an array's items in another order or shape, most of them as a view."""
 
 import operator
-from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.lib import stride_tricks
 
 from boardgames.compiler import intrinsics as op
-from boardgames.compiler.library.arrays.creation import asarray, copied, full, promoted, shape_from
+from boardgames.compiler.library.arrays.creation import (
+    copied,
+    shape_from,
+    takes_array,
+)
 from boardgames.compiler.library.arrays.indexing import assign, require_writable
 from boardgames.compiler.library.arrays.layout import (
-    allocated,
     boxed,
     checked_axis,
+    checked_shape,
     contiguous_steps,
     fixed,
+    freeze,
     indexes,
     inserted,
     is_contiguous,
-    item_at,
+    numbered_items,
     plain_at,
     replaced,
     section,
     size_of,
     tabulated,
+    unravelled,
     view_of,
-    without,
 )
 from boardgames.compiler.library.arrays.reductions import sum_
-from boardgames.compiler.library.containers.tuples import each_part, snapshot
-from boardgames.compiler.library.registry import REPLACEMENTS, replaces
+from boardgames.compiler.library.containers.tuples import each_part
+from boardgames.compiler.library.registry import replaces
 from boardgames.compiler.primitives import outlined
-
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-
-
-def _of_arrays(*originals: Any) -> Callable[[_Function], _Function]:
-    """Like `replaces`, for a function whose first argument is to be an array of a single type."""
-
-    def register(function: _Function) -> _Function:
-        def replacement(value: Any, /, *arguments: Any, **keywords: Any) -> Any:
-            return op.dispatch(lambda x: function(x, *arguments, **keywords), asarray(value))
-
-        REPLACEMENTS.update(dict.fromkeys(originals, replacement))
-        return function
-
-    return register
 
 
 def _axis_of(array: Any, axis: Any) -> int:
-    return checked_axis(operator.index(axis), len(array.shape))
+    return checked_axis(axis, len(array.shape))
 
 
 def _require_axes(array: Any, count: int) -> None:
     if len(array.shape) < count:
-        raise ValueError("the array has too few dimensions")
+        op.deopt("an array has too few dimensions for this function")
 
 
-@_of_arrays(np.shape)
+@takes_array(np.shape)
 def shape_of(array: Any) -> Any:
     return array.shape
+
+
+@takes_array(np.size)
+def size(array: Any) -> int:
+    return size_of(array.shape)
 
 
 def _permuted(array: Any, source_of: Any) -> Any:
@@ -70,7 +65,7 @@ def _permuted(array: Any, source_of: Any) -> Any:
     return view_of(array, array.offset, shape, steps, count < 2)
 
 
-@_of_arrays(np.transpose)
+@takes_array(np.transpose)
 def transpose(array: Any, axes: Any = None) -> Any:
     count = len(array.shape)
     if axes is None:
@@ -80,7 +75,7 @@ def transpose(array: Any, axes: Any = None) -> Any:
     return _permuted(array, lambda axis: _axis_of(array, axes[axis]))
 
 
-@_of_arrays(np.swapaxes)
+@takes_array(np.swapaxes)
 def swapaxes(array: Any, axis1: Any, axis2: Any) -> Any:
     one, other = _axis_of(array, axis1), _axis_of(array, axis2)
     return _permuted(array, lambda axis: other if axis == one else one if axis == other else axis)
@@ -96,29 +91,27 @@ def _reversed_from(array: Any, axis: int) -> Any:
     return _reversed_from(_reversed_along(array, axis), axis + 1)
 
 
-@_of_arrays(np.flip)
+@takes_array(np.flip)
 def flip(array: Any, axis: Any = None) -> Any:
     _require_axes(array, 1)
-    if isinstance(axis, tuple):
-        op.compile_error("several axes cannot be compiled; flip along one after the other")
-    return (
-        _reversed_from(array, 0) if axis is None else _reversed_along(array, _axis_of(array, axis))
-    )
+    if axis is None:
+        return _reversed_from(array, 0)
+    return _reversed_along(array, _axis_of(array, axis))
 
 
-@_of_arrays(np.flipud)
+@takes_array(np.flipud)
 def flipud(array: Any) -> Any:
     _require_axes(array, 1)
     return _reversed_along(array, 0)
 
 
-@_of_arrays(np.fliplr)
+@takes_array(np.fliplr)
 def fliplr(array: Any) -> Any:
     _require_axes(array, 2)
     return _reversed_along(array, 1)
 
 
-@_of_arrays(np.rot90)
+@takes_array(np.rot90)
 def rot90(array: Any, k: Any = 1) -> Any:
     _require_axes(array, 2)
     turns = operator.index(k) % 4
@@ -129,7 +122,7 @@ def rot90(array: Any, k: Any = 1) -> Any:
     return flipud(fliplr(array)) if turns == 2 else array
 
 
-@_of_arrays(np.diagonal)
+@takes_array(np.diagonal)
 def diagonal(array: Any, offset: Any = 0) -> Any:
     _require_axes(array, 2)
     shift = operator.index(offset)
@@ -140,7 +133,7 @@ def diagonal(array: Any, offset: Any = 0) -> Any:
     return view_of(array, start, shape, steps, len(shape) == 1, False)
 
 
-@_of_arrays(np.diag)
+@takes_array(np.diag)
 def diag(array: Any, k: Any = 0) -> Any:
     if len(array.shape) == 2:
         return diagonal(array, k)
@@ -155,7 +148,7 @@ def diag(array: Any, k: Any = 0) -> Any:
     return tabulated(array.scalar, (side, side), entry)
 
 
-@_of_arrays(np.trace)
+@takes_array(np.trace)
 def trace(array: Any, offset: Any = 0) -> Any:
     return sum_(diagonal(array, offset), -1)
 
@@ -168,15 +161,17 @@ def fill_diagonal(a: Any, val: Any) -> None:
     assign(diagonal(a), val)
 
 
-@_of_arrays(np.reshape)
+@takes_array(np.reshape)
 def reshape(array: Any, shape: Any) -> Any:
-    given, size = shape_from(shape), size_of(array.shape)
+    given, count = shape_from(shape), size(array)
     known, unknowns = 1, 0
     for length in each_part(given):
-        known, unknowns = known * (1 if length < 0 else length), unknowns + (length < 0)
-    if unknowns > 1 or (known == 0 or size % known != 0 if unknowns else known != size):
-        raise ValueError("the array does not have the size of that shape")
-    lengths = fixed(len(given), lambda axis: size // known if given[axis] < 0 else given[axis])
+        known, unknowns = known * (1 if length == -1 else length), unknowns + (length == -1)
+    if unknowns > 1 or (known == 0 or count % known != 0 if unknowns else known != count):
+        op.deopt("ValueError: the array does not have the size of that shape")
+    lengths = checked_shape(
+        fixed(len(given), lambda axis: count // known if given[axis] == -1 else given[axis])
+    )
     if len(array.shape) == 1 and len(lengths) == 1:
         return array
     source = array if array.same_layout and is_contiguous(array) else _view_or_copy(array)
@@ -186,32 +181,32 @@ def reshape(array: Any, shape: Any) -> Any:
 def _view_or_copy(array: Any) -> Any:
     """A copy where numpy may give a view. Both are frozen, so no code can tell the difference."""
     result = copied(array, array.scalar, True)
-    op.freeze(result.memory)
-    op.freeze(array.memory)
+    freeze(result)
+    freeze(array)
     return result
 
 
 def flatten(array: Any) -> Any:
     result = copied(array, array.scalar, True)
-    return view_of(result, 0, (size_of(array.shape),), (1,))
+    return view_of(result, 0, (size(array),), (1,))
 
 
-@_of_arrays(np.ravel)
+@takes_array(np.ravel)
 def ravel(array: Any) -> Any:
     if array.same_layout and not is_contiguous(array):
         return flatten(array)
     source = array if array.same_layout else _view_or_copy(array)
-    return view_of(source, source.offset, (size_of(array.shape),), (1,))
+    return view_of(source, source.offset, (size(array),), (1,))
 
 
-@_of_arrays(np.expand_dims)
+@takes_array(np.expand_dims)
 def expand_dims(array: Any, axis: Any) -> Any:
-    place = checked_axis(operator.index(axis), len(array.shape) + 1)
+    place = checked_axis(axis, len(array.shape) + 1)
     shape, steps = inserted(array.shape, place, 1), inserted(array.steps, place, 0)
     return view_of(array, array.offset, shape, steps)
 
 
-@_of_arrays(stride_tricks.sliding_window_view)
+@takes_array(stride_tricks.sliding_window_view)
 def sliding_window_view(array: Any, window_shape: Any, axis: Any = None) -> Any:
     window = shape_from(window_shape)
     if len(window) != (len(array.shape) if axis is None else 1):
@@ -224,19 +219,19 @@ def sliding_window_view(array: Any, window_shape: Any, axis: Any = None) -> Any:
             op.deopt("ValueError: the window is larger than the array")
         return array.shape[number] - width + 1
 
-    shape = fixed(len(array.shape), places) + window
+    shape = checked_shape(fixed(len(array.shape), places) + window)
     steps = array.steps + fixed(len(window), lambda number: array.steps[first + number])
     return view_of(array, array.offset, shape, steps, False, False)
 
 
-@_of_arrays(np.roll)
+@takes_array(np.roll)
 def roll(array: Any, shift: Any, axis: Any = None) -> Any:
     if axis is None:
         return reshape(_rolled(flatten(array), operator.index(shift), 0), array.shape)
     if not isinstance(axis, tuple):
         return _rolled(array, operator.index(shift), _axis_of(array, axis))
     if not (op.is_fixed(axis) and isinstance(shift, tuple) and len(shift) == len(axis) > 0):
-        op.deopt("roll() along several axes needs a shift for each")
+        op.deopt("roll() along several axes needs a shift for each; write out a tuple of them")
     rolled = roll(array, shift[0], axis[0])
     return roll(rolled, shift[1:], axis[1:]) if len(axis) > 1 else rolled
 
@@ -249,7 +244,7 @@ def _rolled(array: Any, shift: int, axis: int) -> Any:
     return tabulated(array.scalar, array.shape, item, array.same_layout)
 
 
-@_of_arrays(np.diff)
+@takes_array(np.diff)
 def diff(array: Any, *, axis: Any = -1) -> Any:
     along = _axis_of(array, axis)
     length = max(array.shape[along] - 1, 0)
@@ -257,126 +252,20 @@ def diff(array: Any, *, axis: Any = -1) -> Any:
     return later != earlier if array.scalar is np.bool_ else later - earlier
 
 
-@_of_arrays(np.pad)
-def pad(array: Any, pad_width: Any, mode: str = "constant", *, constant_values: Any = 0) -> Any:
-    if mode != "constant" or hasattr(pad_width, "__len__") or hasattr(constant_values, "__len__"):
-        op.deopt("pad() is compiled only with one width and one constant value")
-    width = operator.index(pad_width)
-    if width < 0:
-        raise ValueError("a negative width")
-    count = len(array.shape)
-    shape = fixed(count, lambda axis: array.shape[axis] + 2 * width)
-    result = full(shape, constant_values, array.scalar)
-    inner = fixed(count, lambda axis: slice(width, width + array.shape[axis]))
-    result[inner] = array
-    return view_of(result, 0, result.shape, result.steps, array.same_layout)
-
-
-def _joined(arrays: Any, axis: Any, prepared: Any) -> Any:
-    """Joins what `prepared` makes of each of the arrays, along an axis that those have."""
-    parts = snapshot(arrays)
-    if len(parts) == 0:
-        raise ValueError("there is no array to join")
-    first = op.dispatch(prepared, asarray(parts[0]))
-    scalar = _promoted_all(parts) if op.is_fixed(parts) else first.scalar
-    return op.dispatch(lambda one, cls: _join_into(one, cls, parts, axis, prepared), first, scalar)
-
-
-def _promoted_all(parts: Any) -> Any:
-    scalar = asarray(parts[0]).scalar
-    return promoted(scalar, _promoted_all(parts[1:])) if len(parts) > 1 else scalar
-
-
-@outlined
-def _join_into(first: Any, scalar: Any, parts: Any, axis: Any, prepared: Any) -> Any:
-    along, length, same_layout = _axis_of(first, axis), 0, True
-
-    def measure(part: Any) -> Any:
-        if promoted(scalar, part.scalar) is not scalar:
-            op.deopt("a list of arrays of several dtypes is joined; use a tuple")
-        if len(part.shape) != len(first.shape):
-            raise ValueError("arrays of different dimensions are joined")
-        if without(part.shape, along) != without(first.shape, along):
-            raise ValueError("arrays of different shapes are joined")
-        return part
-
-    def each() -> Iterator[Any]:
-        for part in each_part(parts):
-            yield op.dispatch(lambda array: measure(prepared(array)), asarray(part))
-
-    for part in each():
-        length, same_layout = length + part.shape[along], same_layout and part.same_layout
-    shape = replaced(first.shape, along, length)
-    result, start = allocated(scalar, shape, same_layout or len(shape) < 2), 0
-    for part in each():
-        place = section(result, along, start, part.shape[along])
-        op.dispatch(assign, place, part)
-        start = op.assume(start + part.shape[along], 0, result.shape[along])
-    return result
-
-
-def _unchanged(array: Any) -> Any:
-    return array
-
-
-def _at_least(array: Any, dimensions: int) -> Any:
-    return _at_least(expand_dims(array, 0), dimensions) if len(array.shape) < dimensions else array
-
-
-@replaces(np.concatenate)
-def concatenate(arrays: Any, /, axis: Any = 0) -> Any:
-    return _joined(arrays, 0, flatten) if axis is None else _joined(arrays, axis, _unchanged)
-
-
-@replaces(np.append)
-def append(arr: Any, values: Any, axis: Any = None) -> Any:
-    return concatenate((arr, values), axis)
-
-
-@replaces(np.stack)
-def stack(arrays: Any, axis: Any = 0) -> Any:
-    return _joined(arrays, axis, lambda array: expand_dims(array, axis))
-
-
-@replaces(np.vstack)
-def vstack(tup: Any) -> Any:
-    return _joined(tup, 0, lambda array: _at_least(array, 2))
-
-
-@replaces(np.hstack)
-def hstack(tup: Any) -> Any:
-    axis = int(asarray(tup[0]).ndim > 1)
-    return _joined(tup, axis, lambda array: _at_least(array, 1))
-
-
-@replaces(np.column_stack)
-def column_stack(tup: Any) -> Any:
-    return _joined(tup, 1, lambda x: transpose(_at_least(x, 2)) if len(x.shape) < 2 else x)
-
-
 @replaces(np.ndindex)
 def ndindex(*shape: Any) -> Iterator[Any]:
-    lengths = shape_from(shape[0] if len(shape) == 1 else shape)
-    if any(length < 0 for length in each_part(lengths)):
-        raise ValueError("a negative length")
-    return indexes(lengths)
+    return indexes(checked_shape(shape_from(shape[0] if len(shape) == 1 else shape)))
 
 
-@_of_arrays(np.ndenumerate)
+@takes_array(np.ndenumerate)
 def ndenumerate(array: Any) -> Iterator[Any]:
-    for index in indexes(array.shape):
-        yield index, item_at(array, index)
-
-
-def unravelled(number: int, shape: Any) -> Any:
-    """The index of an array's item, from its number among all the items."""
-    return fixed(len(shape), lambda axis: number // size_of(shape[axis + 1 :]) % shape[axis])
+    return numbered_items(array)
 
 
 @replaces(np.unravel_index)
 def unravel_index(indices: Any, shape: Any) -> Any:
-    number, lengths = operator.index(indices), shape_from(shape)
-    if not 0 <= number < size_of(allocated(np.bool_, lengths).shape):
+    number, lengths = operator.index(indices), checked_shape(shape_from(shape))
+    if not 0 <= number < size_of(lengths):
         raise ValueError("the index is out of range")
     index = unravelled(number, lengths)
     return fixed(len(index), lambda axis: boxed(np.intp, index[axis]))

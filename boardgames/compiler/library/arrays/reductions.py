@@ -1,7 +1,6 @@
 """Functions that read whole arrays or their lines: tests, sums, extremes, searches and sorting."""
 
 import math
-import operator
 from typing import Any
 
 import numpy as np
@@ -25,6 +24,7 @@ from boardgames.compiler.library.arrays.layout import (
     position,
     require_numeric,
     scalar_if_no_axes,
+    section,
     size_of,
     tabulated,
     view_of,
@@ -32,9 +32,12 @@ from boardgames.compiler.library.arrays.layout import (
 )
 from boardgames.compiler.library.containers.tuples import count_up
 from boardgames.compiler.library.registry import replaces
-from boardgames.compiler.primitives import outlined, precomputed, wrap
+from boardgames.compiler.primitives import float_bits, outlined, precomputed, wrap
 from boardgames.compiler.reflection import numpy_queries
 
+TWO_ZEROS = (
+    "numpy may choose either of 0.0 and -0.0 here; use an array of ints, or add 0.0 to it first"
+)
 _FRACTION = 256
 """Small floats that are multiples of one over this have exact products, and those exact sums."""
 _INEXACT = (
@@ -60,9 +63,7 @@ def _reduced(array: Any, axis: Any, fold: Any, result_class: Any) -> Any:
     scalar = result_class(array.scalar)
     if axis is None:
         return boxed(scalar, converted(scalar, fold(array), True))
-    if isinstance(axis, tuple):
-        op.compile_error("several axes cannot be compiled; reduce along one after the other")
-    along = checked_axis(operator.index(axis), len(array.shape))
+    along = checked_axis(axis, len(array.shape))
     if array.shape[along] == 0:
         fold(line_at(array, along, fixed(len(array.shape) - 1, lambda _: 0)))  # it may raise
     shape = without(array.shape, along)
@@ -157,12 +158,23 @@ def _comparable_items(array: Any) -> Any:
         yield number
 
 
+def _require_one_zero(array: Any) -> None:
+    if is_float(array.scalar):
+        zeros = [float_bits(number) for number in plain_items(array) if number == 0]
+        if any(zeros) and not all(zeros):
+            op.deopt(TWO_ZEROS)
+
+
 def _least(array: Any) -> Any:
-    return min(_comparable_items(array))
+    if (least := min(_comparable_items(array))) == 0:
+        _require_one_zero(array)
+    return least
 
 
 def _greatest(array: Any) -> Any:
-    return max(_comparable_items(array))
+    if (greatest := max(_comparable_items(array))) == 0:
+        _require_one_zero(array)
+    return greatest
 
 
 def _index_of_least(array: Any) -> int:
@@ -269,7 +281,7 @@ def _by_lines(value: Any, axis: Any, transform: Any, result_class: Any) -> Any:
 def _transformed(array: Any, axis: Any, transform: Any, result_class: Any) -> Any:
     """A new array in which each line along the axis has the numbers of `transform(line)`."""
     require_numeric(array.scalar)
-    along = checked_axis(operator.index(axis), len(array.shape))
+    along = checked_axis(axis, len(array.shape))
     result = allocated(result_class(array.scalar), array.shape, array.same_layout)
     for index in indexes(without(array.shape, along)):
         for step, number in enumerate(transform(line_at(array, along, index))):
@@ -287,6 +299,7 @@ def _running_totals(line: Any) -> Any:
 
 
 def _in_order(line: Any) -> Any:
+    _require_one_zero(line)
     return sorted(_comparable_items(line))
 
 
@@ -303,6 +316,7 @@ def sort(a: Any, axis: Any = -1) -> Any:
 @replaces(np.unique)
 def unique(ar: Any, *, return_counts: bool = False) -> Any:
     def distinct(array: Any) -> Any:
+        require_numeric(array.scalar)
         values: list[Any] = []
         counts: list[int] = []
         for number in _in_order(array):
@@ -348,9 +362,33 @@ def _matrix_product(left: Any, right: Any) -> Any:
         if is_float(scalar):
             _require_exact_products(row)
             _require_exact_products(column)
+            if row.shape == (1,):  # numpy may skip the sum, which would make 0.0 of -0.0
+                _require_one_zero(np.append(row * column, 0.0))
         return _total(row * column)
 
     return scalar_if_no_axes(tabulated(scalar, left.shape[:split] + right.shape[1:], entry))
+
+
+@replaces(np.convolve)
+def convolve(a: Any, v: Any, mode: str = "full") -> Any:
+    def of_lines(one: Any, other: Any) -> Any:
+        if len(one.shape) != 1 or len(other.shape) != 1 or mode not in ("full", "same", "valid"):
+            op.compile_error("convolve() takes two lines, and the mode full, same or valid")
+        overhang = min(len(one), len(other)) - 1
+        if overhang < 0:
+            raise ValueError("convolve() of an empty array")
+        dropped = 0 if mode == "full" else overhang if mode == "same" else 2 * overhang
+
+        def entry(at: Any) -> Any:
+            end = at[0] + dropped // 2
+            start = max(end + 1 - len(other), 0)
+            count = min(end + 1, len(one)) - start
+            return dot(section(one, 0, start, count), section(other, 0, end - start, count, -1))
+
+        shape = (len(one) + len(other) - 1 - dropped,)
+        return tabulated(promoted(one.scalar, other.scalar), shape, entry)
+
+    return op.dispatch(of_lines, asarray(a), asarray(v))
 
 
 def _require_exact_products(line: Any) -> None:

@@ -4,6 +4,7 @@ import collections
 import copy
 import enum
 import types
+from collections.abc import Iterator
 from typing import Any
 
 from boardgames.compiler import intrinsics as op
@@ -84,6 +85,9 @@ class _Memo:
     def __contains__(self, key: Any) -> bool:
         op.compile_error("this __deepcopy__ cannot be compiled; remove it, as the default is fast")
 
+    def __setitem__(self, key: Any, value: Any) -> None:
+        self.__contains__(key)
+
     __getitem__ = get = __contains__
 
 
@@ -149,8 +153,10 @@ def _copy_compound(value: Any, memo: Any, shares_constants: bool, keeps_order: b
     if op.is_object(value) or isinstance(value, _CONTAINERS):
         return _copy_object(value, copied, memo, shares_constants, keeps_order)
     is_record = class_query(classes.is_value_class, value)
-    if shares_constants and (not is_record or op.is_immutable(value)):
+    if shares_constants and op.is_immutable(value):
         return value
+    if isinstance(value, types.MethodType | Iterator):
+        op.compile_error("a method or an iterator cannot be copied; store a name or a list")
     if not is_record:
         op.compile_error("deepcopy() of a constant object cannot be compiled; call its class")
     if hasattr(value, "__deepcopy__"):
