@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from boardgames import Game
 from boardgames.compiler import primitives
+from boardgames.compiler.hashes.constant_names import constant_name
 from boardgames.compiler.kernel import specialise
 from boardgames.compiler.primitives import (
     class_query,
@@ -38,20 +39,19 @@ class Starting(Game):
         return self.state
 
 
-def class_digest(cls):
-    return digest(0, cls.__name__)
-
-
 @noinline
 def exact_digest(seed, value):
     """Unlike `digest`, it tells True from 1, a list from a tuple, and a dict's order."""
-    seed = mix(seed ^ class_query(class_digest, value))
+    seed = mix(seed ^ class_query(constant_name, value))
     if isinstance(value, float):
         return mix(seed ^ float_bits(value))
     if class_query(is_array, value):
-        seed = digest(seed ^ precomputed(class_digest, value.dtype.type), value.shape)
+        seed ^= precomputed(constant_name, value.dtype.type)
+        for length in value.shape:
+            seed = mix(seed ^ length)
         for item in value.flat:
-            seed = exact_digest(seed, item.item())
+            number = item.item()
+            seed = mix(seed ^ (float_bits(number) if isinstance(number, float) else wrap(number)))
         return seed
     if isinstance(value, set | frozenset):
         total = 0

@@ -120,6 +120,7 @@ HOLES = {
         `$m.ravel();$m.reshape(-1);$m.reshape($k, -1);np.reshape($m, (-1, 1))`
         `np.asarray($m);np.asarray($m, $dtype);np.int64($m);sliding_window_view($m, 2, $axis)`
     """),
+    "turn": ["m.T", "np.flip(m)", "np.rot90(m)", "m[::-1]", "m.ravel()", "-m", "np.roll(m, 1)"],
     "array": _table("""
         $view
         $view
@@ -155,7 +156,8 @@ HOLES = {
         `$x.shape;$x.size;len($x);$x.tolist();$x.tobytes();bool($x);position_hash(1, $x)`
         `$n in $x;[$n, $n, $n] in $x;np.array_equal($x, $m);np.array_equal($x, $m if a else None)`
         `sum($x);max($x);list(reversed($x));list($x.flat);list(np.ndenumerate($x));sorted($x)`
-        `list(zip(*np.where($x)));[tuple(p) for p in np.argwhere($x)];np.unravel_index($k, $x.shape)`
+        `list(zip(*np.where($x)));[tuple(p) for p in np.argwhere($x)]`
+        `np.unravel_index($k, $x.shape);np.size($x);$x.dtype == int;$x.max() $operator $x.min()`
         `{$x[$i]: 1}.get($n);[$x[$i], $n].index($n);$x[$i] == "x";"%d|%s" % ($x[$i], $x.size)`
     """),
     "change": _table("""
@@ -248,7 +250,7 @@ EXTRAS = ["None", "None", "[[0], [1]]", "[[0]] * 2", "{(0, 1): [2]}", "[np.zeros
 
 FINDERS = _table("""
     found = []¶for i in range(4):¶    $effect¶    if $condition:¶        $growth¶return found
-    if a == b:¶    return `[];None;[1]`¶found = []¶for i in range(b):¶    $growth¶    $effect¶return found
+    if a:¶    return `[];None;[1]`¶found = []¶for i in range(b):¶    $growth¶return found
     found = []¶for i in range(a):¶    if $condition:¶        $growth¶i = 1¶$effect¶return found
     return [`i;note(log, i)` for i in range(4) if $condition]
     return [i for i in range(a) if $condition] or [i for i in range(3) if $condition]

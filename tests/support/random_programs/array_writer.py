@@ -17,7 +17,7 @@ from random_programs import array_templates as templates
 from random_programs.templates import CHOICE
 
 CALLS = 16
-_HOLE = re.compile(r"\$(%s|m|x)" % "|".join(sorted(templates.HOLES, key=len, reverse=True)))
+_HOLE = re.compile(r"\$([a-z]+)")
 _MOST_FAILURES = 3
 _ATTEMPTS = 200
 
@@ -142,7 +142,7 @@ class ArrayWriter:
         self.arrays = ["m"]
 
         def write():
-            lines = ["m = self.board", self.fill("`$change;$change;self.board = $view`")]
+            lines = ["m = self.board", self.fill("`$change;$change;self.board = $turn`")]
             if extra != "None":
                 lines.append(self.fill("`self.extra[0][0] += 1;self.extra[0, 1].append(a)`"))
             body = indent("\n".join(lines), " " * 8)
@@ -205,7 +205,7 @@ class ArrayWriter:
 
 
 def array_program(seed):
-    """The text of `main` and all that it needs beyond the prelude, and the inputs to call it with."""
+    """The text of `main` and what it needs beyond the prelude, and the inputs to call it with."""
     writer = ArrayWriter(seed)
     topics = [writer.with_arrays] * 14 + [writer.with_state] * 2 + [writer.with_copies] * 2
     topics += [writer.with_text, writer.with_tested_list]

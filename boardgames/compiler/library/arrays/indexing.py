@@ -12,6 +12,7 @@ from boardgames.compiler import intrinsics as op
 from boardgames.compiler.library.arrays.creation import array as new_array
 from boardgames.compiler.library.arrays.creation import as_array, copied
 from boardgames.compiler.library.arrays.layout import (
+    all_of,
     broadcast,
     broadcast_shape,
     converted,
@@ -25,6 +26,7 @@ from boardgames.compiler.library.arrays.layout import (
     plain_at,
     plain_items,
     position,
+    require_numeric,
     scalar_if_no_axes,
     section,
     shares_memory,
@@ -68,6 +70,7 @@ def set_item(array: Any, key: Any, value: Any) -> None:
 
 
 def require_writable(array: Any) -> None:
+    require_numeric(array.scalar)
     if not array.writeable:
         raise ValueError("the array is read-only")
     op.check_mutable(array.memory)
@@ -111,10 +114,7 @@ def _is_mask(part: Any) -> bool:
 
 
 def _names_one_item(array: Any, parts: Any) -> bool:
-    def from_part(number: int) -> bool:
-        return number == len(parts) or (is_int(parts[number]) and from_part(number + 1))
-
-    return len(parts) == len(array.shape) and from_part(0)
+    return len(parts) == len(array.shape) and all_of(fixed(len(parts), lambda i: is_int(parts[i])))
 
 
 def _checked(array: Any, parts: Any) -> Any:
@@ -189,16 +189,20 @@ def _select(view: Any, axis: int, parts: Any, picks: Any, advanced: bool, finish
         return finish(view, picks)
     rest = parts[1:]
 
-    def with_part(part: Any, is_advanced: bool) -> Any:
+    def with_indexes(chosen: Any) -> Any:
+        more = _picks_of(view, axis, chosen)
+        return _select(view, axis + len(more), rest, picks + more, True, finish)
+
+    def with_part(part: Any) -> Any:
         if part is None:
             shape, steps = inserted(view.shape, axis, 1), inserted(view.steps, axis, 0)
             wider = view_of(view, view.offset, shape, steps)
-            return _select(wider, axis + 1, rest, picks, is_advanced, finish)
+            return _select(wider, axis + 1, rest, picks, advanced, finish)
         if part is Ellipsis:
-            if is_advanced and picks and rest:
+            if advanced and picks and rest:
                 op.compile_error("... between two arrays of indexes cannot be compiled; use :")
             after = max(axis, len(view.shape) - _axes_taken(rest))
-            return _select(view, after, rest, picks, is_advanced, finish)
+            return _select(view, after, rest, picks, advanced, finish)
         if not (is_int(part) or isinstance(part, slice) or _lists_indexes(part)):
             op.compile_error("an array's index must be an int, a slice, a mask or a list of ints")
         if axis >= len(view.shape):
@@ -206,19 +210,13 @@ def _select(view: Any, axis: int, parts: Any, picks: Any, advanced: bool, finish
         if isinstance(part, slice):
             chosen = slice_range(part, view.shape[axis])
             part_view = section(view, axis, chosen.start, len(chosen), chosen.step)
-            return _select(part_view, axis + 1, rest, picks, is_advanced, finish)
-        if is_int(part) and not is_advanced:
+            return _select(part_view, axis + 1, rest, picks, advanced, finish)
+        if is_int(part) and not advanced:
             lower = layer(view, axis, op.checked_index(part, view.shape[axis]))
             return _select(lower, axis, rest, picks, False, finish)
         return op.dispatch(with_indexes, _as_indexes(part))
 
-    def with_indexes(chosen: Any) -> Any:
-        more = _picks_of(view, axis, chosen)
-        return _select(view, axis + len(more), rest, picks + more, True, finish)
-
-    if advanced:
-        return op.dispatch(with_part, parts[0], True)
-    return op.dispatch(with_part, parts[0], False)
+    return op.dispatch(with_part, parts[0])
 
 
 def _as_indexes(part: Any) -> Any:
@@ -243,7 +241,10 @@ def _picks_of(view: Any, axis: int, chosen: Any) -> Any:
 
 
 def _common_shape(picks: Any) -> Any:
-    return broadcast_shape(picks[0][1].shape, _common_shape(picks[1:])) if picks else ()
+    try:
+        return broadcast_shape(picks[0][1].shape, _common_shape(picks[1:])) if picks else ()
+    except ValueError:
+        op.deopt("IndexError: the shapes of two arrays of indexes do not fit together")
 
 
 def _without_picked(view: Any, picks: Any) -> Any:
@@ -261,10 +262,7 @@ def _jump(view: Any, picks: Any, shape: Any, index: Any) -> Any:
 
 def _advanced(view: Any, picks: Any, use: Any) -> Any:
     """Calls `use(shape, place)`, where `place(index)` finds each selected item in memory."""
-    try:
-        common = _common_shape(picks)
-    except ValueError:
-        op.deopt("IndexError: the shapes of two arrays of indexes do not fit together")
+    common = _common_shape(picks)
     jumps = tabulated(np.intp, common, lambda index: _jump(view, picks, common, index))
     others = _without_picked(view, picks)
     # Picks on adjacent axes take the place of those axes. Otherwise they come first.

@@ -2,6 +2,9 @@
 
 So a view costs no memory, as in numpy. The scalar class and the number of dimensions are part of
 the record's type. The shape is too, wherever it never varies, and it is then folded into the code.
+
+No inner function here may call itself or a later one. That would put its variables into memory,
+where the arrays of all the members of a union would merge.
 """
 
 import enum
@@ -44,6 +47,11 @@ def fixed(count: int, item: Any) -> Any:
     if count > MAX_DIMENSIONS:
         return (*fixed(count - 1, item), item(count - 1))
     return op.map_fields(item, _AXES[count])
+
+
+def all_of(tests: Any) -> bool:
+    """`all`, unrolled, so that the answer is known when compiling if the tests are."""
+    return not tests or (tests[0] and all_of(tests[1:]))
 
 
 def without(items: Any, axis: int) -> Any:
@@ -135,13 +143,9 @@ def contiguous_steps(shape: Any) -> Any:
 
 
 def is_contiguous(array: Any) -> bool:
-    def from_axis(axis: int) -> bool:
-        if axis == len(array.shape):
-            return True
-        fits = array.shape[axis] <= 1 or array.steps[axis] == size_of(array.shape[axis + 1 :])
-        return fits and from_axis(axis + 1)
-
-    return size_of(array.shape) == 0 or from_axis(0)
+    expected = contiguous_steps(array.shape)
+    fits = fixed(len(expected), lambda i: array.shape[i] <= 1 or array.steps[i] == expected[i])
+    return size_of(array.shape) == 0 or all_of(fits)
 
 
 def allocated(scalar: Any, shape: Any, same_layout: bool = True) -> Any:

@@ -11,6 +11,8 @@ _PLAIN_FIELDS = "only fields such as %d, %3s and {0:>2} can be compiled here; us
 
 
 def percent_format(text: Any, values: Any) -> Any:
+    template = _parsed(formats.percent_template, text)
+
     def with_values(given: Any) -> Any:
         may_be_mapping = hasattr(given, "__getitem__") and not isinstance(given, tuple | str)
         if may_be_mapping and not class_query(classes.is_numpy_scalar, given):
@@ -20,7 +22,6 @@ def percent_format(text: Any, values: Any) -> Any:
             raise TypeError("the wrong number of values for %")
         return _filled_in(template.fields, arguments, ()) + template.ending
 
-    template = _parsed(formats.percent_template, text)
     return op.dispatch(with_values, values)
 
 

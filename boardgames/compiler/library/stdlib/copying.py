@@ -10,10 +10,10 @@ from typing import Any
 from boardgames.compiler import intrinsics as op
 from boardgames.compiler.hashes.key_hash import FILLED
 from boardgames.compiler.library.containers.sets import ORDERED
-from boardgames.compiler.library.containers.tuples import count_up
+from boardgames.compiler.library.containers.tuples import count_up, snapshot
 from boardgames.compiler.library.registry import replaces
 from boardgames.compiler.library.stdlib.records import fields_named
-from boardgames.compiler.primitives import attributes, class_query, elements, noinline
+from boardgames.compiler.primitives import attributes, class_query, elements, noinline, precomputed
 from boardgames.compiler.reflection import classes, queries
 from boardgames.inspection.successor import MIXED_RESULTS, copy_state, plays_in_place, successor
 
@@ -140,10 +140,7 @@ def _copy_compound(value: Any, memo: Any, shares_constants: bool, keeps_order: b
         return _deep_copy(item, memo, shares_constants, keeps_order)
 
     if class_query(classes.is_array, value):
-        if _recalled(memo, op.address(value.memory)):
-            op.deopt("a copy of something that holds an array twice, or a view of it; store copies")
-        _remember(memo, op.address(value.memory), op.address(value.memory))
-        return value.copy("K")
+        return _copy_array(value, memo, shares_constants)
     if op.is_exactly(value, tuple, frozenset):
         if op.is_immutable(value) and not (op.is_known(value) or op.holds_instances(value)):
             return value
@@ -163,6 +160,16 @@ def _copy_compound(value: Any, memo: Any, shares_constants: bool, keeps_order: b
         return value.__deepcopy__(_Memo(memo, shares_constants))
     _require_plain_copy(value)
     return op.new_record(type(value), copied(_fields_of(value)))
+
+
+def _copy_array(array: Any, memo: Any, shares_constants: bool) -> Any:
+    is_numeric = precomputed(classes.is_numpy_scalar, array.scalar)
+    if shares_constants and not is_numeric and op.is_immutable(snapshot(array.memory)):
+        return array  # No compiled code can change it. Rules that try are refused at their line.
+    if _recalled(memo, address := op.address(array.memory)):
+        op.deopt("a copy of something that holds an array twice, or a view of it; store copies")
+    _remember(memo, address, address)
+    return array.copy("K")
 
 
 def _copy_object(
