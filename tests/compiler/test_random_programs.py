@@ -2,7 +2,7 @@
 
 import pytest
 
-from random_programs.trial import class_trials, trials
+from random_programs.trial import array_trials, class_trials, trials
 
 
 @pytest.mark.parametrize(("seeds", "small"), [(range(100_000, 100_024), True), (range(3), False)])
@@ -16,5 +16,11 @@ def test_compiled_programs_agree_with_python(tmp_path, seeds, small):
 
 def test_compiled_classes_agree_with_python(tmp_path):
     results = dict(class_trials(range(24), tmp_path))
+    assert {seed: result for seed, result in results.items() if result.differences} == {}
+    assert sum(not any(result) for result in results.values()) >= len(results) // 2
+
+
+def test_compiled_arrays_agree_with_python(tmp_path):
+    results = dict(array_trials(range(8), tmp_path))
     assert {seed: result for seed, result in results.items() if result.differences} == {}
     assert sum(not any(result) for result in results.values()) >= len(results) // 2

@@ -320,8 +320,8 @@ def is_unstarted(typ: Type) -> bool:
 
 
 def is_array(typ: Type) -> bool:
-    """Whether it is the record of a numpy array, whose fields are in `library.arrays.layout`."""
-    return isinstance(typ, Record) and isinstance(typ.cls, type) and classes.is_array(typ.cls)
+    """Whether it is a constant numpy array, or the record that `library.arrays.layout` has."""
+    return classes.is_array(class_of(typ))
 
 
 def is_generator(typ: Type) -> bool:
