@@ -55,7 +55,8 @@ def same_searches(a, b):
 
 def same_tests_and_sums(a, b):
     row = BOARD[a]
-    return np.all(row), np.any(row), np.count_nonzero(row), np.sum(BOARD, axis=b % 2)
+    sums = np.sum(BOARD, axis=b % 2), np.sum([1] * a)
+    return np.all(row), np.any(row), np.count_nonzero(row), sums
 
 
 def same_rearranged(a, b):

@@ -204,6 +204,8 @@ def count_nonzero(a: Any, axis: Any = None) -> Any:
 
 @replaces(np.sum)
 def sum_(a: Any, axis: Any = None) -> Any:
+    if isinstance(a, list) and axis is None and not a:  # numpy makes floats of an empty list
+        return boxed(np.float64, 0.0)
     return _reduce(asarray(a), axis, _total, _sum_class)
 
 
