@@ -321,7 +321,7 @@ def is_unstarted(typ: Type) -> bool:
 
 def is_array(typ: Type) -> bool:
     """Whether it is a constant numpy array, or the record that `library.arrays.layout` has."""
-    return classes.is_array(class_of(typ))
+    return isinstance(cls := class_of(typ), type) and classes.is_array(cls)
 
 
 def is_generator(typ: Type) -> bool:
