@@ -12,6 +12,7 @@ import os
 import sys
 import tempfile
 import time
+import warnings
 from pathlib import Path
 
 from random_programs.trial import array_trials, class_trials, trials
@@ -36,6 +37,7 @@ def outcome(comparison):
 
 def main(first, count, mode=""):
     logging.disable()
+    warnings.simplefilter("ignore", RuntimeWarning)  # numpy warns of each division by zero
     totals = collections.Counter(DIFFERENT=0)
     for start in range(first, first + count, PER_FILE):
         seeds = range(start, min(start + PER_FILE, first + count))
