@@ -93,6 +93,10 @@ def same_aliases_and_single_numbers(a, b):
     return line, np.array_equal(line, LINE if b else None)
 
 
+def same_dtypes_of_mixed_arguments(a, b):
+    return np.clip(LINE > a, 0, np.int8(b)), LINE.astype(None)
+
+
 def same_caught_errors(a, b):
     try:
         return BOARD[a + b, 0] + BOARD[0, :b] + BOARD[0]
@@ -149,6 +153,31 @@ def left_bad_index_with_no_result(a, b):
         return BOARD[a + 5, []]  # here
     except IndexError:
         return None
+
+
+def left_number_among_arrays(a, b):
+    """put it in a list"""
+    return np.concatenate((LINE, a), axis=None)  # here
+
+
+def left_int_rounded_twice(a, b):
+    """outgrew"""
+    return np.float32(np.int64(2**60 + 2**36 + 1 + a))  # here
+
+
+def refused_mask_of_no_axes(a, b):
+    """index must be"""
+    return np.array(a)[np.array(b > 0)]  # here
+
+
+def refused_array_that_may_not_copy(a, b):
+    """use asarray()"""
+    return np.array([a, b], copy=False)  # here
+
+
+def refused_single_precision_quotient(a, b):
+    """use float64"""
+    return np.float32(a) // 3  # here
 
 
 def refused_strings(a, b):
