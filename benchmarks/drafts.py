@@ -1,6 +1,7 @@
 """How many times faster MCTS is compiled than interpreted, on games as newcomers first write them.
 
-Both search from the start position on one thread, in turns. Exits 1 if a ratio is below the target.
+Both run the same simulations from the start position, on one thread and in turns. Exits 1 if a
+ratio is below the target.
 """
 
 import statistics
@@ -13,17 +14,17 @@ from boardgames.registry.catalog import catalog
 
 TARGET = 100
 ROUNDS = 5
-SECONDS = 1.0
 FOLDER = Path(__file__).parents[1] / "tests" / "drafts" / "games"
-DRAFTS = {"numpy_gomoku": "gomoku", "deepcopy_reversi": "reversi6"}
+DRAFTS = {"numpy_gomoku": ("gomoku", 100), "deepcopy_reversi": ("reversi6", 1000)}
+"""The game in each file, and the simulations that take a few seconds interpreted."""
 
 
-def simulations_a_second(game: Game[Any, Any], compiled: bool, seed: int) -> float:
+def simulations_a_second(game: Game[Any, Any], count: int, compiled: bool, seed: int) -> float:
     searcher = MonteCarlo(game, options=SearchOptions(seed=seed, compiled=compiled))
     searcher.prepare()
-    # A short search first builds the top of the tree, which an interpreted second could be lost on.
+    # A short search first builds the top of the tree, so that the timed one is all simulations.
     searcher.search(game.start(), Limits(nodes=1))
-    result = searcher.search(game.start(), Limits(seconds=SECONDS))
+    result = searcher.search(game.start(), Limits(nodes=count))
     if result.compiled != compiled:
         sys.exit(f"{game.name}: the search did not compile")
     return result.nodes / result.seconds
@@ -31,9 +32,10 @@ def simulations_a_second(game: Game[Any, Any], compiled: bool, seed: int) -> flo
 
 def compare(file: str) -> float:
     catalog().load_file(FOLDER / f"{file}.py")
-    game = load_game(DRAFTS[file])
+    name, count = DRAFTS[file]
+    game = load_game(name)
     rates = [
-        (simulations_a_second(game, True, seed), simulations_a_second(game, False, seed))
+        [simulations_a_second(game, count, compiled, seed) for compiled in (True, False)]
         for seed in range(ROUNDS)
     ]
     fast, slow = map(statistics.median, zip(*rates, strict=True))

@@ -19,7 +19,7 @@ from boardgames.compiler.emit.module import Module, object_file
 from boardgames.compiler.errors import CompilerBug, ExitCause, Obstacle
 from boardgames.compiler.execution.image import Image, Layout, ProcessDependentLayout
 from boardgames.compiler.execution.native import CompiledModule, ProcessHashes
-from boardgames.compiler.infer import early_exit
+from boardgames.compiler.infer import early_exit, private_states
 from boardgames.compiler.infer import types as ty
 from boardgames.compiler.infer.lattice import Lattice
 from boardgames.compiler.infer.layouts import Layouts
@@ -67,6 +67,7 @@ def build(
         if obstacles := diagnostics.find_obstacles(program, root, reached, guards):
             return [diagnostics.located(obstacle, samples[0]) for obstacle in obstacles]
         early_exit.choose_versions(program.lattice, reached)
+        private_states.choose_copies(program.lattice, program.state.type, reached)
         functions = _optimise(program, root)
         diagnostics.print_ir(print_ir, program, reached)
         return _emit(program, root, functions, guards, diagnostics.notes(program, reached))

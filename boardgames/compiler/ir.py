@@ -59,6 +59,10 @@ class BasicBlock:
     instructions: list[Instruction] = field(default_factory=list)
     terminator: Instruction = field(default_factory=lambda: Instruction("deopt", detail=0))
 
+    def keep_branch(self, taken: bool) -> None:
+        """Replaces the branch that ends this block by a jump to one of its targets."""
+        self.terminator = Instruction("jump", targets=(self.terminator.targets[not taken],))
+
 
 @dataclass(eq=False)
 class Loop:

@@ -171,6 +171,30 @@ def test_a_playout_does_not_keep_its_states():
     assert searcher.search(Long("." * 100_000), Limits(nodes=2)).compiled
 
 
+class Scribbling:
+    """Its `moves` stores a large new list in the state, and then puts the old one back."""
+
+    def __init__(self):
+        self.notes, self.player = [], 0
+
+    def moves(self):
+        old, self.notes = self.notes, [0.5 + self.player] * 50_000
+        self.notes = old
+        return [0, 1]
+
+    def play(self, move):
+        self.player = 1 - self.player
+
+    def outcome(self):
+        return None
+
+
+def test_a_search_frees_what_the_rules_store_in_a_state_for_a_moment():
+    """The lists of all nodes would take 400 MB."""
+    result = perft(Starting(Scribbling()), Scribbling(), 10)
+    assert (result.nodes, result.compiled) == (2**10, True)
+
+
 def first_of_a_set(n):
     return ord(next(iter({"a", "b", "ab"[n]})))
 

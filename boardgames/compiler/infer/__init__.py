@@ -16,5 +16,6 @@ Read in this order:
     semantics/               Python's rules for calls, attributes, operators and numbers
     primitive_ops/           the functions that translate directly to instructions
     early_exit               which calls may stop at the first item of a list
+    private_states           which searches work on their own copy of the state
     samples, layouts         the types of real states, and the memory layout of each type
 """

@@ -7,7 +7,6 @@ then the IR has both calls, after a branch.
 
 import collections
 
-from boardgames.compiler import ir
 from boardgames.compiler.infer import types as ty
 from boardgames.compiler.infer.lattice import Lattice
 from boardgames.compiler.infer.program import Specialisation, reachable
@@ -18,9 +17,7 @@ from boardgames.inspection import structure
 def choose_versions(lattice: Lattice, reached: list[Specialisation]) -> None:
     for caller in reached:
         for fork, callee in caller.truth_tests:
-            early, whole = fork.terminator.targets
-            chosen = whole if _has_side_effects(lattice, callee) else early
-            fork.terminator = ir.Instruction("jump", targets=(chosen,))
+            fork.keep_branch(not _has_side_effects(lattice, callee))
 
 
 def _has_side_effects(lattice: Lattice, function: Specialisation) -> bool:

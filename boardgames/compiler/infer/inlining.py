@@ -19,9 +19,11 @@ from boardgames.compiler.infer.ssa.builder import Builder, Handler
 from boardgames.compiler.infer.ssa.control_flow import Label
 from boardgames.compiler.infer.ssa.instructions import PathEnded
 from boardgames.compiler.infer.types import Int, Record, Type, Value
+from boardgames.compiler.library.stdlib.copying import copy_root
 from boardgames.compiler.lower import tree
 from boardgames.compiler.lower.tree import Code, Node, Origin
 from boardgames.compiler.primitives import OUTLINED
+from boardgames.inspection.successor import plays_in_place
 
 _MAX_SCOPES = 200
 _SEARCH_PACKAGES = ("boardgames.search", "boardgames.solver", "boardgames.runtime")
@@ -63,7 +65,7 @@ class Inliner(Builder):
         spec, code = self.spec, self.spec.code
         failure, spec.failure = spec.failure, None
         spec.callees, spec.obstacles, spec.ordered_sets, spec.caches = {}, [], [], []
-        spec.changed_sites, spec.truth_tests = set(), []
+        spec.changed_sites, spec.truth_tests, spec.copy_fork = set(), [], None
         inputs = self.fresh(self.lattice.read(spec.inputs))
         self.block.parameters = ty.registers([inputs])
         self.function.live_in = inputs.type.items
@@ -76,7 +78,7 @@ class Inliner(Builder):
         escapes = Handler(is_finally=True, template=done)
         self.handlers = (escapes,)
         try:
-            self.add_path(done, lambda: self._evaluate(code.body))
+            self.add_path(done, self._evaluate_body)
             done.edges += (edge for label in escapes.labels.values() for edge in label.edges)
             done.scopes = ()
             with contextlib.suppress(PathEnded):
@@ -90,6 +92,21 @@ class Inliner(Builder):
         if (failure is None) != (spec.failure is None):
             self.lattice.invalidate(spec.result)
         self.function.results = tuple(slot.type for slot in self.lattice.read(spec.result).slots)
+
+    def _evaluate_body(self) -> Value:
+        spec, code = self.spec, self.spec.code
+        is_search = code.origin is Origin.FRAMEWORK and code.inputs[:1] == ("state",)
+        if is_search and self.program.is_recursive(spec.routine, None):
+            state = self.variables[spec, "state"]
+            if self.query(plays_in_place, state.cls):
+                undecided, spec.copy_fork = self._undecided_flag(), self.block
+                copy = functools.partial(self.apply, copy_root, state)
+                self.variables[spec, "state"] = self.if_else(undecided, copy, lambda: state)
+        return self._evaluate(code.body)
+
+    def _undecided_flag(self) -> Value:
+        """A bool for a branch that `keep_branch` removes, once inference is done."""
+        return Value(ty.BOOL, (self.op("or", ir.FLAG, 0, 0),))
 
     def _as_result(self, value: Value) -> Value:
         result = self.spec.result
@@ -119,10 +136,9 @@ class Inliner(Builder):
         """Calls a function or its truth version. `early_exit` later removes one of the calls."""
         inputs = list(map(self.with_frame, inputs))
         spec, operands = self._specialise(code, inputs, self.caught())
-        undecided = Value(ty.BOOL, (self.op("or", ir.FLAG, 0, 0),))
         self.spec.truth_tests.append((self.block, spec))
         return self.if_else(
-            undecided,
+            self._undecided_flag(),
             lambda: self.call_code(truth_code, inputs),
             lambda: operators.truth(self, self._call_specialisation(spec, operands)),
         )

@@ -85,6 +85,8 @@ class Specialisation:
     changed_sites: set[AllocationSite] = field(default_factory=set)
     truth_tests: list[tuple[ir.BasicBlock, "Specialisation"]] = field(default_factory=list)
     """The blocks that branch to a function's truth version or to the function; see `early_exit`."""
+    copy_fork: ir.BasicBlock | None = None
+    """The block that branches to a copy of the state; see `private_states`."""
 
     @property
     def code(self) -> Code:

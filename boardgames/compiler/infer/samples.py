@@ -14,6 +14,7 @@ from boardgames.compiler.reflection import classes
 from boardgames.core.game import AnyGame, Game
 from boardgames.inspection import structure
 from boardgames.inspection.random_games import random_positions
+from boardgames.inspection.successor import constants_of_state, plays_in_place
 
 _PLIES = 400
 _NEARLY_A_WORD = 56
@@ -66,6 +67,8 @@ class SampleTypes:
     def __init__(self, lattice: Lattice, another_start: object, loose: bool) -> None:
         self._lattice = lattice
         self._shared = {id(part): part for part in _contents(another_start)}
+        if lattice.query(plays_in_place, type(another_start)):  # Its copies share only these.
+            self._shared = constants_of_state(another_start)
         self._loose = loose
         self._memo: dict[Type, Type] = {}
 

@@ -1,12 +1,15 @@
 """Rewrites a function that builds a list into one that only tells whether the list is empty.
 
-Rules often ask `if not self.moves()`. The rewritten function returns at the first item.
+Rules often ask `if not self.moves()`. The rewritten function returns at the first item, and keeps a
+bool in place of each list whose items it never reads.
 `infer.early_exit` decides whether a call may use it.
 """
 
 import ast
+import collections
 import copy
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from boardgames.compiler.library import syntax
 
@@ -22,10 +25,11 @@ def truth_version(function: ast.FunctionDef | ast.Lambda) -> ast.FunctionDef | N
     if any(isinstance(node, _NOT_REWRITTEN) for node in nodes):
         return None
     results = [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
-    accumulator = _accumulator(function, nodes)
+    flags = _unread_lists(function, nodes)
+    accumulator = _accumulator(function, flags)
     if accumulator is None and not any(map(_can_stop_early, results)):
         return None
-    version: ast.FunctionDef = _Rewriter(accumulator).visit(copy.deepcopy(function))
+    version: ast.FunctionDef = _Rewriter(flags, accumulator).visit(copy.deepcopy(function))
     return ast.fix_missing_locations(version)
 
 
@@ -40,41 +44,80 @@ def _can_stop_early(result: ast.expr) -> bool:
     return False
 
 
-def _accumulator(function: ast.FunctionDef, nodes: list[ast.AST]) -> str | None:
-    """The variable that starts as `[]`, only grows, and is what each later `return` gives."""
-    match function.body[-1]:
-        case ast.Return(ast.Name(name)):
-            pass
-        case _:
-            return None
-    starts = [number for number, step in enumerate(function.body) if _starts_empty(step, name)]
-    later = (
-        [node for step in function.body[starts[0] :] for node in ast.walk(step)] if starts else []
-    )
-    returns = [node.value for node in later if isinstance(node, ast.Return)]
-    if not returns or not all(isinstance(x, ast.Name) and x.id == name for x in returns):
-        return None
+def _unread_lists(function: ast.FunctionDef, nodes: list[ast.AST]) -> set[str]:
+    """The variables that start as `[]`, and are only added to, tested, or added to one another."""
     # A pattern of `match` and an import bind a `name`, where all else has an `id`.
-    uses = sum(name in (getattr(node, "id", None), getattr(node, "name", None)) for node in nodes)
-    return name if uses == 1 + len(returns) + sum(_grows(node, name) for node in later) else None
+    uses = collections.Counter(getattr(x, "id", None) or getattr(x, "name", None) for x in nodes)
+    parameters = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
+    lists = {name for node in nodes if (name := _emptied(node))} - parameters
+    while True:
+        harmless = collections.Counter(name for x in nodes for name in _harmless_uses(x, lists))
+        unread = {name for name in lists if harmless[name] == uses[name]}
+        if unread == lists:
+            return lists
+        lists = unread
 
 
-def _starts_empty(statement: ast.stmt, name: str) -> bool:
-    match statement:
-        case ast.Assign([ast.Name(target)], ast.List([])):
-            return target == name
-        case ast.AnnAssign(ast.Name(target), _, ast.List([])):
-            return target == name
-    return False
+def _harmless_uses(node: ast.AST, lists: set[str]) -> Iterator[str]:
+    """The variables that this statement uses without reading any item."""
+    if name := _emptied(node):
+        yield name
+    elif (growth := _growth(node)) and growth.target in lists:
+        yield growth.target
+        if growth.is_many and isinstance(growth.added, ast.Name):
+            yield growth.added.id
+    elif isinstance(node, ast.If | ast.While | ast.IfExp):
+        yield from _tested_names(node.test)
+    elif isinstance(node, ast.Return) and node.value:
+        yield from _tested_names(node.value)
 
 
-def _grows(node: ast.AST, name: str | None) -> bool:
+def _tested_names(test: ast.expr) -> Iterator[str]:
+    match test:
+        case ast.Name(name):
+            yield name
+        case ast.UnaryOp(ast.Not(), operand):
+            yield from _tested_names(operand)
+        case ast.BoolOp(_, operands):
+            yield from (name for operand in operands for name in _tested_names(operand))
+
+
+def _accumulator(function: ast.FunctionDef, lists: set[str]) -> str | None:
+    """The list that is emptied once, outside any loop, and is what each later `return` gives."""
+    last = function.body[-1]
+    name = getattr(last.value, "id", None) if isinstance(last, ast.Return) else None
+    starts = [number for number, step in enumerate(function.body) if _emptied(step) == name]
+    if name not in lists or not starts:
+        return None
+    later = [node for step in function.body[starts[0] + 1 :] for node in ast.walk(step)]
+    earlier = [node for step in function.body[: starts[0]] for node in ast.walk(step)]
+    returned = {getattr(node.value, "id", None) for node in later if isinstance(node, ast.Return)}
+    is_emptied_again = any(_emptied(node) == name for node in earlier + later)
+    return name if returned == {name} and not is_emptied_again else None
+
+
+def _emptied(node: ast.AST) -> str | None:
     match node:
-        case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner), "append" | "extend"))):
-            return owner == name
-        case ast.AugAssign(ast.Name(owner), ast.Add()):
-            return owner == name
-    return False
+        case ast.Assign([ast.Name(name)], ast.List([])):
+            return name
+        case ast.AnnAssign(ast.Name(name), _, ast.List([])):
+            return name
+    return None
+
+
+class _Growth(NamedTuple):
+    target: str
+    added: ast.expr
+    is_many: bool
+
+
+def _growth(node: ast.AST) -> _Growth | None:
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append" | "extend" as how), [x], [])):
+            return None if isinstance(x, ast.Starred) else _Growth(name, x, how == "extend")
+        case ast.AugAssign(ast.Name(name), ast.Add(), added):
+            return _Growth(name, added, is_many=True)
+    return None
 
 
 def _call(function: Any, *arguments: ast.expr) -> ast.expr:
@@ -93,17 +136,40 @@ def _truth_of(result: ast.expr) -> ast.expr:
     return result
 
 
+def _assign(name: str, value: ast.expr) -> ast.stmt:
+    return ast.Assign([ast.Name(name, ast.Store())], value)
+
+
 class _Rewriter(ast.NodeTransformer):
-    def __init__(self, accumulator: str | None) -> None:
+    def __init__(self, flags: set[str], accumulator: str | None) -> None:
+        self._flags = flags
         self._accumulator = accumulator
 
     def visit(self, node: ast.AST) -> Any:
         if isinstance(node, ast.Return):
             test = _truth_of(node.value or ast.Constant(None))
-            answer = ast.IfExp(test, ast.Constant(True), ast.Constant(False))
-            return ast.copy_location(ast.Return(answer), node)
-        if self._accumulator and _grows(node, self._accumulator):
-            has_item = ast.Name(self._accumulator, ast.Load())
-            stop = ast.If(has_item, [ast.Return(ast.Constant(True))], [])
-            return [node, ast.copy_location(stop, node)]
-        return self.generic_visit(node)
+            steps: list[ast.stmt] = [
+                ast.Return(ast.IfExp(test, ast.Constant(True), ast.Constant(False)))
+            ]
+        elif (name := _emptied(node)) in self._flags:
+            steps = [_assign(name, ast.Constant(False))]
+        elif (growth := _growth(node)) and growth.target in self._flags:
+            steps = self._grown(growth)
+        else:
+            return self.generic_visit(node)
+        return [ast.copy_location(step, node) for step in steps]
+
+    def _grown(self, growth: _Growth) -> list[ast.stmt]:
+        target, added, is_many = growth
+        is_result = target == self._accumulator
+        note = ast.Return(ast.Constant(True)) if is_result else _assign(target, ast.Constant(True))
+        read = ast.Expr(ast.Name(target, ast.Load()))  # It fails if the list was never made.
+        if not is_many:
+            return [read, ast.Expr(added), note]
+        if isinstance(added, ast.Name) and added.id in self._flags:
+            has_item: ast.expr = added
+        elif is_result and isinstance(added, ast.ListComp):
+            has_item = _truth_of(added)
+        else:  # All the items are made, since that may change the function's own variables.
+            has_item = _call(list, added)
+        return [read, ast.If(has_item, [note], [])]

@@ -384,3 +384,20 @@ def t_a_tested_list_raises_what_is_caught(a, b):
         return 1 if quotients([1, a, b]) else 0
     except ZeroDivisionError:
         return 2
+
+
+def runs_before_a_gap(numbers):
+    result = []
+    while numbers:
+        run = []
+        while numbers and numbers[-1] > 0:
+            run.append(numbers[-1])
+            numbers = numbers[:-1]
+        if run and numbers:
+            result.extend(run)
+        numbers = numbers[:-1]
+    return result
+
+
+def t_a_tested_list_is_built_from_others(a, b):
+    return [bool(i) for i in range(3) if runs_before_a_gap((a, b, a - b)[i:])]

@@ -23,7 +23,7 @@ from boardgames.compiler.reflection.classes import UNBOUND
 
 IMMUTABLE = (
     "a constant, a state, or the argument or result of a cached function is changed here; change "
-    "a copy, and for a memo use functools.cache"
+    "a copy, and for a memo use functools.cache or cached_property"
 )
 _METHODS: tuple[type, ...] = (types.FunctionType, classes.CachedFunction)
 _METHODS += (types.WrapperDescriptorType, types.MethodDescriptorType)

@@ -88,6 +88,8 @@ def _call_constant(b: Builder, function: Any, arguments: list[Value], keywords: 
         return _call_constant(b, function.__func__, [receiver, *arguments], keywords)
     is_numpy = classes.module_of(type(function)).startswith("numpy") and callable(function)
     load_for(type(function) if is_numpy else function)
+    if classes.module_of(type(getattr(function, "__self__", None))).startswith("numpy.random"):
+        raise Obstacle(f"{function.__name__}() cannot be compiled; {_ADVICE['random']}")
     key = function if is_numpy or type(function) in _HASHABLE else None
     if key in PRIMITIVE_OPS or key in REPLACEMENTS or key in _PURE:
         needed = arguments[: _INSPECTED.get(key, 1 if key in REPLACEMENTS else len(arguments))]
@@ -207,7 +209,8 @@ def _accepts(operation: Callable[..., object], count: int, *keywords: str) -> bo
 
 
 def _bad_arguments(function: Any) -> Obstacle:
-    return Obstacle(f"{function.__name__}() cannot be compiled with these arguments")
+    advice = "leave out the optional ones"
+    return Obstacle(f"{function.__name__}() cannot be compiled with these arguments; {advice}")
 
 
 def _invoke(
