@@ -19,7 +19,7 @@ from boardgames.compiler.infer.ssa.builder import Builder, Handler
 from boardgames.compiler.infer.ssa.control_flow import Label
 from boardgames.compiler.infer.ssa.instructions import PathEnded
 from boardgames.compiler.infer.types import Int, Record, Type, Value
-from boardgames.compiler.library.stdlib.copying import copy_root
+from boardgames.compiler.library.stdlib.copying import copy_in_order
 from boardgames.compiler.lower import tree
 from boardgames.compiler.lower.tree import Code, Node, Origin
 from boardgames.compiler.primitives import OUTLINED
@@ -100,7 +100,7 @@ class Inliner(Builder):
             state = self.variables[spec, "state"]
             if self.query(plays_in_place, state.cls):
                 undecided, spec.copy_fork = self._undecided_flag(), self.block
-                copy = functools.partial(self.apply, copy_root, state)
+                copy = functools.partial(self.apply, copy_in_order, state)
                 self.variables[spec, "state"] = self.if_else(undecided, copy, lambda: state)
         return self._evaluate(code.body)
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from boardgames.compiler import intrinsics as op
-from boardgames.compiler.library.stdlib.copying import copy_root
+from boardgames.compiler.library.stdlib.copying import copy_in_order
 from boardgames.compiler.primitives import class_query
 from boardgames.inspection.successor import plays_in_place, successor
 
@@ -15,7 +15,7 @@ def enter(kernel: Any, *constants: Any) -> None:
 def _own_root() -> Any:
     """Python's state is frozen. Rules that play in place may try a move on it and take it back."""
     state = op.root_state()
-    return copy_root(state) if class_query(plays_in_place, state) else state
+    return copy_in_order(state) if class_query(plays_in_place, state) else state
 
 
 def explore() -> None:

@@ -20,13 +20,17 @@ from boardgames.inspection.successor import MIXED_RESULTS, copy_state, plays_in_
 _ATOMS = (types.NoneType, int, float, str, bytes, range, enum.Enum, type, types.FunctionType)
 _CONTAINERS = (list, bytearray, dict, set, collections.deque)
 
+_PLAIN, _STATE, _IN_ORDER = range(3)
+"""The modes of a deep copy: as `deepcopy` makes it, as `copy_state` does, which shares constants,
+and like that but with each set in the original's order."""
+
 
 @replaces(successor)
 def successor_(state: Any, move: Any) -> Any:
     if class_query(plays_in_place, state):
         memo = [0]  # The move may hold a part of the state, such as a piece.
-        played_on = _deep_copy(state, memo, True)
-        result = played_on.play(_deep_copy(move, memo, True))
+        played_on = _deep_copy(state, memo, _STATE)
+        result = played_on.play(_deep_copy(move, memo, _STATE))
         return played_on if result is None else result
     result = state.play(move)
     if result is None:
@@ -36,21 +40,21 @@ def successor_(state: Any, move: Any) -> Any:
 
 @replaces(copy_state)
 def copy_state_(state: Any) -> Any:
-    return _deep_copy(state, [0], True)
+    return _deep_copy(state, [0], _STATE)
 
 
-def copy_root(state: Any) -> Any:
+def copy_in_order(state: Any) -> Any:
     """Kernels report moves by their indexes, so this copy's sets keep the original's order."""
-    return _deep_copy(state, [0], True, True)
+    return _deep_copy(state, [0], _IN_ORDER)
 
 
 @replaces(copy.deepcopy)
 def deepcopy(value: Any, memo: Any = None) -> Any:
     if memo is None:
-        return _deep_copy(value, [0], False)
+        return _deep_copy(value, [0], _PLAIN)
     if not isinstance(memo, _Memo):
         op.compile_error("deepcopy() can be given only the memo that __deepcopy__ was given")
-    return _deep_copy(value, memo.addresses, memo.shares_constants)
+    return _deep_copy(value, memo.addresses, memo.mode)
 
 
 @replaces(copy.copy)
@@ -78,9 +82,9 @@ def _shallow_copy(value: Any) -> Any:
 class _Memo:
     """What a `__deepcopy__` method is given, to pass on to `deepcopy`."""
 
-    def __init__(self, addresses: Any, shares_constants: bool) -> None:
+    def __init__(self, addresses: Any, mode: int) -> None:
         self.addresses = addresses
-        self.shares_constants = shares_constants
+        self.mode = mode
 
     def __contains__(self, key: Any) -> bool:
         op.compile_error("this __deepcopy__ cannot be compiled; remove it, as the default is fast")
@@ -125,46 +129,46 @@ def _remember(memo: Any, original: int, duplicate: int) -> None:
     memo.append(duplicate)
 
 
-def _deep_copy(value: Any, memo: Any, shares_constants: bool, keeps_order: bool = False) -> Any:
+def _deep_copy(value: Any, memo: Any, mode: int) -> Any:
     def copy_of(member: Any) -> Any:
         if _copies_as_itself(member) or class_query(classes.is_game_or_evaluator, member):
             return member
-        return _copy_compound(member, memo, shares_constants, keeps_order)
+        return _copy_compound(member, memo, mode)
 
     return op.dispatch(copy_of, value)
 
 
 @noinline
-def _copy_compound(value: Any, memo: Any, shares_constants: bool, keeps_order: bool) -> Any:
+def _copy_compound(value: Any, memo: Any, mode: int) -> Any:
     def copied(item: Any) -> Any:
-        return _deep_copy(item, memo, shares_constants, keeps_order)
+        return _deep_copy(item, memo, mode)
 
     if class_query(classes.is_array, value):
-        return _copy_array(value, memo, shares_constants)
+        return _copy_array(value, memo, mode)
     if op.is_exactly(value, tuple, frozenset):
         if op.is_immutable(value) and not (op.is_known(value) or op.holds_instances(value)):
             return value
         if op.is_exactly(value, frozenset):
-            return _copy_set(value, copied, keeps_order)
+            return _copy_set(value, copied, mode)
         return op.map_fields(copied, value) if op.is_fixed(value) else tuple(map(copied, value))
     if op.is_object(value) or isinstance(value, _CONTAINERS):
-        return _copy_object(value, copied, memo, shares_constants, keeps_order)
+        return _copy_object(value, copied, memo, mode)
     is_record = class_query(classes.is_value_class, value)
-    if shares_constants and op.is_immutable(value):
+    if mode != _PLAIN and op.is_immutable(value):
         return value
     if isinstance(value, types.MethodType | Iterator):
         op.compile_error("a method or an iterator cannot be copied; store a name or a list")
     if not is_record:
         op.compile_error("deepcopy() of a constant object cannot be compiled; call its class")
     if hasattr(value, "__deepcopy__"):
-        return value.__deepcopy__(_Memo(memo, shares_constants))
+        return value.__deepcopy__(_Memo(memo, mode))
     _require_plain_copy(value)
     return op.new_record(type(value), copied(_fields_of(value)))
 
 
-def _copy_array(array: Any, memo: Any, shares_constants: bool) -> Any:
+def _copy_array(array: Any, memo: Any, mode: int) -> Any:
     is_numeric = precomputed(classes.is_numpy_scalar, array.scalar)
-    if shares_constants and not is_numeric and op.is_immutable(snapshot(array.memory)):
+    if mode != _PLAIN and not is_numeric and op.is_immutable(snapshot(array.memory)):
         return array  # No compiled code can change it. Rules that try are refused at their line.
     if _recalled(memo, address := op.address(array.memory)):
         op.deopt("a copy of something that holds an array twice, or a view of it; store copies")
@@ -172,18 +176,16 @@ def _copy_array(array: Any, memo: Any, shares_constants: bool) -> Any:
     return array.copy("K")
 
 
-def _copy_object(
-    value: Any, copied: Any, memo: Any, shares_constants: bool, keeps_order: bool
-) -> Any:
+def _copy_object(value: Any, copied: Any, memo: Any, mode: int) -> Any:
     """Copies an object once, however often it is met. The copy has the original's type."""
     if address := _recalled(memo, op.address(value)):
         return op.object_at(address, value)
     if hasattr(value, "__deepcopy__"):
-        result = value.__deepcopy__(_Memo(memo, shares_constants))
+        result = value.__deepcopy__(_Memo(memo, mode))
         if not op.is_exactly(result, type(value)) or not op.is_object(result):
             op.compile_error("__deepcopy__ must return a new instance of its class")
     elif isinstance(value, set):
-        result = _copy_set(value, copied, keeps_order)
+        result = _copy_set(value, copied, mode)
     elif isinstance(value, _CONTAINERS):
         result = value.copy()
         op.merge_sites(result, value)
@@ -219,10 +221,10 @@ def _copy_entries(mapping: Any, copied: Any) -> None:
             mapping.value_store[entry] = copied(mapping.value_store[entry])
 
 
-def _copy_set(members: Any, copied: Any, keeps_order: bool) -> Any:
+def _copy_set(members: Any, copied: Any, mode: int) -> Any:
     """Python adds the members to a new set in their order, which matters only if code sees it."""
     result = members._new_empty()
-    if keeps_order:
+    if mode == _IN_ORDER:
         op.merge_sites(result, members)
         result._copy_table(members)
         for slot in count_up(result.mask + 1):
