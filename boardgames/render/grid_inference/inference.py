@@ -6,8 +6,9 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from boardgames.inspection.protocols import GameLike, StateLike
+from boardgames.inspection.protocols import GameLike, StateLike, is_game
 from boardgames.inspection.start import start_position
+from boardgames.inspection.structure import parts_of
 from boardgames.inspection.successor import successor
 from boardgames.inspection.value_keys import data_key
 from boardgames.render.grid_inference import layout, selection
@@ -78,6 +79,8 @@ def inferred_board(game: GameLike, options: Mapping[str, object]) -> InferredBoa
 
 
 def find_board(game: GameLike, start: StateLike) -> InferredBoard | None:
+    if all(type(part) in (int, bool, float) or is_game(part) for part in parts_of(start)):
+        return None  # A few numbers are no grid, so the rules need not be played to find that out.
     sample = sample_games(game, start)
     layers = in_fixed_colours(find_layers(sample))
     present = [layer for layer in layers if not selection.is_a_record(layer, layers)]
