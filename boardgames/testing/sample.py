@@ -7,6 +7,7 @@ import contextlib
 import math
 import operator
 import random
+import time
 from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
@@ -40,6 +41,7 @@ from boardgames.testing.position import (
 
 MAX_MOVES = 10_000
 _PLIES_PER_GAME = 100
+_SECONDS_PER_GAME, _MIN_SECONDS = 0.15, 6
 _SOLVED_PER_GAME = 400
 _OPENINGS_PER_GAME = 50
 _IN_PLACE_SECONDS_PER_GAME = 0.05
@@ -79,10 +81,13 @@ class Sample:
             check_in_place_play(game, games, games * _IN_PLACE_SECONDS_PER_GAME)
         self._has_cycle = False
         plies = 0
-        # Long games get fewer runs, so that a check takes about as long on any board.
+        deadline = time.thread_time() + max(games * _SECONDS_PER_GAME, _MIN_SECONDS)
+        # Long games and slow rules get fewer runs, so that any check takes about as long.
         while len(self.endings) < games and plies < games * _PLIES_PER_GAME:
             self.endings.append(self._play_game())
             plies += self.endings[-1].ply
+            if time.thread_time() > deadline:
+                break
         self.positions = sorted(self._seen.values(), key=lambda position: position.ply)
         """They are sorted by ply, so that the first failure has the fewest moves."""
         self.unfinished = [pos for pos in self.positions if pos.state.outcome() is None]

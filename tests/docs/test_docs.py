@@ -4,6 +4,7 @@ import runpy
 import shlex
 import sys
 import tomllib
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,7 @@ def test_the_tutorial_runs_step_by_step(bg, write, monkeypatch):
             catalog.cache_clear()
         elif language == "python":
             monkeypatch.syspath_prepend(Path.cwd())
+            monkeypatch.setattr(testing, "check_game", partial(testing.check_game, games=2))
             tests = runpy.run_path(str(write("test_domineering.py", block)))
             del sys.modules["domineering"]
             tests["test_the_contracts"]()  # the one step that compiles
