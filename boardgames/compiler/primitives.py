@@ -116,6 +116,11 @@ def precomputed(function: Callable[[Any], _Value], value: object) -> _Value:
     return function(value)
 
 
+def is_cyclic(value: object) -> bool:
+    """Whether a part of the value holds itself, other than within the game."""
+    return holds_cycle(value, Game)
+
+
 @outlined
 def mix(value: int) -> int:
     """Scrambles 64 bits one to one, by two rounds of multiplication and xor-shift."""
@@ -149,7 +154,7 @@ def _digest_int(seed: int, value: int) -> int:
 
 @outlined
 def _digest_compound(seed: int, value: Any) -> int:
-    if not running_compiled() and isinstance(value, _MAY_BE_CYCLIC) and holds_cycle(value, Game):
+    if isinstance(value, _MAY_BE_CYCLIC) and is_cyclic(value):
         return _digest_int(seed, len(value))
     if isinstance(value, tuple | list | bytes | bytearray | collections.deque):
         length = 0
@@ -179,9 +184,9 @@ def _object_digest(value: Any) -> int:
     if isinstance(value, enum.Enum):
         return digest(seed, value.name or value.value)
     if class_query(is_stdlib, value):
-        return digest(seed, repr(value))
+        return digest(seed, repr(value).partition(" at 0x")[0])  # A copy has another address.
     total = 0
-    cyclic = not running_compiled() and holds_cycle(value, Game)
+    cyclic = is_cyclic(value)
     for name, field in attributes(value):
         if not cyclic or isinstance(field, int | str):
             total = wrap(total + digest(seed ^ precomputed(_text_digest, name), field))

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from boardgames.errors import AmbiguousMoveError, IllegalMoveError, quoted
 from boardgames.inspection.frames import is_author_module
+from boardgames.inspection.mutability import mutable_parts
 from boardgames.inspection.protocols import GameLike, StateLike, is_game
 from boardgames.inspection.structure import Kind, structure_of
 from boardgames.inspection.value_keys import data_key, value_key
@@ -170,6 +171,8 @@ class _Speller:
             parts = list(move)
         if is_object and not parts:
             return _names_of(self._state_class).name_of(move) or cls.__name__
+        if kind is Kind.OBJECT:  # A piece is not named by the board that it lies on.
+            parts = [part for part in parts if id(move) not in mutable_parts(part)] or parts
         self._open.append(id(move))
         if kind is Kind.SET:
             parts.sort(key=lambda part: self.spell(part, 0))

@@ -113,7 +113,9 @@ def may_be_unnamed_constant(cls: type) -> bool:
 def may_be_sentinel(cls: type) -> bool:
     """Whether an instance with no attributes may be a marker that the rules compare by `is`."""
     name_constants()
-    return cls not in _fresh_classes and classes.compares_by_identity(cls)
+    # A state has no attributes either, for as long as those of its class serve.
+    is_fresh = cls in _fresh_classes or (classes.is_state_class(cls) and hasattr(cls, "outcome"))
+    return not is_fresh and classes.compares_by_identity(cls)
 
 
 def overwrites_cache(cls: type) -> bool:

@@ -86,6 +86,12 @@ def _add_compound(seed: int, value: Any, path: list[int]) -> int:
         seed = _add(seed, getattr(value, name), path)
     for name in elements(comparison.calls):
         seed = _add(seed, getattr(value, name)(), path)
+    for name in elements(comparison.arrays):
+        if not class_query(classes.is_array, array := getattr(value, name)):
+            _reject_equality()
+        seed = _add(seed, array, path)
+    for name in elements(comparison.buffers):
+        seed = _add(seed, getattr(value, name).tobytes(), path)
     return add_tag(seed, class_query(_comparison_tag, value))
 
 

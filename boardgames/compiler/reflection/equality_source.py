@@ -3,11 +3,14 @@
 import ast
 import functools
 import types
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from boardgames.compiler.errors import Obstacle
 from boardgames.compiler.reflection.source import definition_of
+
+_Members = list[tuple[str, str]] | None
+"""The members that one side of a comparison reads, each with how. None if the side does more."""
 
 
 class Comparison(NamedTuple):
@@ -18,6 +21,10 @@ class Comparison(NamedTuple):
     """Whether the other value must be an instance of the class."""
     same_class: bool
     """Whether both must be of exactly one class."""
+    arrays: tuple[str, ...] = ()
+    """The attributes that it compares item by item, as `np.array_equal` does."""
+    buffers: tuple[str, ...] = ()
+    """The attributes whose `tobytes()` it compares."""
 
 
 @functools.lru_cache(1024)
@@ -33,23 +40,46 @@ def comparison_of(method: object) -> Comparison | None:
         return None
     me, other = (argument.arg for argument in node.args.args)
     forms = _class_tests(me, other, owner)
-    compared: list[tuple[str, bool]] = []
+    compared: list[tuple[str, str]] = []
     tests = set()
     for condition in _conditions(node, shortcut=f"if {me} is {other}:\n    return True"):
         if condition is not None and (text := ast.unparse(condition)) in forms:
             tests.add(forms[text])
             continue
-        match condition:
-            case ast.Compare(left, [ast.Eq()], [right]):
-                first, second = (me, other) if _members(left, me) else (other, me)
-                members = _members(left, first)
-                if members and members == _members(right, second):
-                    compared += members
-                    continue
-        return None
-    attributes = tuple(_mangled(name, owner) for name, called in compared if not called)
-    calls = tuple(_mangled(name, owner) for name, called in compared if called)
-    return Comparison(attributes, calls, bool(tests), True in tests) if compared else None
+        if (sides := _sides(condition, method.__globals__)) is None:
+            return None
+        left, right, read = sides
+        first, second = (me, other) if read(left, me) else (other, me)
+        if not (members := read(left, first)) or members != read(right, second):
+            return None
+        compared += members
+    attributes, calls, arrays, buffers = (
+        tuple(_mangled(name, owner) for name, how in compared if how == wanted)
+        for wanted in ("attribute", "call", "array", "buffer")
+    )
+    comparison = Comparison(attributes, calls, bool(tests), True in tests, arrays, buffers)
+    return comparison if compared else None
+
+
+def _sides(
+    condition: ast.expr | None, scope: dict[str, object]
+) -> tuple[ast.expr, ast.expr, Callable[[ast.expr, str], _Members]] | None:
+    """The two sides of a test of equality, and the function that reads a side."""
+    match condition:
+        case ast.Compare(left, [ast.Eq()], [right]):
+            return left, right, _members
+        case ast.Call(ast.Attribute(ast.Compare(left, [ast.Eq()], [right]), "all"), [], []):
+            return left, right, _array
+        case ast.Call(ast.Attribute(ast.Name(module), name), arguments, []) if (
+            getattr(scope.get(module), "__name__", None) == "numpy"
+        ):
+            match name, arguments:
+                case ("array_equal", [left, right]) | (
+                    "all",
+                    [ast.Compare(left, [ast.Eq()], [right])],
+                ):
+                    return left, right, _array
+    return None
 
 
 def _class_tests(me: str, other: str, owner: str) -> dict[str, bool]:
@@ -109,13 +139,21 @@ def _conjuncts(test: ast.expr) -> list[ast.expr]:
     return [test]
 
 
-def _members(side: ast.expr, owner: str) -> list[tuple[str, bool]] | None:
-    """The members of `owner` that a side reads, and whether it calls each. None if it does more."""
+def _array(side: ast.expr, owner: str) -> _Members:
+    match side:
+        case ast.Attribute(ast.Name(name), member) if name == owner:
+            return [(member, "array")]
+    return None
+
+
+def _members(side: ast.expr, owner: str) -> _Members:
     match side:
         case ast.Attribute(ast.Name(name), member) if name == owner and member != "__dict__":
-            return [(member, False)]
+            return [(member, "attribute")]
         case ast.Call(ast.Attribute(ast.Name(name), member), [], []) if name == owner:
-            return [(member, True)]
+            return [(member, "call")]
+        case ast.Call(ast.Attribute(ast.Attribute(ast.Name(name), member), "tobytes"), [], []):
+            return [(member, "buffer")] if name == owner else None
         case ast.Tuple(items):
             inner = [_members(item, owner) for item in items]
             flat = not any(isinstance(item, ast.Tuple) for item in items)

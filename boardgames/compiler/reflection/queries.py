@@ -137,7 +137,9 @@ def fields_in_equality(cls: type) -> tuple[str, ...] | None:
     if not classes.defines(cls, "__eq__"):
         return field_names(cls)
     comparison = comparison_of(classes.static_member(cls, "__eq__"))
-    return comparison.attributes if comparison else None
+    if comparison is None or comparison.arrays or comparison.buffers:
+        return None
+    return comparison.attributes
 
 
 def has_own_conversion(cls: type) -> bool:
