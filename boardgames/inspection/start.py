@@ -5,6 +5,7 @@ That is done only until a call has shown that the game draws from none of them.
 """
 
 import contextlib
+import operator
 import pickle
 import random
 import sys
@@ -21,6 +22,8 @@ _StateT_co = TypeVar("_StateT_co", covariant=True)
 _lock = threading.RLock()
 _fixed_games: "weakref.WeakValueDictionary[int, Any]" = weakref.WeakValueDictionary()
 """By id, the games whose `start` has drawn no random number."""
+_shuffled: dict[int, tuple[list[Any], list[Any]]] = {}
+"""By id, each list outside the state that a `start` has changed, with its items before that."""
 
 
 class _Startable(Protocol[_StateT_co]):
@@ -64,6 +67,7 @@ def _seeded_start(game: _Startable[_StateT_co], seed: int) -> tuple[_StateT_co, 
     generators = [(generator, seed) for generator in _global_generators()]
     generators += [(generator, seeds.getrandbits(32)) for generator in _own_generators(game)]
     with contextlib.ExitStack() as stack:
+        stack.enter_context(_lists_in_first_order(game))
         for generator, number in generators:
             stack.callback(generator.set_state, generator.get_state())
             generator.seed(number)
@@ -95,15 +99,32 @@ def _numpy_generator(bits: Any) -> _Generator:
     return _Generator(lambda: bits.state, set_state, lambda seed: set_state(type(bits)(seed).state))
 
 
-def _own_generators(game: object) -> Iterator[_Generator]:
-    """Those in the game's attributes, and in the variables of its classes and their modules."""
+def _own_values(game: object) -> list[Any]:
+    """The game's attributes, and the variables of its classes and their modules."""
     values = list(instance_fields(game).values())
     for cls in type(game).__mro__:
         if is_author_module(cls.__module__):
             values += vars(cls).values()
             values += getattr(vars(cls).get("start"), "__globals__", {}).values()
+    return list({id(value): value for value in values}.values())
+
+
+@contextlib.contextmanager
+def _lists_in_first_order(game: object) -> Iterator[None]:
+    """After `random.shuffle(DECK)`, the next deal would otherwise depend on this one."""
+    lists = [(value, value.copy()) for value in _own_values(game) if type(value) is list]
+    for value, first in (_shuffled[id(value)] for value, _ in lists if id(value) in _shuffled):
+        if sorted(map(id, first)) == sorted(map(id, value)):
+            value[:] = first
+    yield
+    for value, before in lists:
+        if len(value) == len(before) and any(map(operator.is_not, value, before)):
+            _shuffled.setdefault(id(value), (value, before))
+
+
+def _own_generators(game: object) -> Iterator[_Generator]:
     numpy_random = sys.modules.get("numpy.random")
-    for value in {id(value): value for value in values}.values():
+    for value in _own_values(game):
         cls = type(value)
         if issubclass(cls, random.Random) and not issubclass(cls, random.SystemRandom):
             yield _Generator(value.getstate, value.setstate, value.seed)

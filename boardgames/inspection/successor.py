@@ -27,7 +27,7 @@ NO_RESULT = (
 )
 UNLIKE_COPIES = (
     "play() changes its state in place, so it is played on deep copies, but a copy plays "
-    "differently; compare with == and not `is`, and store no view of an array"
+    "differently; compare with == and not `is`, store no view of an array, and cache no method"
 )
 
 _in_place: dict[type, bool] = {}

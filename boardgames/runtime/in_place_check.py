@@ -5,6 +5,8 @@ board in a class attribute, or if the rules can tell a copy from the original.
 """
 
 import contextlib
+import math
+import operator
 import random
 import time
 import types
@@ -27,7 +29,7 @@ from boardgames.inspection.mutability import (
     mutable_parts,
     snapshot,
 )
-from boardgames.inspection.start import start_position
+from boardgames.inspection.start import draws_random_numbers, start_position
 from boardgames.inspection.structure import instance_fields
 from boardgames.inspection.successor import (
     UNLIKE_COPIES,
@@ -42,10 +44,12 @@ from boardgames.runtime.purity_contracts import (
     SHARED_DATA_ADVICE,
     check_state_purity,
     place_of,
+    shared_data_violation,
     violation,
 )
 
 _MAX_PLIES = 200
+_DEAL_SECONDS = 0.05
 _MAX_SHARED_PARTS = 20_000
 
 _refusals: "weakref.WeakKeyDictionary[type, tuple[str, str]]" = weakref.WeakKeyDictionary()
@@ -78,6 +82,30 @@ def check_in_place_play(game: AnyGame, games: int = 3, seconds: float = 0.1) -> 
         raise
 
 
+def check_deal_is_kept(game: AnyGame) -> None:
+    """Raises an `ImpureRulesError` if a later call of `start` changes a game in progress."""
+    if not draws_random_numbers(game):
+        return
+    start, deadline = start_position(game), time.thread_time() + _DEAL_SECONDS
+
+    def one_game(plies: int, deadline: float) -> Iterator[tuple[_Answers, Snapshot]]:
+        state, rng = start, random.Random(0)
+        for _ in range(plies):
+            yield (answers := _answers(state)), snapshot(state)
+            if not answers.moves or time.thread_time() > deadline:
+                return
+            state = successor(state, _random_move(state, rng))
+
+    with _ignoring_other_faults():
+        first = list(one_game(_MAX_PLIES, deadline))
+        if list(one_game(len(first), math.inf)) != first:  # The other checks name the cause.
+            return
+        start_position(game, seed=1)
+        if any(map(operator.ne, one_game(len(first), math.inf), first)):
+            problem = "keeps its deal in the game or a global, where the next deal replaces it"
+            raise violation(game, "start", "immutable", problem, "give the state its own copy")
+
+
 @contextlib.contextmanager
 def _ignoring_other_faults() -> Iterator[None]:
     """An exception in the rules is left to whatever plays next, which can name the position."""
@@ -98,8 +126,9 @@ def _compare_one_game(game: AnyGame, seed: float, deadline: float) -> None:
     for state, answer in zip(states, answers, strict=False):
         if _answers(state) != answer:
             check_state_purity(state)
-            problem = "changes a class attribute or a global that other states use"
-            raise violation(state, "play", "immutable", problem, SHARED_DATA_ADVICE)
+            raise shared_data_violation(state)
+    if game.format_position(start_position(game)) != game.format_position(start_position(game)):
+        return  # No seed repeats its deal, as with `secrets`, so the game cannot be played again.
     # If the copies raised an exception, the original must not get any further than they did.
     plies = len(answers) + (not has_finished)
     for ply, answer in enumerate(islice(_play_in_place(game, random.Random(seed)), plies)):

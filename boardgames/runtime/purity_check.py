@@ -21,7 +21,7 @@ from boardgames.inspection.start import start_position
 from boardgames.runtime.context import MAX_PLY
 from boardgames.runtime.cycle_sample import positions_come_back
 from boardgames.runtime.equal_states import equal_states_differ
-from boardgames.runtime.in_place_check import check_in_place_play
+from boardgames.runtime.in_place_check import check_deal_is_kept, check_in_place_play
 from boardgames.runtime.likely_mistakes import warn_of_likely_mistakes
 from boardgames.runtime.purity_contracts import check_hook_purity, check_player, check_state_purity
 from boardgames.runtime.supervisor import supervise
@@ -64,6 +64,7 @@ def check_purity(game: AnyGame, limits: Limits | None = None) -> Findings:
     if findings is None:
         supervise(lambda _: check_player(start_position(game)), limits)
         supervise(lambda _: check_in_place_play(game), limits)
+        supervise(lambda _: check_deal_is_kept(game), limits)
         chance = supervise(
             lambda _: _sample(start_position(game), _SAMPLE_SECONDS, _MIN_POSITIONS), limits
         )

@@ -95,8 +95,7 @@ def check_state_purity(
         if plays_in_place(type(state)):
             _check_for_missing_return(state, before, steps, moves)
         if state.outcome() is not None or not _same(list(state.moves()), moves):
-            problem = "changes a class attribute or a global that other states use"
-            raise violation(state, "play", "immutable", problem, SHARED_DATA_ADVICE)
+            raise shared_data_violation(state)
         _check_moves_differ(state, moves)
     return steps
 
@@ -151,6 +150,14 @@ def violation(
     called = name if name == "player" else f"{name}()"
     message = with_location(f"{called} {problem}", place_of(owner, name))
     return ImpureRulesError(f"{message}; {advice}", contract)
+
+
+def shared_data_violation(state: AnyState) -> ImpureRulesError:
+    """The error for a `play` after which another state answers differently."""
+    problem, advice = "a class attribute or a global", SHARED_DATA_ADVICE
+    if plays_in_place(type(state)) and hasattr(state, "__deepcopy__"):
+        problem, advice = "data", f"let __deepcopy__ copy inner lists too; {advice}"
+    return violation(state, "play", "immutable", f"changes {problem} that other states use", advice)
 
 
 def place_of(owner: object, name: str) -> str | None:

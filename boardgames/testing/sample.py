@@ -24,7 +24,7 @@ from boardgames.inspection.frames import with_location
 from boardgames.inspection.mutability import holds_opaque
 from boardgames.inspection.start import start_position
 from boardgames.inspection.value_keys import data_key, value_key
-from boardgames.runtime.in_place_check import check_in_place_play
+from boardgames.runtime.in_place_check import check_deal_is_kept, check_in_place_play
 from boardgames.runtime.purity_contracts import (
     check_player,
     check_state_purity,
@@ -79,6 +79,7 @@ class Sample:
             self.start = self._current = Position(game, start_position(game))
             _check_interface(self.start.state, "start()")
             check_in_place_play(game, games, games * _IN_PLACE_SECONDS_PER_GAME)
+            check_deal_is_kept(game)
         self._has_cycle = False
         plies = 0
         deadline = time.thread_time() + max(games * _SECONDS_PER_GAME, _MIN_SECONDS)
