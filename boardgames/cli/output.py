@@ -1,12 +1,13 @@
 """Printing. Results go to stdout; warnings, errors and progress go to stderr."""
 
+import contextlib
 import json
 import logging
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from boardgames.cli.plugin_names import unclaimed_name
 from boardgames.errors import printable
@@ -17,6 +18,7 @@ from boardgames.system import shell
 
 _flag_of_setting: dict[str, str] = {}
 """The running command's flags, by the names that the library's `settings` may give them."""
+_reserved_stdout: list[TextIO] = []
 
 
 def record_flags(parameters: Iterable[Any]) -> None:
@@ -53,8 +55,20 @@ def shell_command(verb: str, *arguments: object) -> str:
     return f"{program_name()} {shell.join(words)}"
 
 
+@contextlib.contextmanager
+def only_json() -> Iterator[None]:
+    """Keeps stdout for `print_json`, since a game's code may print too."""
+    _reserved_stdout.append(sys.stdout)
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _reserved_stdout.pop()
+
+
 def print_json(value: object) -> None:
-    print(json.dumps(value, allow_nan=False), flush=True)
+    stream = _reserved_stdout[-1] if _reserved_stdout else sys.stdout
+    print(json.dumps(value, allow_nan=False), file=stream, flush=True)
 
 
 def print_note(text: str) -> None:

@@ -4,6 +4,7 @@ Typer validates every value with pydantic, whose import takes a fifth of a short
 plainly valid values are converted here. Anything doubtful goes to typer, which words the error.
 """
 
+import contextlib
 import inspect
 import os
 import re
@@ -14,7 +15,7 @@ from typing import Any, get_args, get_type_hints
 
 from typer.core import TyperCommand, TyperGroup
 
-from boardgames.cli.output import record_flags
+from boardgames.cli.output import only_json, record_flags
 
 _IS_PLAIN: dict[type, Callable[[str], object]] = {
     int: re.compile(r"[0-9]{1,18}").fullmatch,
@@ -27,6 +28,10 @@ class Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         _accept_plain_values(self, ctx)
         return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        with only_json() if ctx.params.get("json") else contextlib.nullcontext():
+            return super().invoke(ctx)
 
 
 class Group(TyperGroup):

@@ -66,7 +66,7 @@ def analyze(
         for line in text.state_dump(searcher, limits):
             print_note(line)
     if tree is None:
-        with contextlib.redirect_stdout(sys.stderr):  # an author's prints must not spoil JSON
+        with contextlib.redirect_stdout(sys.stderr):  # an author's prints are no results
             result = search_position(
                 player, state, limits, on_progress, every_move, may_sample=not search.algorithm
             )
