@@ -25,6 +25,7 @@ from boardgames.inspection.structure import (
 
 _MAX_DEPTH = 40
 _REFERENCE = "a reference to the part of this number"
+_NOT_A_NUMBER = float, "nan"
 _KeyOf = Callable[[Any], Hashable]
 _StateT = TypeVar("_StateT", bound=StateLike)
 
@@ -109,6 +110,8 @@ class _KeyMaker:
     def _tree_key(self, value: Any) -> Hashable:
         cls: type = type(value)
         if cls in SCALARS:
+            if value != value:  # NaN may mark an empty square.
+                return _NOT_A_NUMBER
             return (cls, value) if self._exact and cls in (bool, float) else value
         if id(value) in self._known:
             if self._exact or not _has_equality(cls):

@@ -85,6 +85,13 @@ def _read(template: Template, text: str) -> Any:
         raise InputError(f"{error}; the position must be written like {example}") from None
 
 
+def _looked_at(state: StateLike) -> StateLike:
+    """Fills the state's caches, as `random_positions` has filled the original's."""
+    if state.outcome() is None:
+        list(islice(state.moves(), _MAX_MOVES_LISTED))
+    return state
+
+
 def _round_trip_failure(template: Template, start: StateLike) -> str | None:
     # Rules may tell an object from its copy with `is`, such as one from a cache. To notice that,
     # the first state of each game that is read back gets the same moves as the original.
@@ -101,7 +108,7 @@ def _round_trip_failure(template: Template, start: StateLike) -> str | None:
             # A move may hold a piece, and the copy has pieces of its own.
             name = move_name(position.last_move)
             alike = [m for m in islice(copy.moves(), _MAX_MOVES_LISTED) if move_name(m) == name]
-            children = (successor(copy, move) for move in alike or [position.last_move])
+            children = (_looked_at(successor(copy, m)) for m in alike or [position.last_move])
             copy = next((one for one in children if write_state(template, one) == text), None)
             if copy is None:
                 return copy_text

@@ -31,6 +31,7 @@ class Referee:
         self.has_lose, self.has_win = (_is_test(self.rules, name) for name in ("lose", "win"))
         names = {name for code in bytecode.code_within(scoring) for name in code.co_names}
         self.scores_lose, self.scores_win = "lose" in names, "win" in names
+        _require_own_position(cls, scoring)
         # Alone, `win` tells nothing: some authors mean the side to move, and some the last mover.
         if not (self.has_scoring or (win_score is None and self.has_lose)):
             raise InputError(
@@ -109,6 +110,18 @@ class Referee:
     def _undecided(self, problem: str, remedy: str) -> RulesError:
         text = f"the winner cannot be told: is_over() is true, but {problem}"
         return fault_in(self.rules.is_over, text, remedy)
+
+
+def _require_own_position(cls: type, scoring: object) -> None:
+    """The example in easyAI's README scores a global `game`, by which every ending is a draw."""
+    scope = getattr(scoring, "__globals__", {})
+    for code in bytecode.code_within(scoring):
+        for name in bytecode.operands(code, "LOAD_GLOBAL"):
+            if isinstance(scope.get(name), cls):
+                problem = (
+                    f"scoring() reads the global {name}, and not the position it is asked about"
+                )
+                raise fault_in(scoring, problem, f"write self for {name}")
 
 
 def _is_test(cls: type, name: str) -> bool:

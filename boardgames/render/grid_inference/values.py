@@ -1,6 +1,7 @@
 """Reads stored values as plain ones, whatever library or class holds them."""
 
 import enum
+import math
 import re
 import string
 from collections.abc import Hashable, Sequence
@@ -37,7 +38,7 @@ class UnreadableError(Exception):
 
 
 def plain(value: Any) -> Any:
-    """Python's own number or string for one of numpy's, and an int for a whole float."""
+    """Python's own number or string for one of numpy's, an int for a whole float, None for NaN."""
     if type(value) in _PLAIN or isinstance(value, enum.Enum):
         return value
     if isinstance(value, str):
@@ -46,6 +47,8 @@ def plain(value: Any) -> Any:
         kind, items, _ = structure_of(value)
         if kind is Kind.SCALAR:
             value = items[0]
+    if isinstance(value, float) and math.isnan(value):
+        return None
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 

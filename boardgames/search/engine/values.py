@@ -55,6 +55,8 @@ def at_horizon(state: AnyState, context: SearchContext, depth: int, ply: int) ->
 def estimate(state: AnyState, evaluator: Evaluator[Any], player: int) -> int:
     """The evaluator's number for `player`, on this scale."""
     value = evaluator.evaluate(state, player)
+    if hasattr(value, "item"):  # In thousandths, one of numpy's small ints would wrap around.
+        value = value.item()
     if isinstance(evaluator, OrdinalEvaluator):
         value = math.copysign(_LOG_UNIT * math.log1p(abs(value) / _LOG_ORIGIN), value)
     value = min(max(value, -MAX_ESTIMATE), MAX_ESTIMATE)
