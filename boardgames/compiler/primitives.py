@@ -30,6 +30,9 @@ STACK_BYTES = 16 << 20
 OUTLINED: set[Callable[..., Any]] = set()
 NOINLINE: set[Callable[..., Any]] = set()
 
+name_of_marker: Callable[[object], int] = id
+"""Tells markers such as `EMPTY = object()` apart. `hashes.constant_names` puts its names here."""
+
 _PADDING_BYTES = 128
 """Precedes each struct, to prevent false sharing of cache lines between threads."""
 _MAY_BE_CYCLIC = (list, dict, collections.deque)
@@ -183,6 +186,8 @@ def _object_digest(value: Any) -> int:
     seed = class_query(_class_digest, value)
     if isinstance(value, enum.Enum):
         return digest(seed, value.name or value.value)
+    if type(value) is object:
+        return digest(seed, name_of_marker(value))
     if class_query(is_stdlib, value):
         return digest(seed, repr(value).partition(" at 0x")[0])  # A copy has another address.
     total = 0

@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
+from boardgames.compiler.hashes.constant_names import register_game
 from boardgames.core.game import AnyGame, Game
 from boardgames.core.state import CHANCE, extra_features
 from boardgames.errors import InputError
@@ -43,6 +44,7 @@ class GameProfile(NamedTuple):
 
 def profile_game(game: AnyGame) -> GameProfile:
     """Gives the same answer every time, so that all models of a game share their compiled code."""
+    register_game(game)
     rng, states, largest_score, moves = random.Random(0), [], 1, 0
     for position in random_positions(
         start_position(game), max_plies=MAX_PLIES, rng=rng, list_moves=checked_moves

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, get_args
 
 import msgspec
 
+from boardgames.compiler.hashes.constant_names import register_game
 from boardgames.compiler.network import FIRST_WIDTH, SECOND_WIDTH
 from boardgames.core.game import AnyGame, describe_game
 from boardgames.core.options import option_values
@@ -139,6 +140,7 @@ def _checked_model(arrays: "dict[str, NDArray[Any]]", game: AnyGame) -> SavedMod
 
 def _probe(game: AnyGame, reader: Reader) -> int:
     """Sums the features of a game's first positions, to detect a change in the state's fields."""
+    register_game(game)
     state, total = start_position(game), 0
     for _ in range(_PROBED_PLIES):
         total += sum(features(reader, state))

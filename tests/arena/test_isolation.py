@@ -189,7 +189,11 @@ def test_a_game_clock_is_spent_across_moves(bg, hand_in, tmp_path):
         assert len(timing["seconds"][game["ending"]["loser"]]) == 2
 
 
-@pytest.mark.parametrize("how", ["kill", "Ctrl-C"])
+@pytest.mark.parametrize(
+    ("start_method", "how"),
+    [("spawn", "kill"), ("fork" if sys.platform == "linux" else "spawn", "Ctrl-C")],
+    indirect=["start_method"],
+)
 @pytest.mark.usefixtures("start_method", "referee_here")
 def test_a_stopped_match_leaves_no_process_and_resumes(
     teacher, bg, hand_in, tmp_path, monkeypatch, how

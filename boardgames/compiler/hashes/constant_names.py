@@ -17,6 +17,7 @@ import types
 import weakref
 from typing import Any
 
+from boardgames.compiler import primitives
 from boardgames.compiler.fingerprints.fingerprint import Fingerprint, definition_parts
 from boardgames.compiler.reflection import classes
 from boardgames.core.game import AnyGame, Game
@@ -95,6 +96,9 @@ def constant_name(value: Any) -> int:
         if id(value) not in _names:
             _assign_name(value, _pathless_name(value) or random_hash())
         return _names[id(value)][0]
+
+
+primitives.name_of_marker = constant_name
 
 
 def named_twins(cls: type) -> tuple[tuple[int, object], ...]:
