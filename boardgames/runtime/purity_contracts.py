@@ -9,6 +9,7 @@ import contextlib
 import inspect
 import random
 import sys
+import time
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from itertools import islice
@@ -257,7 +258,15 @@ def _two_answers(state: AnyState, name: str) -> ImpureRulesError:
 
 
 def _uses_random(call: Callable[[], object]) -> bool:
-    """Whether it drew a number. Dice do so every time; a lazy table or another thread does not."""
+    """Whether the call itself drew a number. Dice do so every time, and a lazy table only once."""
+    started = time.perf_counter()
+    if not _drawn_during(call):
+        return False
+    # Another thread that draws would also do so while this one waits for as long.
+    return not _drawn_during(partial(time.sleep, time.perf_counter() - started))
+
+
+def _drawn_during(call: Callable[[], object]) -> bool:
     rng_state = _rng_state()
     call()
     return _rng_state() != rng_state

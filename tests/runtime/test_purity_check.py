@@ -102,13 +102,21 @@ def test_unusual_rules_that_are_sound_are_solved(bg, game, score):
     assert bg("--plugin", "faulty.py", "solve", game, *PLAIN, "--json").json["score"] == score
 
 
-def test_another_threads_dice_are_not_blamed_on_the_rules():
+def test_another_threads_dice_are_not_blamed_on_the_rules(monkeypatch):
     catalog().load_file("faulty.py")
     game, done = load_game("sound"), threading.Event()
+    moves = type(game.start()).moves
+
+    def slow_moves(state):
+        """Long enough for the other thread to draw during every call."""
+        done.wait(0.002)
+        return moves(state)
 
     def roll():
         while not done.wait(0.0001):
             random.random()
+
+    monkeypatch.setattr(type(game.start()), "moves", slow_moves)
 
     roller = threading.Thread(target=roll)
     roller.start()
