@@ -125,7 +125,7 @@ def test_a_file_system_without_locks_gets_a_warning(bg, out, monkeypatch):
         raise OSError
 
     monkeypatch.setattr("filelock.lock_descriptor", unsupported)
-    ran = bg(*QUICK, "--out", out)
+    ran = bg(*QUICK, "--games", 2, "--out", out)
     assert ran.status == 0 and "run only one match on it at a time" in ran.err
 
 
