@@ -22,6 +22,7 @@ from boardgames import (
     State,
     hookimpl,
     option,
+    successor,
 )
 
 PASS = -1
@@ -202,7 +203,7 @@ class Greedy(Searcher[Any, Any]):
 
         if state.outcome() is not None:
             return SearchResult(pv=(), value=merit(state)[1], decided=True, proven=True)
-        merits = {move: merit(state.play(move)) for move in state.moves()}
+        merits = {move: merit(successor(state, move)) for move in state.moves()}
         best = max(merits, key=lambda move: merits[move])
         return SearchResult(pv=(best,), value=merits[best][1], depth=1, nodes=len(merits))
 
