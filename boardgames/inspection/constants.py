@@ -55,7 +55,7 @@ def shared_variables(cls: type) -> dict[str, object]:
             for base in filter(lambda base: is_author_module(base.__module__), holder.__mro__):
                 variables |= {f"{base.__name__}.{name}": item for name, item in vars(base).items()}
         elif isinstance(holder, types.FunctionType) and _is_authors(holder):
-            variables.update(_named_in(holder))
+            variables.update(globals_named_in(holder))
     return {name: item for name, item in variables.items() if "__" not in name and _is_data(item)}
 
 
@@ -85,7 +85,7 @@ def _references(value: object) -> Iterator[object]:
                 yield from vars(base).values()
     elif isinstance(value, types.FunctionType):
         if _is_authors(value):
-            yield from (named for _, named in _named_in(value))
+            yield from (named for _, named in globals_named_in(value))
         yield from parts_of(value)
     elif isinstance(value, _CACHED_FUNCTION):  # only the garbage collector can read its cache
         yield from gc.get_referents(value)
@@ -95,15 +95,18 @@ def _references(value: object) -> Iterator[object]:
         yield from parts_of(value)
 
 
-def _named_in(function: types.FunctionType) -> Iterator[tuple[str, object]]:
-    """The globals that a function names, and what it may name within the author's modules."""
+def globals_named_in(function: types.FunctionType) -> Iterator[tuple[str, object]]:
+    """The globals that a function names, and what it may name within the author's modules.
+
+    Their order is the same in every process, since the names in a position's text depend on it.
+    """
     codes = [function.__code__]
     for code in codes:
         codes += (inner for inner in code.co_consts if isinstance(inner, types.CodeType))
-    names = {name for code in codes for name in code.co_names}
+    names = sorted({name for code in codes for name in code.co_names})
     scopes = [function.__globals__]
     for scope in scopes:
-        for name in names & scope.keys():
+        for name in filter(scope.__contains__, names):
             if not isinstance(value := scope[name], types.ModuleType):
                 yield name, value
             elif is_author_module(value.__name__) and all(vars(value) is not s for s in scopes):

@@ -10,6 +10,7 @@ import types
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from boardgames.inspection.constants import globals_named_in
 from boardgames.inspection.frames import is_author_module
 from boardgames.inspection.protocols import is_game
 from boardgames.inspection.structure import SCALARS, Kind, structure_of
@@ -115,17 +116,7 @@ def _key_text(key: object) -> str:
 
 def _named_in(name: str, function: types.FunctionType) -> Iterator[tuple[str, object]]:
     """The variables that a function uses, also within the author's modules, and its defaults."""
-    codes = [function.__code__]
-    for code in codes:
-        codes += (inner for inner in code.co_consts if isinstance(inner, types.CodeType))
-    used = sorted({variable for code in codes for variable in code.co_names})
-    scopes = [function.__globals__]
-    for scope in scopes:
-        for variable, value in ((key, scope[key]) for key in used if key in scope):
-            if not isinstance(value, types.ModuleType):
-                yield variable, value
-            elif is_author_module(value.__name__) and all(vars(value) is not s for s in scopes):
-                scopes.append(vars(value))
+    yield from globals_named_in(function)
     _, defaults, keyword_defaults, *cells = structure_of(function).items
     for variable, cell in zip(function.__code__.co_freevars, cells, strict=True):
         yield from ((variable, value) for value in cell)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from boardgames.core.game import AnyGame, Game
+from boardgames.core.game import AnyGame, overrides
 from boardgames.core.history import PositionHistory, repetitions_of
 from boardgames.core.state import AnyState
 from boardgames.errors import InputError
@@ -186,7 +186,7 @@ def _view_hides(game: AnyGame, name: str, other: AnyState, position: AnyState) -
 def _is_possible(game: AnyGame, text: str) -> bool:
     """Whether the position is possible. Only a game's own parser can say that it is not."""
     try:
-        if type(game).parse_position is not Game.parse_position:
+        if overrides(game, "parse_position"):
             game.parse_position(text)
     except InputError:
         return False

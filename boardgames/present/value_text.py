@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from boardgames.core.game import AnyGame, Game
+from boardgames.core.game import AnyGame, overrides
 from boardgames.core.searcher import SearchResult
 from boardgames.core.state import MAX_SCORE, AnyState, score_bounds, side_of
 from boardgames.inspection.start import start_position
@@ -30,7 +30,7 @@ def format_move_value(game: AnyGame, state: AnyState, result: SearchResult[Any])
     if points == 0:
         return "draws"
     verb = "wins" if points > 0 else "loses"
-    if type(game).plies_to_end is not Game.plies_to_end:
+    if overrides(game, "plies_to_end"):
         if not exact:
             return verb
         after = successor(state, result.best_move)

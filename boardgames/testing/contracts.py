@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from boardgames.core import state as hooks
 from boardgames.core.evaluator import Evaluator
-from boardgames.core.game import AnyGame, Game
+from boardgames.core.game import AnyGame, overrides
 from boardgames.errors import ImpureRulesError, InputError, quoted
 from boardgames.inspection.start import start_position
 from boardgames.runtime.purity_check import check_purity
@@ -107,7 +107,7 @@ def _check_state_is_left(contract: str, sample: Sample) -> None:
     if isinstance(hook := getattr(hooks, contract, None), hooks.Hook):
         check(None, contract, hook)
     for name in _GAME_METHODS.get(contract, ()):
-        if getattr(type(sample.game), name) is not getattr(Game, name):
+        if overrides(sample.game, name):
             check(sample.game, name, getattr(sample.game, name))
     for evaluator in sample.evaluators if contract == "evaluator" else ():
         check(evaluator, "evaluate", lambda state, by=evaluator: by.evaluate(state, state.player))

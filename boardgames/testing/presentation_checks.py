@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 
-from boardgames.core.game import AnyGame, Game, overrides
+from boardgames.core.game import AnyGame, overrides
 from boardgames.core.state import AnyState
 from boardgames.errors import InputError
 from boardgames.inspection.value_keys import same_value
@@ -32,7 +32,7 @@ def _check_move_names(game: AnyGame, state: AnyState) -> None:
             raise ViolationError(f"{moves[name]!r:.80} and {move!r:.80} are both written {name}")
         moves[name] = move
     # The default parser lists all the names at each call, and finds any that is unique.
-    is_default = type(game).parse_move is Game.parse_move
+    is_default = not overrides(game, "parse_move")
     for name, move in list(moves.items())[-1 if is_default else 0 :]:
         try:
             parsed = game.parse_move(state, name)

@@ -11,7 +11,7 @@ from boardgames.compiler.infer import types as ty
 from boardgames.compiler.infer.lattice import CONSTANT, Lattice, Widths
 from boardgames.compiler.infer.types import Const, Int, Record, Type
 from boardgames.compiler.reflection import classes
-from boardgames.core.game import AnyGame, Game
+from boardgames.core.game import AnyGame, overrides
 from boardgames.inspection import structure
 from boardgames.inspection.random_games import random_positions
 from boardgames.inspection.successor import constants_of_state, plays_in_place
@@ -46,7 +46,7 @@ def measure_widths(game: AnyGame, start: Any) -> Widths:
     """The widths that the game declares, or else those that its board and random games suggest."""
     parts = list(_contents(start))
     user_classes = [cls for cls in set(map(type, parts)) if not classes.is_stdlib(cls)]
-    declares_bits = type(game).bitboard_bits is not Game.bitboard_bits
+    declares_bits = overrides(game, "bitboard_bits")
     if any(map(classes.bitboard_fields, user_classes)) or declares_bits:
         return Widths(game.bitboard_bits, outgrows_words=False)
     cells = sum(len(x) if isinstance(x, str) else not isinstance(x, tuple) for x in parts)

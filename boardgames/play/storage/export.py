@@ -3,7 +3,7 @@
 import contextlib
 import re
 
-from boardgames.core.game import AnyGame, Game, PlayedGame, describe_game, read_moves
+from boardgames.core.game import AnyGame, PlayedGame, describe_game, overrides, read_moves
 from boardgames.core.state import AnyState
 from boardgames.errors import InputError
 from boardgames.files.outputs import FileKind
@@ -26,7 +26,7 @@ def export_text(record: GameRecord) -> str:
     result = None
     if outcome is not None or record.ending is not None:
         result = {0: 1, 1: -1, None: 0}[winning_seat(outcome, record.ending)]
-    if type(game).format_game is Game.format_game and shuffles(game):
+    if not overrides(game, "format_game") and shuffles(game):
         start = history.states[0]  # The moves mean nothing without the deal.
         return f"{game.format_position(start)}\n{' '.join(format_line(game, start, moves))}\n"
     first, second = (seat.name for seat in record.players)
@@ -38,7 +38,7 @@ def export_kind(game: AnyGame, exported: str) -> FileKind:
 
     def recognises(data: bytes) -> bool:
         text = decode_text(data, "the file")
-        if type(game).format_game is Game.format_game:
+        if not overrides(game, "format_game"):
             lists = text.strip().split("\n\n")[:_GAMES_CHECKED]
             # A move list does not say which options it was played with, so try the defaults too.
             variants = (game, type(game)())

@@ -225,9 +225,9 @@ def _shows_the_moves(
     hidden = list(filter(is_hidden, sample.plies))
     if len(hidden) > (1 - _MIN_SHOWN_SHARE) * len(sample.plies):
         return False
-    if len({ply.player for ply in sample.plies}) > len(
-        {ply.player for ply in sample.plies if not is_hidden(ply)}
-    ):
+    hidden_at = {ply.at for ply in hidden}
+    shown_players = {ply.player for ply in sample.plies if ply.at not in hidden_at}
+    if any(ply.player not in shown_players for ply in hidden):
         return False
     addresses = {address for each in drawn for address in each.layer.addresses}
     elsewhere = {

@@ -99,8 +99,9 @@ def _line_to(game: AnyGame, last: AnyState, text: str) -> tuple[AnyState, list[A
                 if not (step := _move_between(earlier, first)):
                     return first, moves
                 first, moves = earlier, step + moves
-    step = _move_between(start_position(game), first)
-    return (start_position(game) if step else first), step + moves
+    start = start_position(game)
+    step = _move_between(start, first)
+    return (start if step else first), step + moves
 
 
 @contextlib.contextmanager
