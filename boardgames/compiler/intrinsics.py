@@ -52,10 +52,14 @@ is_immutable = Intrinsic("is_immutable")  # whether it holds nothing that can ch
 is_plain_data = Intrinsic("is_plain_data")  # whether its `==` and hash run no code of a user's
 holds_instances = Intrinsic("holds_instances")  # whether it holds objects of user classes
 holds_memory = Intrinsic("holds_memory")  # whether it holds a pointer into the arena
+holds_only = Intrinsic("holds_only")  # (tuple, *classes): whether each item is exactly one of them
 holds_numbers = Intrinsic("holds_numbers")  # whether each item of a tuple is a number
 constant_call = Intrinsic("constant_call")  # (function, two constants): calls it while compiling
-has_total_order = Intrinsic("has_total_order")  # whether a buffer has only ints, strs, tuples
-is_in_order = Intrinsic("is_in_order")  # (values or a buffer): see `universes.is_in_order`
+
+# Questions about the order of a buffer's items; see `infer.semantics.ordering`.
+is_in_order = Intrinsic("is_in_order")  # It takes values too.
+has_total_order = Intrinsic("has_total_order")
+is_lexicographic = Intrinsic("is_lexicographic")
 
 # Numbers and comparisons. The result of an `unbounded_` operator may need more words.
 unbounded_add = Intrinsic("unbounded_add")

@@ -72,6 +72,22 @@ def _replaced(items: Any, index: int, middle: Any, rest: Any) -> Any:
     )
 
 
+def is_in_sum(item: Any, left: Any, right: Any) -> Any:
+    """`item in left + right`, for which two lists or tuples need not be joined."""
+    are_lists = op.is_exactly(left, list) and op.is_exactly(right, list)
+    if are_lists or (op.is_exactly(left, tuple) and op.is_exactly(right, tuple)):
+        return item in left or item in right
+    return item in left + right
+
+
+def is_in_union(item: Any, left: Any, right: Any) -> Any:
+    """`item in left | right`, for which two sets need not be joined."""
+    if op.is_exactly(left, set, frozenset) and op.is_exactly(right, set, frozenset):
+        if op.compares_bits(left.store, item) and op.compares_bits(right.store, item):
+            return (item in left) | (item in right)
+    return item in left | right
+
+
 def collects_any(collector: Any, items: Any) -> bool:
     """The truth of `collector(items)`. For `list` and `tuple`, the first item decides it."""
     if (collector is list or collector is tuple) and isinstance(items, Iterator):

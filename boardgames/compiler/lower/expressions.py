@@ -13,6 +13,7 @@ from typing import Any
 
 from boardgames.compiler import intrinsics
 from boardgames.compiler.library import syntax
+from boardgames.compiler.library.containers.dicts import dict_for
 from boardgames.compiler.lower import tree
 from boardgames.compiler.lower.scopes import Scopes
 from boardgames.compiler.lower.tree import Assign, Constant, If, Local, Node, Sequence, none
@@ -256,19 +257,27 @@ class ExpressionLowerer(ABC):
         left = self.value(node.left)
         for op, operand in zip(node.ops, node.comparators, strict=True):
             if operand is node.comparators[-1]:
-                if not isinstance(op, ast.In | ast.NotIn):
-                    right = self.value(operand)
-                elif isinstance(operand, ast.List):
-                    right = self._tuple(operand.elts)
+                if isinstance(op, ast.In | ast.NotIn):
+                    test = self._membership(left, operand)
+                    tests.append(test if isinstance(op, ast.In) else negation(test))
                 else:
-                    right = self.iterable(operand)
-                tests.append(_comparison(op, left, right))
+                    tests.append(_comparison(op, left, self.value(operand)))
             else:
                 name = self.temporary()
                 right = Sequence([Assign(name, self.value(operand)), Local(name)])
                 tests.append(_comparison(op, left, right))
                 left = Local(name)
         return combine(tests)
+
+    def _membership(self, item: Node, container: ast.expr) -> Node:
+        match container:
+            case ast.List(items):
+                return call(intrinsics.is_in, item, self._tuple(items))
+            case ast.BinOp(left, ast.Add(), right) if not _replaces_one_item(container):
+                return call(syntax.is_in_sum, item, self.value(left), self.value(right))
+            case ast.BinOp(left, ast.BitOr(), right):
+                return call(syntax.is_in_union, item, self.value(left), self.value(right))
+        return call(intrinsics.is_in, item, self.iterable(container))
 
     def iterable(self, node: ast.expr) -> Node:
         folded = self._folded_set(node) if isinstance(node, ast.Set) else None
@@ -308,7 +317,7 @@ class ExpressionLowerer(ABC):
 
     def _dict(self, node: ast.Dict) -> Node:
         steps: list[Node] = []
-        result = self.save(call(dict), steps)
+        result = self.save(call(dict_for, Constant(len(node.keys))), steps)
         for key, value in zip(node.keys, node.values, strict=True):
             steps.append(self._add_to_dict(result(), key, value))
         return Sequence([*steps, result()])

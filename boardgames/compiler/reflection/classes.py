@@ -147,6 +147,25 @@ def defines(cls: type, *names: str) -> bool:
     )
 
 
+def lacks(cls: type, *names: str) -> bool:
+    """Whether the class has only `object`'s version of each of these members."""
+    return all(holder_of(cls, name) is object for name in names)
+
+
+def compares_in_turn(cls: type, *comparisons: str) -> bool:
+    """Whether each of these methods is a tuple's, or was generated for all the class's fields."""
+    if is_named_tuple(cls):
+        return not defines(cls, *comparisons)
+    fields = tuple(field.name for field in declared_fields(cls))
+    methods = (static_member(cls, name) for name in comparisons)
+    return all(is_generated(method) and fields_read(method) == fields for method in methods)
+
+
+def is_simple_enum(cls: type) -> bool:
+    """Whether an enum's members compare as ints, as strings, or only by identity."""
+    return holder_of(cls, "__eq__") is holder_of(cls, "__lt__") in (int, str, object)
+
+
 def is_value_class(cls: type) -> bool:
     """Whether instances are immutable and only their fields, so that they may be copied freely."""
     if is_named_tuple(cls):

@@ -153,14 +153,6 @@ def _same_universe(b: Builder, one: Value, other: Value) -> Value:
     return known(_key_type(b, one) is _key_type(b, other))
 
 
-@primitive(op.is_in_order)
-def _is_in_order(b: Builder, *values: Value) -> Value:
-    types = [seq.item_type(b, x) if isinstance(x.type, Buffer) else x.type for x in values]
-    if not all(universes.is_in_order(b.lattice, typ) for typ in types):
-        return ty.FALSE
-    return known(universes.is_in_order(b.lattice, b.lattice.join_all(types)))
-
-
 @primitive(op.buffer)
 def _buffer(b: Builder, count: Value, text: Value = ty.FALSE) -> Value:
     typ = Buffer(b.site(), "store")

@@ -11,7 +11,7 @@ from boardgames.compiler import primitives
 from boardgames.compiler.errors import Obstacle
 from boardgames.compiler.infer import types as ty
 from boardgames.compiler.infer.primitive_ops.registry import known_value, primitive
-from boardgames.compiler.infer.semantics import attributes, construction, equality, keys
+from boardgames.compiler.infer.semantics import attributes, construction, equality, keys, ordering
 from boardgames.compiler.infer.semantics import sequences as seq
 from boardgames.compiler.infer.ssa.builder import Builder
 from boardgames.compiler.infer.types import Const, Object, Type, Value, class_of, known
@@ -205,16 +205,35 @@ def _holds_instances(b: Builder, value: Value) -> Value:
     return known(any(not classes.is_stdlib(cls) and not issubclass(cls, enum.Enum) for cls in held))
 
 
+def _classes_held(b: Builder, items: Value) -> set[type]:
+    inner = b.lattice.runtime_type(items.type).items
+    return {class_of(member) for item in inner for member in ty.members(item)}
+
+
+@primitive(op.holds_only, dispatch=1)
+def _holds_only(b: Builder, items: Value, *wanted: Value) -> Value:
+    return known(_classes_held(b, items) <= {cls.constant for cls in wanted})
+
+
 @primitive(op.holds_numbers, dispatch=1)
 def _holds_numbers(b: Builder, items: Value) -> Value:
-    inner = b.lattice.runtime_type(items.type).items
-    held = (class_of(member) for item in inner for member in ty.members(item))
+    held = _classes_held(b, items)
     return known(all(issubclass(cls, int | float) or classes.is_numpy_scalar(cls) for cls in held))
 
 
+@primitive(op.is_in_order)
+def _is_in_order(b: Builder, *values: Value) -> Value:
+    types = [seq.item_type(b, x) if isinstance(x.type, ty.Buffer) else x.type for x in values]
+    if not all(ordering.is_in_order(b.lattice, typ) for typ in types):
+        return ty.FALSE
+    return known(ordering.is_in_order(b.lattice, b.lattice.join_all(types)))
+
+
 @primitive(op.has_total_order)
-def _has_total_order(b: Builder, value: Value) -> Value:
-    """Whether a buffer holds only ints, strings and tuples of those, which are totally ordered."""
-    types = b.lattice.reachable_types([b.lattice.runtime_type(seq.item_type(b, value))])
-    held = {class_of(typ) for typ in types if not isinstance(typ, ty.Union) and typ is not ty.NEVER}
-    return known(held <= {int, bool, str, tuple})
+def _has_total_order(b: Builder, buffer: Value) -> Value:
+    return known(ordering.has_total_order(b.lattice, seq.item_type(b, buffer)))
+
+
+@primitive(op.is_lexicographic)
+def _is_lexicographic(b: Builder, buffer: Value) -> Value:
+    return known(ordering.is_lexicographic(b.lattice, seq.item_type(b, buffer)))

@@ -12,12 +12,10 @@ from boardgames.compiler.infer.semantics import equality, integers
 from boardgames.compiler.infer.ssa.builder import Builder
 from boardgames.compiler.infer.types import Char, Const, Int, OneOf, Record, Type, Value, known
 from boardgames.compiler.ir import FLAG, WORD, Operand
-from boardgames.compiler.reflection import classes
 
 HASHED = "?hashed"
 """A flag of a site: its sets are asked for keys that `index_of` cannot place in their universe."""
 _MAX_SIZE = 1024
-_ORDERINGS = ("__lt__", "__le__", "__gt__", "__ge__")
 
 
 def size_for_sets(lattice: Lattice, site: ty.AllocationSite) -> int:
@@ -37,16 +35,6 @@ def _size(lattice: Lattice, typ: Type) -> int:
     if isinstance(typ, Record):
         return math.prod(_size(lattice, item) for item in typ.items)
     return 2 if typ is ty.BOOL else 1 if isinstance(typ, Const) else 0
-
-
-def is_in_order(lattice: Lattice, typ: Type) -> bool:
-    """Whether `<` on such values goes by their numbers, and equal ones cannot be told apart."""
-    if isinstance(typ, Record):
-        is_tuple = typ.cls is tuple or classes.is_named_tuple(typ.cls)
-        is_plain = is_tuple and lattice.query(classes.defines, typ.cls, *_ORDERINGS) is not True
-        parts_are = all(is_in_order(lattice, item) for item in typ.items)
-        return is_plain and parts_are and equality.is_bitwise(lattice, typ)
-    return isinstance(typ, Int) or ty.is_character(typ)
 
 
 def can_place(lattice: Lattice, typ: Type, key: Type) -> bool:

@@ -22,16 +22,22 @@ _KEYS_OBSERVED = "?keys_observed"
 """A flag: some code asks which keys this defaultdict has, so it would notice an added key."""
 
 
-def empty_dict(cls: type, factory: Any = None) -> Any:
+def empty_dict(cls: type, factory: Any = None, capacity: int = _INITIAL_CAPACITY) -> Any:
     result = op.new(cls)
     result.default_factory, result.version = factory, 0
-    result._allocate(_INITIAL_CAPACITY)
+    result._allocate(capacity)
     return result
+
+
+def dict_for(count: int) -> Any:
+    """An empty dict with room for the entries of a display. One with under two is going to grow."""
+    return empty_dict(dict, None, _INITIAL_CAPACITY if count < 2 else 2 << (count - 1).bit_length())
 
 
 @replaces(dict)
 def dict_(items: Any = (), /, **named: Any) -> Any:
-    result = empty_dict(dict)
+    # A copy takes over the original's tables, so it needs none of its own first.
+    result = empty_dict(dict, None, 1 if op.is_exactly(items, dict) else _INITIAL_CAPACITY)
     result.update(items, **named)
     return result
 
@@ -235,7 +241,7 @@ class Dict(Comparable):
             self._put(key, value)
 
     def copy(self) -> Any:
-        result = empty_dict(type(self), self.default_factory)
+        result = empty_dict(type(self), self.default_factory, 1)
         result._put_all(self)
         return result
 

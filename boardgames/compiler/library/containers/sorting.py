@@ -32,7 +32,7 @@ def sort_items(store: Any, length: int, key: Any, reverse: bool) -> None:
         order[index] = index
     try:
         order = _merge_sort(order, length, precedes)
-        if not op.has_total_order(keys):
+        if not op.is_lexicographic(keys):
             _require_consistent(order, length, precedes)
     except Exception:
         op.deopt("a comparison failed in the middle of a sort")

@@ -15,7 +15,9 @@ from boardgames.compiler.reflection.classes import UNBOUND, is_array
 LONGEST_RECORD = 4
 """A longer tuple that is not written out is a table in memory."""
 _MAX_FIXED_LENGTH = 8
-"""A longer tuple is faster in memory than in registers."""
+"""A longer tuple that is indexed, as a board is, is faster in memory than in registers."""
+_MAX_UNROLLED = 16
+"""A tuple that is put together from short ones is more often only looped over."""
 _LONGEST_UNSCANNED = 3
 """So few items may just have been stored one by one, which a vector's load must wait for."""
 
@@ -49,7 +51,7 @@ def each_field(items: Any) -> Iterator[Any]:
 
 def each_part(items: Any) -> Iterator[Any]:
     """Unrolls the loop over a short tuple of fixed length, and loops plainly over any other."""
-    short = op.is_fixed(items) and op.length_of(items) <= _MAX_FIXED_LENGTH
+    short = op.is_fixed(items) and op.length_of(items) <= _MAX_UNROLLED
     return each_field(items) if short else each_item(items)
 
 
@@ -253,7 +255,7 @@ class Tuple:
             return NotImplemented
         if op.is_fixed(self) and op.is_fixed(other):
             ours, theirs = range(op.length_of(self)), range(op.length_of(other))
-            if len(ours) + len(theirs) <= _MAX_FIXED_LENGTH:
+            if len(ours) + len(theirs) <= _MAX_UNROLLED:
                 return op.pack(*op.pick(self, ours), *op.pick(other, theirs))
         return concatenated(self, other)
 

@@ -67,13 +67,9 @@ def attributes(owner: Any) -> Iterator[Any]:
 
 def _in_any_order(items: Any) -> Any:
     """The items, for a result that does not depend on their order. A set can stay unordered."""
-    if op.is_exactly(items, set, frozenset) and _has_order(items.store):
+    if op.is_exactly(items, set, frozenset) and op.has_total_order(items.store):
         return items._members()
     return items
-
-
-def _has_order(store: Any) -> Any:
-    return op.has_total_order(store) or op.is_in_order(store)
 
 
 @replaces(next)
@@ -240,6 +236,8 @@ def zip_(*sources: Any, strict: bool = False) -> Iterator[Any]:
             return _zip_by_index(left, right, strict)
     if not op.is_fixed(sources) and op.static_length(sources) and _is_row(sources[0]):
         return _columns(sources[0], sources)
+    if not op.is_fixed(sources) and op.holds_only(sources, tuple, str):
+        return _ragged_columns(sources, strict)
     return _zip(iterators_of(sources), strict)
 
 
@@ -251,10 +249,22 @@ def _is_row(items: Any) -> Any:
 @one_for_each
 def _columns(first_row: Any, rows: Any) -> Iterator[Any]:
     for index in count_up(len(first_row)):
-        column = op.buffer(len(rows))
-        for number in count_up(len(rows)):
-            column[number] = rows[number][index]
-        yield in_registers(op.view(tuple, column, 0, len(rows)))
+        yield _column(rows, index)
+
+
+def _ragged_columns(rows: Any, strict: bool) -> Iterator[Any]:
+    shortest = min(map(len, rows), default=0)
+    for index in count_up(shortest):
+        yield _column(rows, index)
+    if strict and any(len(row) != shortest for row in rows):
+        raise ValueError("zip() of different lengths")
+
+
+def _column(rows: Any, index: int) -> Any:
+    column = op.buffer(len(rows))
+    for number in count_up(len(rows)):
+        column[number] = rows[number][index]
+    return in_registers(op.view(tuple, column, 0, len(rows)))
 
 
 @one_for_each
