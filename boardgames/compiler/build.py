@@ -20,7 +20,7 @@ from boardgames.compiler.emit.module import Module, object_file
 from boardgames.compiler.errors import CompilerBug, ExitCause, Obstacle
 from boardgames.compiler.execution.image import Image, Layout, ProcessDependentLayout
 from boardgames.compiler.execution.native import CompiledModule, ProcessHashes
-from boardgames.compiler.infer import private_states, purity
+from boardgames.compiler.infer import private_states, purity, set_order
 from boardgames.compiler.infer import types as ty
 from boardgames.compiler.infer.lattice import Lattice
 from boardgames.compiler.infer.layouts import Layouts
@@ -115,6 +115,8 @@ def _infer(
         with contextlib.suppress(Restart):
             program.run_to_fixed_point(explorer)
             program.run_to_fixed_point(explorer, root)
+            while set_order.revise(lattice, list(reachable(explorer, root))):
+                program.run_to_fixed_point(explorer, root)
             return program, root
 
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 
 from boardgames.compiler import ir
 from boardgames.compiler.errors import Obstacle
+from boardgames.compiler.infer import set_order
 from boardgames.compiler.infer import types as ty
 from boardgames.compiler.infer.lattice import FULL_WIDENING
 from boardgames.compiler.infer.program import Program, Routine, SourceLine, Specialisation
@@ -21,6 +22,7 @@ from boardgames.compiler.infer.ssa.control_flow import Label
 from boardgames.compiler.infer.ssa.instructions import PathEnded
 from boardgames.compiler.infer.types import Int, Record, Type, Value
 from boardgames.compiler.library.stdlib.copying import copy_in_order
+from boardgames.compiler.library.stdlib.iterators import collected
 from boardgames.compiler.lower import tree
 from boardgames.compiler.lower.tree import Code, Node, Origin
 from boardgames.compiler.primitives import OUTLINED
@@ -38,6 +40,7 @@ class Activation:
     scope: object
     caller: "Activation | None"
     consumer: "ConsumingLoop | None" = None
+    inputs: list[Value] = field(default_factory=list)
     node: Node | None = None
     labels: dict[Node, Label] = field(default_factory=dict)
     handling: type[BaseException] | None = None
@@ -128,6 +131,15 @@ class Inliner(Builder):
         while activation.consumer is not None:
             activation = activation.consumer.activation
         return activation.code.host
+
+    def may_see_order(self) -> bool:
+        expression = None if self.caught() else set_order.expression_in_any_order(self._current)
+        if expression is None:
+            return True
+        if self.spec.code.host is collected:  # It is translated to be judged, and never called.
+            return False
+        collector, _ = self._specialise(self.program.code(collected), [expression], frozenset())
+        return set_order.order_shows(self.lattice, collector)
 
     def site(self, variant: object = None) -> ty.AllocationSite:
         return self.spec.sites[self._current.scope, self._current.node, variant]
@@ -227,7 +239,7 @@ class Inliner(Builder):
         if len(self.scopes) > _MAX_SCOPES:
             raise Obstacle("this value holds itself, or nests too deeply to be compiled")
         scope = self.spec.scopes[caller.scope, caller.node, code]
-        self._current = Activation(code, scope, caller, consumer)
+        self._current = Activation(code, scope, caller, consumer, inputs)
         self.scopes += (scope,)
         if consumer:
             self.handlers += (Handler(),)

@@ -10,6 +10,8 @@ import collections
 from boardgames.compiler.infer import types as ty
 from boardgames.compiler.infer.lattice import Lattice
 from boardgames.compiler.infer.program import Specialisation, reachable
+from boardgames.compiler.library import syntax
+from boardgames.compiler.lower import tree
 from boardgames.compiler.reflection import classes
 from boardgames.inspection import structure
 
@@ -17,10 +19,10 @@ from boardgames.inspection import structure
 def choose_branches(lattice: Lattice, reached: list[Specialisation]) -> None:
     for caller in reached:
         for fork, callee in caller.purity_forks:
-            fork.keep_branch(not _has_side_effects(lattice, callee))
+            fork.keep_branch(not has_side_effects(lattice, callee))
 
 
-def _has_side_effects(lattice: Lattice, function: Specialisation) -> bool:
+def has_side_effects(lattice: Lattice, function: Specialisation) -> bool:
     """Whether it may change something that it was given. Constants cannot change."""
     callees = list(reachable(function))
     changed = {site.root for callee in callees for site in callee.changed_sites}
@@ -39,6 +41,24 @@ def _has_side_effects(lattice: Lattice, function: Specialisation) -> bool:
                 return True
         # These change when they are only called, looped over or read.
         is_closure = isinstance(given.cls, ty.Closure) and given.has_pointer
-        if is_closure or ty.is_generator(given) or given.cls is collections.defaultdict:
+        if is_closure or _is_shared_generator(given) or given.cls is collections.defaultdict:
             return True
     return False
+
+
+def _is_shared_generator(typ: ty.Type) -> bool:
+    """Whether others may see it run. One that has not started has a single owner."""
+    if not ty.is_unstarted(typ):
+        return ty.is_generator(typ)
+    shares_variables = any(isinstance(item, ty.Buffer) for item in typ.items)
+    return shares_variables and _writes_variables(typ.cls.code)
+
+
+def _writes_variables(code: tree.Code) -> bool:
+    """Whether a function, or one inside it, may assign to a variable of an enclosing function."""
+    return any(
+        _writes_variables(node.code)
+        if isinstance(node, tree.Closure)
+        else isinstance(node, tree.Constant) and node.value is syntax.write_cell
+        for node in tree.walk(code.body)
+    )

@@ -72,7 +72,8 @@ class _FunctionLowerer(ComprehensionLowerer):
         code = tree.Code(
             name, self.host, self.origin, node.lineno, parameters, captured, yields, self._body
         )
-        code.one_for_each = isinstance(node, ast.GeneratorExp) and is_one_for_each(node)
+        if isinstance(node, ast.GeneratorExp):
+            code.is_generator_expression, code.one_for_each = True, is_one_for_each(node)
         return code
 
     def _yield_item(self, item: ast.expr) -> Node:

@@ -184,6 +184,7 @@ class Code:
     captured: tuple[str, ...]
     generator: bool
     body: Node
+    is_generator_expression: bool = False
     one_for_each: bool = False
     """Whether it is a generator expression that yields once for each item of its source."""
 

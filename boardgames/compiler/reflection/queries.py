@@ -16,8 +16,11 @@ from collections.abc import Callable
 from typing import Any, Generic, NamedTuple
 
 from boardgames.compiler.reflection import classes
+from boardgames.compiler.reflection.classes import UNBOUND
 from boardgames.compiler.reflection.equality_source import comparison_of
 from boardgames.compiler.reflection.lazy_imports import resolved
+
+_MOST_MISSING_KEYS = 128
 
 
 def global_value(function: types.FunctionType, name: str) -> Any:
@@ -51,11 +54,18 @@ def result_of(function: Callable[..., Any], *arguments: Any) -> Any:
     return function(*arguments)
 
 
-def values_by_index(table: dict[Any, Any]) -> tuple[Any, ...]:
-    """The values of the keys 0, 1, 2 and so on, as far as the dict has them all."""
-    if any(type(key) is not int for key in table):
-        return ()
-    return tuple(map(table.get, itertools.takewhile(table.__contains__, itertools.count())))
+def values_in_a_row(cls: type, table: dict[Any, Any]) -> tuple[int, tuple[Any, ...]] | None:
+    """The lowest key, and the values of all from there on, if they are close ints or characters.
+
+    A character counts as its code point, and a key that is missing has the value UNBOUND.
+    """
+    if not table or any(type(key) is not cls or (cls is str and len(key) != 1) for key in table):
+        return None
+    values = {ord(key) if cls is str else key: value for key, value in table.items()}
+    first, last = min(values), max(values)
+    if last - first > len(values) + _MOST_MISSING_KEYS:
+        return None
+    return first, tuple(values.get(number, UNBOUND) for number in range(first, last + 1))
 
 
 def get_attribute(name: str, owner: object) -> Any:

@@ -113,7 +113,9 @@ def _set_flag(b: Builder, owner: Value, name: Value) -> None:
 
 @primitive(op.keep_order, dispatch=1)
 def _keep_order(b: Builder, items: Value) -> None:
-    """Makes the sets of this site keep CPython's order, because the program can observe it."""
+    """Makes the sets of this site keep CPython's order, unless the program cannot observe it."""
+    if not b.may_see_order():
+        return
     require_known_sets()
     b.lattice.set_flag(_site(b, items), ORDERED)
     if b.user_line is not None:

@@ -57,4 +57,6 @@ def _parts(lattice: Lattice, typ: Type) -> list[Type]:
 
 def _goes_by_fields(lattice: Lattice, cls: type) -> bool:
     """Whether `==` and `<` compare all the fields in turn, as those of a tuple do."""
-    return cls is tuple or lattice.query(classes.compares_in_turn, cls, "__eq__", *_ORDERINGS) is True
+    return (
+        cls is tuple or lattice.query(classes.compares_in_turn, cls, "__eq__", *_ORDERINGS) is True
+    )

@@ -86,6 +86,10 @@ class Builder(ControlFlowBuilder, ABC):
     def consumer(self) -> object:
         """The function whose loop finally takes the items of the generator being inlined."""
 
+    @abstractmethod
+    def may_see_order(self) -> bool:
+        """Whether the order of the generator being inlined can show; see `infer.set_order`."""
+
     def defines(self, cls: type, *names: str) -> bool:
         return self.query(classes.defines, cls, *names) is True
 

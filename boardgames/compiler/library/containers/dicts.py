@@ -11,9 +11,9 @@ from boardgames.compiler.library.containers.dict_views import ITEMS, KEYS, VALUE
 from boardgames.compiler.library.containers.tuples import Comparable, count_up, each_field
 from boardgames.compiler.library.freezing import freeze_key, frozen
 from boardgames.compiler.library.registry import Counts, Items, Marks, implements, replaces
-from boardgames.compiler.primitives import noinline, outlined, precomputed
+from boardgames.compiler.primitives import noinline, outlined
 from boardgames.compiler.reflection.classes import UNBOUND
-from boardgames.compiler.reflection.queries import values_by_index
+from boardgames.compiler.reflection.queries import values_in_a_row
 
 _INITIAL_CAPACITY = 32
 _MOST_DELETED = 24
@@ -169,12 +169,19 @@ class Dict(Comparable):
     def _missing(self, key: Any) -> Any:
         raise KeyError
 
-    def _look_up(self, key: Any) -> Any:
-        """The key's value, or UNBOUND. A constant with the keys 0, 1, 2... is a plain table."""
+    def _as_row(self, key: Any) -> Any:
+        """For a constant whose keys are ints or characters that lie close, a plain table."""
         if op.is_known(self) and op.is_exactly(key, int):
-            table = precomputed(values_by_index, self)
-            if 0 <= key < len(table):
-                return table[key]
+            return op.constant_call(values_in_a_row, int, self)
+        if op.is_known(self) and op.is_character(key):
+            return op.constant_call(values_in_a_row, str, self)
+        return None
+
+    def _look_up(self, key: Any) -> Any:
+        """The key's value, or UNBOUND."""
+        if (row := self._as_row(key)) is not None:
+            index = op.unbounded_sub(ord(key) if op.is_character(key) else key, row[0])
+            return row[1][index] if 0 <= index < len(row[1]) else UNBOUND
         entry = self._entry(key)
         return UNBOUND if entry < 0 else self.value_store[entry]
 
@@ -189,6 +196,8 @@ class Dict(Comparable):
 
     def __contains__(self, key: Any) -> bool:
         self._observe_keys()
+        if self._as_row(key) is not None:
+            return self._look_up(key) is not UNBOUND
         return self._entry(key) >= 0
 
     def __len__(self) -> int:

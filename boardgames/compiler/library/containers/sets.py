@@ -22,6 +22,7 @@ from boardgames.compiler.library.containers import bit_sets, scans
 from boardgames.compiler.library.containers.tuples import Comparable, each_part
 from boardgames.compiler.library.freezing import freeze_key
 from boardgames.compiler.library.registry import Bits, Items, Marks, implements, replaces
+from boardgames.compiler.library.stdlib.iterators import in_any_order
 from boardgames.compiler.primitives import noinline, outlined
 
 ORDERED = "?ordered"
@@ -37,7 +38,8 @@ def _initialised(new_set: Any) -> Any:
 
 def _create(cls: type, items: Any) -> Any:
     result = _initialised(op.new(cls))
-    result._add_all(items)
+    is_order_lost = op.is_exactly(items, Iterator) and not op.has_flag(result, ORDERED)
+    result._add_all(in_any_order(items) if is_order_lost else items)
     return result
 
 
@@ -271,10 +273,10 @@ class FrozenSet(Comparable):
         return self._has(as_key(key))  # type: ignore[no-any-return]
 
     def __iter__(self) -> Iterator[Any]:
-        op.keep_order(self)
         return self._iterate(self.version)
 
     def _iterate(self, version: int) -> Iterator[Any]:
+        op.keep_order(self)
         self._require_unchanged(version)
         for key in self._members():
             yield key

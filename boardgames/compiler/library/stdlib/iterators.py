@@ -9,8 +9,14 @@ from typing import Any
 
 from boardgames.compiler import intrinsics as op
 from boardgames.compiler import primitives
-from boardgames.compiler.library.containers.tuples import count_up, each_part, in_registers
+from boardgames.compiler.library.containers.tuples import (
+    count_up,
+    each_field,
+    each_part,
+    in_registers,
+)
 from boardgames.compiler.library.registry import one_for_each, replaces
+from boardgames.compiler.primitives import outlined
 from boardgames.compiler.reflection.classes import UNBOUND
 
 END = object()
@@ -65,11 +71,22 @@ def attributes(owner: Any) -> Iterator[Any]:
     yield  # makes this a generator
 
 
-def _in_any_order(items: Any) -> Any:
+def _unordered(items: Any) -> Any:
     """The items, for a result that does not depend on their order. A set can stay unordered."""
     if op.is_exactly(items, set, frozenset) and op.has_total_order(items.store):
         return items._members()
-    return items
+    return in_any_order(items) if op.is_exactly(items, Iterator) else items
+
+
+@one_for_each
+def in_any_order(generator: Any) -> Iterator[Any]:
+    """Marks the generator for `infer.set_order`."""
+    yield from generator
+
+
+@outlined
+def collected(generator: Any) -> Any:
+    return list(in_any_order(generator))
 
 
 @replaces(next)
@@ -83,7 +100,7 @@ def next_(iterator: Any, default: Any = UNBOUND) -> Any:
 
 @replaces(any)
 def any_(items: Any) -> bool:
-    for item in items:  # noqa: SIM110
+    for item in _unordered(items):  # noqa: SIM110
         if item:
             return True
     return False
@@ -91,7 +108,7 @@ def any_(items: Any) -> bool:
 
 @replaces(all)
 def all_(items: Any) -> bool:
-    for item in items:  # noqa: SIM110
+    for item in _unordered(items):  # noqa: SIM110
         if not item:
             return False
     return True
@@ -103,7 +120,8 @@ def sum_(items: Any, /, start: Any = 0) -> Any:
     if isinstance(start, str):
         raise TypeError("sum() of strings")
     total, error = start, 0.0
-    for item in items:
+    may_be_ints = op.is_exactly(start, int) and op.is_exactly(items, Iterator)
+    for item in in_any_order(items) if may_be_ints else items:
         if _COMPENSATES_FLOATS and op.is_exactly(start, int, float) and op.is_exactly(total, float):
             if op.is_exactly(item, float) or (_COMPENSATES_INTS and op.is_exactly(item, int, bool)):
                 term = float(item)
@@ -144,7 +162,7 @@ def _min_or_max(beats: Any, first: Any, others: Any, key: Any, default: Any) -> 
     if key is None and op.is_fixed(others) and len(others) == 1:
         return others[0] if beats(others[0], first) else first
     best = best_key = UNBOUND
-    for item in each_part((first, *others)) if others else first if key else _in_any_order(first):
+    for item in each_part((first, *others)) if others else first if key else _unordered(first):
         item_key = item if key is None else key(item)
         if best_key is UNBOUND or beats(item_key, best_key):
             best, best_key = item, item_key
@@ -167,9 +185,10 @@ def max_(first: Any, /, *others: Any, key: Any = None, default: Any = UNBOUND) -
 
 @replaces(sorted)
 def sorted_(items: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
-    result = list(_in_any_order(items) if key is None else items)
     is_bit_set = op.is_exactly(items, set, frozenset) and items._is_bit_set()
-    if reverse or not (is_bit_set and key is None and op.is_in_order(items.store)):
+    is_sorted = is_bit_set and key is None and op.is_in_order(items.store)
+    result = list(_unordered(items) if key is None else items)
+    if reverse or not is_sorted:
         result.sort(key=key, reverse=reverse)
     return result
 
@@ -228,12 +247,10 @@ def iterators_of(sources: Any) -> Any:
 
 @replaces(zip)
 def zip_(*sources: Any, strict: bool = False) -> Iterator[Any]:
-    if op.is_fixed(sources) and len(sources) == 2:
-        left, right = sources
-        if op.is_exactly(left, list, tuple, str) and op.is_exactly(right, list, tuple, str):
-            if _is_row(left) and op.static_length(left) == op.static_length(right):
-                return _zip_rows(left, right)
-            return _zip_by_index(left, right, strict)
+    if op.is_fixed(sources) and sources and op.holds_only(sources, list, tuple, str):
+        if _is_row(sources[0]) and _have_one_length(sources):
+            return _zip_rows(sources[0], sources)
+        return _zip_by_index(sources, strict)
     if not op.is_fixed(sources) and op.static_length(sources) and _is_row(sources[0]):
         return _columns(sources[0], sources)
     if not op.is_fixed(sources) and op.holds_only(sources, tuple, str):
@@ -267,19 +284,33 @@ def _column(rows: Any, index: int) -> Any:
     return in_registers(op.view(tuple, column, 0, len(rows)))
 
 
+def _have_one_length(rows: Any) -> Any:
+    if len(rows) == 1:
+        return True
+    return op.static_length(rows[0]) == op.static_length(rows[1]) and _have_one_length(rows[1:])
+
+
+def _items_at(rows: Any, index: int) -> Any:
+    return op.map_fields(lambda row: row[index], rows)
+
+
 @one_for_each
-def _zip_rows(left: Any, right: Any) -> Iterator[Any]:
-    for index in count_up(len(left)):
-        yield left[index], right[index]
+def _zip_rows(first_row: Any, rows: Any) -> Iterator[Any]:
+    for index in count_up(len(first_row)):
+        yield _items_at(rows, index)
 
 
-def _zip_by_index(left: Any, right: Any, strict: bool) -> Iterator[Any]:
+def _zip_by_index(rows: Any, strict: bool) -> Iterator[Any]:
     index = 0
-    while index < len(left) and index < len(right):
-        yield left[index], right[index]
+    while _all_reach(rows, index):
+        yield _items_at(rows, index)
         index += 1
-    if strict and (index < len(left) or index < len(right)):
+    if strict and any(index < len(row) for row in each_field(rows)):
         raise ValueError("zip() of different lengths")
+
+
+def _all_reach(rows: Any, index: int) -> Any:
+    return not rows or (index < len(rows[0]) and _all_reach(rows[1:], index))
 
 
 def _zip(iterators: Any, strict: bool) -> Iterator[Any]:
