@@ -3,7 +3,9 @@
 Deoptimisation is a `longjmp` from `@stop` back to the entry point, which then returns non-zero.
 """
 
+import contextlib
 import functools
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import llvmlite.binding as llvm
@@ -25,6 +27,8 @@ from boardgames.system.memory import COMMIT_FLAGS
 
 _STACK_MARGIN = 2 << 20
 """Stack bytes left for Python's frames, and for the functions that do not check the limit."""
+_UNROLL_THRESHOLD, _USUAL_UNROLL_THRESHOLD = 1200, 150
+"""The most instructions in an unrolled loop. More gains little, and takes long to compile."""
 _target_machine = functools.cache(native.target_machine)
 """Builds share one, since it takes a tenth of a small build to set up."""
 
@@ -170,8 +174,22 @@ def object_file(assembly: str) -> bytes:
     tuning.loop_vectorization = False  # a game's loops are too short
     tuning.slp_vectorization = True  # it takes the directions of a bitboard side by side
     passes = llvm.create_pass_builder(machine, tuning)
-    passes.getModulePassManager().run(module, passes)
+    with _unrolling_larger_loops():
+        passes.getModulePassManager().run(module, passes)
     return bytes(machine.emit_object(module))
+
+
+@contextlib.contextmanager
+def _unrolling_larger_loops() -> Iterator[None]:
+    """Unrolled, a loop over directions or lines has constant offsets, and branches of its own.
+
+    LLVM's options are the whole process's, and numba may be using it too.
+    """
+    llvm.set_option("", f"-unroll-threshold-default={_UNROLL_THRESHOLD}")
+    try:
+        yield
+    finally:
+        llvm.set_option("", f"-unroll-threshold-default={_USUAL_UNROLL_THRESHOLD}")
 
 
 def _escaped(data: bytes | bytearray) -> str:
