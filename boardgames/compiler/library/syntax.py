@@ -100,12 +100,12 @@ def keep(moves: Any) -> Any:
     return (True, list(moves)) if op.is_exactly(moves, Iterator) else (False, moves)
 
 
-def as_given(kept: Any) -> Any:
-    """The kept moves as `moves()` gave them. The caller may change its list, so it gets a copy."""
+def as_given(kept: Any, may_change: bool) -> Any:
+    """The kept moves as `moves()` gave them. A caller that may change its list gets a copy."""
     was_generator, moves = kept
     if was_generator:
         return iter(moves)
-    return moves.copy() if op.is_exactly(moves, list) else moves
+    return moves.copy() if may_change and op.is_exactly(moves, list) else moves
 
 
 def is_needless(sample: Any, move: Any) -> Any:

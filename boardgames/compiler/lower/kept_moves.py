@@ -29,13 +29,14 @@ def keeping_version(function: ast.FunctionDef | ast.Lambda) -> ast.FunctionDef |
     calls = [node for node in uses.nodes if _asks_for_moves(node, state)]
     if not calls or state in bound_names(version.body):
         return None
-    for node in filter(uses.is_only_tested, calls):
+    tested = list(filter(uses.is_only_tested, calls))
+    for node in tested:
         assert isinstance(node, ast.Call)
         call_with_sample(node, is_tested=True)
     start, end = assign(_KEPT, ast.Constant(None)), ast.Return(None)
     version.body = [ast.copy_location(start, function), *version.body]
     version.body.append(ast.copy_location(end, function))
-    return ast.fix_missing_locations(with_sample_parameter(_Rewriter(calls).visit(version)))
+    return ast.fix_missing_locations(with_sample_parameter(_Rewriter(calls, tested).visit(version)))
 
 
 def _asks_for_moves(node: ast.AST, state: str) -> bool:
@@ -46,14 +47,16 @@ def _asks_for_moves(node: ast.AST, state: str) -> bool:
 
 
 class _Rewriter(ast.NodeTransformer):
-    def __init__(self, calls: list[ast.AST]) -> None:
+    def __init__(self, calls: list[ast.AST], tested: list[ast.AST]) -> None:
         self._calls = calls
+        self._tested = tested
 
     def visit(self, node: ast.AST) -> Any:
         if node in self._calls:
             assert isinstance(node, ast.Call)
             kept = ast.NamedExpr(ast.Name(_KEPT, ast.Store()), call(syntax.keep, node))
-            return ast.copy_location(call(syntax.as_given, kept), node)
+            may_change = ast.Constant(node not in self._tested)
+            return ast.copy_location(call(syntax.as_given, kept, may_change), node)
         self.generic_visit(node)
         if isinstance(node, ast.Return):
             pair = [node.value or ast.Constant(None), ast.Name(_KEPT, ast.Load())]

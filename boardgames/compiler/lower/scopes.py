@@ -19,6 +19,7 @@ _CONSUMERS = (
 )
 _ADAPTERS = (enumerate, zip, itertools.chain, itertools.islice, itertools.pairwise)
 _ADAPTERS_WITH_FUNCTION = (filter, map, itertools.takewhile, itertools.dropwhile, itertools.starmap)
+_DISPLAYS = ast.List | ast.ListComp | ast.Set | ast.SetComp
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
@@ -190,9 +191,13 @@ class Scopes(ast.NodeVisitor):
 
     def _extends_own_container(self, callee: ast.expr) -> bool:
         match callee:
-            case ast.Attribute(ast.Name(name), "extend" | "update"):
-                return name in self._containers and self._scope.find(name) is not None
+            case ast.Attribute(owner, "extend" | "update"):
+                return self._is_own_container(owner)
         return False
+
+    def _is_own_container(self, node: ast.expr) -> bool:
+        name = node.id if isinstance(node, ast.Name) else ""
+        return name in self._containers and self._scope.find(name) is not None
 
     def visit_Name(self, node: ast.Name) -> None:
         if isinstance(node.ctx, ast.Load):
@@ -210,10 +215,13 @@ class Scopes(ast.NodeVisitor):
     def visit_Assign(self, node: ast.Assign) -> None:
         self._visit_all([node.value, *node.targets])
 
-    def visit_AnnAssign(self, node: ast.AnnAssign | ast.AugAssign) -> None:
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> None:
         self._visit_all([node.value, node.target])
 
-    visit_AugAssign = visit_AnnAssign
+    def visit_AugAssign(self, node: ast.AugAssign) -> None:
+        if self._is_own_container(node.target) and not _has_walrus(node):
+            self._consume(node.value)
+        self._visit_all([node.value, node.target])
 
     def visit_Dict(self, node: ast.Dict) -> None:
         self._visit_all(itertools.chain(*zip(node.keys, node.values, strict=True)))
@@ -258,12 +266,16 @@ class Scopes(ast.NodeVisitor):
 def _names_of_displays(root: ast.AST) -> set[str]:
     """The variables that are only ever given a list or set that is written out, as by `[]`."""
     given: set[ast.AST] = set()
-    for node in (nodes := list(ast.walk(root))):
+    extended: set[ast.AST] = set()
+    for node in (nodes := [node for node in ast.walk(root) if node is not root]):
         match node:
             case ast.Assign([target], value) | ast.AnnAssign(target, _, value):
-                if isinstance(value, ast.List | ast.ListComp | ast.Set | ast.SetComp):
+                if isinstance(value, _DISPLAYS):
                     given.add(target)
-    bound_otherwise = {name_in(node) for node in nodes if node not in given and not is_read(node)}
+            case ast.AugAssign(target, _, value) if isinstance(value, _DISPLAYS | ast.GeneratorExp):
+                extended.add(target)
+    others = (node for node in nodes if node not in given and node not in extended)
+    bound_otherwise = {name_in(node) for node in others if not is_read(node)}
     return set(map(name_in, given)) - bound_otherwise - {""}
 
 

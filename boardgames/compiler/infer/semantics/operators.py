@@ -48,6 +48,8 @@ def truth(b: Builder, value: Value) -> Value:
             return _numbers(b, "ne", plain_value(b, member), known(0))
         if isinstance(member.type, Const) and classes.is_stdlib(cls) and not classes.is_array(cls):
             return known(bool(member.type.value))
+        if isinstance(member.type, ty.Symbol) and member.type.length is None:
+            return b.apply(operator.ne, member, known(""))  # Its length would take a table.
         if isinstance(member.type.cls, ty.Keywords):
             return known(bool(member.type.items))
         if attributes.special_method(b, member, "__bool__"):

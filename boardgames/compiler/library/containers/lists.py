@@ -113,9 +113,17 @@ class List(Comparable):
 
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, slice):
-            return list_of(tuples.sliced(snapshot(self), key))
+            return self._slice(key)
         index = op.checked_index(key, self.length)
         return op.item_at(snapshot(self), index)
+
+    def _slice(self, key: Any) -> Any:
+        if key.step is None:
+            return list_of(tuples.sliced(snapshot(self), key))
+        indexes = slice_range(key, self.length)
+        result = new_list(len(indexes), len(indexes))
+        tuples.fill_picking(result.store, snapshot(self), indexes)
+        return result
 
     def __setitem__(self, key: Any, value: Any) -> None:
         op.check_mutable(self)

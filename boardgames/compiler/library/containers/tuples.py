@@ -110,9 +110,13 @@ def sliced(items: Any, key: Any) -> Any:
     if key.step is None:
         return op.view(tuple, items, indexes.start, count)
     store = op.buffer(count)
-    for index in count_up(count):
-        store[index] = op.item_at(items, indexes.start + index * indexes.step)
+    fill_picking(store, items, indexes)
     return op.view(tuple, store, 0, count)
+
+
+def fill_picking(store: Any, items: Any, indexes: Any) -> None:
+    for index in count_up(len(indexes)):
+        store[index] = op.item_at(items, indexes.start + index * indexes.step)
 
 
 def concatenated(left: Any, right: Any) -> Any:
