@@ -12,6 +12,8 @@ from boardgames.core.state import AnyState, MoveT, State
 from boardgames.search.mcts.tree import REWARD_UNIT, REWARDS, VISITS, Tree
 
 _EXPLORATION = 1.0 * REWARD_UNIT
+_SQUARE_ROOTS = tuple(map(math.sqrt, range(512)))
+"""Most nodes have few visits, and a square root takes as long as all the rest of a bound."""
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,8 @@ class Policy:
         visits = tree.pool[child + VISITS]
         if visits == 0:
             return 1e9 + (mix(tree.rng_state + child) & 0xFFFF)
-        bonus = _EXPLORATION * exploration * math.sqrt(visits)
-        bound: float = (tree.pool[child + REWARDS] + bonus) / visits
+        root = _SQUARE_ROOTS[visits] if 0 <= visits < len(_SQUARE_ROOTS) else math.sqrt(visits)
+        bound: float = (tree.pool[child + REWARDS] + _EXPLORATION * exploration * root) / visits
         return bound
 
     def playout_move(self, tree: Tree, state: State[MoveT], moves: list[MoveT]) -> int:

@@ -120,7 +120,7 @@ def simulate(
     child = next_child(state, traits, policy, tree, node)
     if child != ROOT:
         # Selection: go on down the tree.
-        move = list(state.moves())[(child - pool[node + CHILDREN]) // NODE_WORDS]
+        move = legal_moves(state)[wrap(child - pool[node + CHILDREN]) // NODE_WORDS]
         low, high = pool[child + LOW], pool[child + HIGH]
         after = successor(state, move)
         reward = simulate(after, traits, policy, tree, child, side_of(state), ply + 1)

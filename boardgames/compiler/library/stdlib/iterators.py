@@ -223,9 +223,10 @@ def _enumerate_by_index(items: Any, start: int) -> Iterator[Any]:
 
 
 @one_for_each
-def _enumerate(items: Any, number: int) -> Iterator[Any]:
+def _enumerate(items: Any, start: int) -> Iterator[Any]:
+    number, count = start, op.static_length(items)
     for item in items:
-        yield number, item
+        yield op.assume(number, start, start + count - 1) if count else number, item
         number += 1
 
 
@@ -248,8 +249,9 @@ def iterators_of(sources: Any) -> Any:
 @replaces(zip)
 def zip_(*sources: Any, strict: bool = False) -> Iterator[Any]:
     if op.is_fixed(sources) and sources and op.holds_only(sources, list, tuple, str):
-        if _is_row(sources[0]) and _have_one_length(sources):
-            return _zip_rows(sources[0], sources)
+        shortest, longest = _static_length(min, sources), _static_length(max, sources)
+        if shortest is not None and (shortest == longest or (op.is_known(strict) and not strict)):
+            return _zip_rows(range(shortest), sources)
         return _zip_by_index(sources, strict)
     if not op.is_fixed(sources) and op.static_length(sources) and _is_row(sources[0]):
         return _columns(sources[0], sources)
@@ -284,10 +286,11 @@ def _column(rows: Any, index: int) -> Any:
     return in_registers(op.view(tuple, column, 0, len(rows)))
 
 
-def _have_one_length(rows: Any) -> Any:
-    if len(rows) == 1:
-        return True
-    return op.static_length(rows[0]) == op.static_length(rows[1]) and _have_one_length(rows[1:])
+def _static_length(choose: Any, rows: Any) -> Any:
+    """The `min` or `max` of their lengths if all are static, or else None."""
+    first = op.static_length(rows[0])
+    others = _static_length(choose, rows[1:]) if len(rows) > 1 else first
+    return None if first is None or others is None else choose(first, others)
 
 
 def _items_at(rows: Any, index: int) -> Any:
@@ -295,8 +298,8 @@ def _items_at(rows: Any, index: int) -> Any:
 
 
 @one_for_each
-def _zip_rows(first_row: Any, rows: Any) -> Iterator[Any]:
-    for index in count_up(len(first_row)):
+def _zip_rows(indexes: Any, rows: Any) -> Iterator[Any]:
+    for index in count_up(len(indexes)):
         yield _items_at(rows, index)
 
 
