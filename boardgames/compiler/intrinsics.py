@@ -85,6 +85,7 @@ make_builtin = Intrinsic("make_builtin")  # (class, *fields): makes a range, sli
 new_record = Intrinsic("new_record")  # (class, fields): makes a record, with no constructor
 pick = Intrinsic("pick")  # (record, constant indexes): a tuple of those fields
 keyword_items = Intrinsic("keyword_items")  # the (name, value) pairs of `**keywords`
+scalars_of = Intrinsic("scalars_of")  # the parts of a value that `is_in_order`, as a tuple of ints
 map_fields = Intrinsic("map_fields")  # (function, record): a record of the results
 
 # Sequences and text
@@ -101,7 +102,7 @@ code_points = Intrinsic("code_points")  # a str, or a tuple of characters, as a 
 # Scans. They take a tuple or a buffer, and need items that are equal exactly when their bits are.
 compares_bits = Intrinsic("compares_bits")  # (items, target): whether that holds for these
 scan_lanes = Intrinsic("scan_lanes")  # (items, target): how many items `scan` takes, or 0 if none
-scan = Intrinsic("scan")  # (items, start, target): a bit for each item that is the target
+scan = Intrinsic("scan")  # (items, start, target, [LLVM's test]): a bit for each match
 lowest_bit = Intrinsic("lowest_bit")  # the index of the lowest set bit of a word that is not 0
 equal_bytes = Intrinsic("equal_bytes")  # `==` of two tuples of one length, or None if it cannot
 

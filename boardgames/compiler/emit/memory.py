@@ -149,7 +149,7 @@ class MemoryEmitter(Writer):
         self._op_store(Instruction("store", type, (address, value), (), access))
 
     def _op_scan(self, inst: Instruction) -> None:
-        (lanes, size), (first, pattern) = inst.detail, inst.operands
+        (lanes, size, test), (first, pattern) = inst.detail, inst.operands
         item, vector = f"i{8 * size}", f"<{lanes} x i{8 * size}>"
         place = f"ptr {self._value(first, POINTER)}, align 1{self._module.region('items')}"
         items = self._let(f"freeze {vector} {self._let(f'load {vector}, {place}')}")
@@ -158,7 +158,7 @@ class MemoryEmitter(Writer):
         one = self._let(f"insertelement {vector} poison, {item} {target}, i32 0")
         mask = f"<{lanes} x i32> zeroinitializer"
         targets = self._let(f"shufflevector {vector} {one}, {vector} poison, {mask}")
-        flags = self._let(f"icmp eq {vector} {items}, {targets}")
+        flags = self._let(f"icmp {test} {vector} {items}, {targets}")
         bits = self._let(f"bitcast <{lanes} x i1> {flags} to i{lanes}")
         self._let(f"{'bitcast' if lanes == 64 else 'zext'} i{lanes} {bits} to i64", *inst.results)
 

@@ -16,6 +16,7 @@ from boardgames.compiler.infer.types import Buffer, Int, Seq, Type, Value, known
 from boardgames.compiler.ir import FLAG, POINTER, WORD
 
 _MIN_VECTOR_BYTES = 16
+_EQUAL = known("eq")
 
 
 def _common_type(b: Builder, items: Value, other: Type) -> Type | None:
@@ -45,13 +46,14 @@ primitive(op.compares_bits)(lambda b, x, y: known(_common_type(b, x, y.type) is 
 
 
 @primitive(op.scan)
-def _scan(b: Builder, items: Value, start: Value, target: Value) -> Value:
+def _scan(b: Builder, items: Value, start: Value, target: Value, test: Value = _EQUAL) -> Value:
     target = b.narrow(target)
     common, lanes = _common_type(b, items, target.type), _lanes(b, items, target)
     assert common is not None
     pattern = b.bits_of(b.convert(target, common))
     first = b.address(items.parts[0], b.word(start), common.size)
-    return Value(ty.INT, (b.op("scan", WORD, first, pattern, detail=(lanes, common.size)),))
+    detail = lanes, common.size, test.constant
+    return Value(ty.INT, (b.op("scan", WORD, first, pattern, detail=detail),))
 
 
 @primitive(op.lowest_bit)

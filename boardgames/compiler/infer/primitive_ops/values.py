@@ -54,6 +54,18 @@ def _map_fields(b: Builder, function: Value, record: Value) -> Value:
     return b.pack(record.type.cls, [b.call(function, [field], {}) for field in fields])
 
 
+@primitive(op.scalars_of)
+def _scalars_of(b: Builder, value: Value) -> Value:
+    def scalars(part: Value) -> list[Value]:
+        if not part.parts:
+            return []
+        if isinstance(part.type, ty.Record):
+            return [x for field in seq.fields_of(b, part) for x in scalars(field)]
+        return [b.apply(ord, part) if isinstance(part.type, ty.Char) else as_int(b, part)]
+
+    return ty.record(tuple, scalars(value))
+
+
 @primitive(op.pick, dispatch=1)
 def _pick(b: Builder, items: Value, indexes: Value) -> Value:
     fields = seq.fields_of(b, items)

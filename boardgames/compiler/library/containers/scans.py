@@ -20,15 +20,15 @@ def set_bits(word: int) -> Iterator[int]:
         word &= wrap(word - 1)
 
 
-def _vectors(items: Any, target: Any) -> Iterator[tuple[int, int]]:
-    """The index at which each vector starts, and a bit for each of its items that is the target."""
+def _vectors(items: Any, target: Any, test: str = "eq") -> Iterator[tuple[int, int]]:
+    """The index at which each vector starts, and a bit for each of its items that passes."""
     lanes, length = op.scan_lanes(items, target), op.length_of(items)
     if op.is_known(length) and length <= lanes:
-        yield 0, first_lanes(op.scan(items, 0, target), length)
+        yield 0, first_lanes(op.scan(items, 0, target, test), length)
         return
     start = 0
     while start < length:
-        yield start, first_lanes(op.scan(items, start, target), length - start)
+        yield start, first_lanes(op.scan(items, start, target, test), length - start)
         start += lanes
 
 
@@ -40,9 +40,10 @@ def find(items: Any, target: Any) -> int:
     return -1
 
 
-def count(items: Any, target: Any) -> int:
+def count(items: Any, target: Any, test: str = "eq") -> int:
+    """How many items are the target or, with the test "slt", are ints below it."""
     total = 0
-    for _, matches in _vectors(items, target):
+    for _, matches in _vectors(items, target, test):
         total = op.assume(
             total + (matches & 0xFFFFFFFFFFFFFFFF).bit_count(), 0, op.length_of(items)
         )

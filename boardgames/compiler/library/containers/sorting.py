@@ -1,4 +1,4 @@
-"""`list.sort` as a stable merge sort, and `heapq` and `bisect`."""
+"""`list.sort`, by ranks or as a stable merge sort, and `heapq` and `bisect`."""
 
 import bisect
 import heapq
@@ -6,23 +6,29 @@ import operator
 from typing import Any
 
 from boardgames.compiler import intrinsics as op
-from boardgames.compiler.library.containers.tuples import count_up
+from boardgames.compiler.library.containers import scans
+from boardgames.compiler.library.containers.tuples import count_up, each_field
 from boardgames.compiler.library.registry import replaces
 from boardgames.compiler.primitives import noinline, wrap
 
 _RUN_LENGTH = 8
+_INDEX_BITS = 7
+_KEY_BITS = 63 - _INDEX_BITS
 
 
 def sort_items(store: Any, length: int, key: Any, reverse: bool) -> None:
-    if key is None and op.is_in_order(store):
-        ordered = _merge_sort(store, length, lambda x, y: y < x if reverse else x < y)
-        op.copy_into(store, 0, op.view(tuple, ordered, 0, length))
-        return
     keys = store
     if key is not None:
         keys = op.buffer(length)
         for index in count_up(length):
             keys[index] = key(store[index])
+    is_mid_sized = _RUN_LENGTH < length <= 1 << _INDEX_BITS
+    if op.is_in_order(keys) and is_mid_sized and _sort_by_ranks(store, keys, length, reverse):
+        return
+    if key is None and op.is_in_order(store):
+        ordered = _merge_sort(store, length, lambda x, y: y < x if reverse else x < y)
+        op.copy_into(store, 0, op.view(tuple, ordered, 0, length))
+        return
 
     def precedes(one: int, other: int) -> Any:
         return keys[other] < keys[one] if reverse else keys[one] < keys[other]
@@ -40,6 +46,29 @@ def sort_items(store: Any, length: int, key: Any, reverse: bool) -> None:
     op.copy_into(before, 0, op.view(tuple, store, 0, length))
     for index in count_up(length):
         store[index] = before[order[index]]
+
+
+@noinline
+def _sort_by_ranks(store: Any, keys: Any, length: int, reverse: bool) -> bool:
+    """Sorts items whose keys are small. For others it returns False, and changes nothing.
+
+    Each key and its index are packed into one word. An item's place is the number of lower words,
+    which vector instructions count with no branch that could be mispredicted.
+    """
+    words, before, fits = op.buffer(length), op.buffer_like(store, length), True
+    for index in count_up(length):
+        word, digits = 0, op.scalars_of(keys[index])
+        bits = _KEY_BITS // max(1, len(digits))
+        half = 1 << bits >> 1
+        for digit in each_field(digits):
+            word, fits = wrap((word << bits) + wrap(digit)), fits & (-half <= digit < half)
+        words[index] = wrap(((-word if reverse else word) << _INDEX_BITS) + index)
+        before[index] = store[index]
+    if not fits:
+        return False
+    for index in count_up(length):
+        store[scans.count(op.view(tuple, words, 0, length), words[index], "slt")] = before[index]
+    return True
 
 
 @noinline
