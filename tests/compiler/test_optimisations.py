@@ -87,6 +87,10 @@ def asked_for_other_keys(a, b):
     return asked, 1 in flags, 1.0 in {b % 2}
 
 
+def either_kind_of_set(a, b):
+    return {a % 3, (1, 2)} if a > b else frozenset({b > 0})
+
+
 def emptied_and_refilled(a, b):
     """A dict that was large must not be rebuilt at that size again and again."""
     table = dict.fromkeys(range(3000))
@@ -110,20 +114,122 @@ def hashed_chain(a, b):
     return quick_hash(0, link)
 
 
+def in_a_join(a, b):
+    """Two lists or sets are searched one after the other, but a text may span its two parts."""
+    left, right = [a % 3, 7], [b]
+    joined = 1 in left + right, (a, b) in {(1, 1)} | {(a % 2, 0)}, 1.0 in {a % 2} | {b}
+    return joined, "bc" in "ab"[: a % 3] + "cd", 2 in dict.fromkeys(left) | {b: 0}
+
+
+WORTH, SIGNS = {".": 0, "X": 3, "Z": None}, {-1: "down", 2: (1, 2), 5: "up"}
+
+
+def in_constant_dicts(a, b):
+    mark, name = ".XYZ~"[a % 5], ("X", "", "XX")[b % 3]
+    return WORTH.get(mark, 9), mark in WORTH, WORTH.get(name), not name, SIGNS.get(a), b in SIGNS
+
+
+@dataclasses.dataclass(frozen=True, order=True)
+class Step:
+    start: tuple
+    far: bool
+
+
+def sorted_by_ranks(a, b):
+    """Equal keys keep their order, and a key that is too large for its bits is not cut short."""
+    numbers = range((5, 9, 128, 129)[b % 4])
+    steps = [Step((n * a % 7 - 3, n % 2), n > b) for n in numbers]
+    by_key = sorted(numbers, key=lambda n: (n % 3, n * a % 4 * a, "xo"[n % 2]), reverse=a > 1)
+    return sorted(steps), by_key, sorted(((n * 7 % 5) << 70) + n % 2 for n in numbers)
+
+
+def zipped(a, b):
+    row, rows = tuple(range(a % 5)), [tuple(range(n + b % 3)) for n in range(a % 4)]
+    board = (b, 1, 2, 3, 4, 5)
+    board = (*board[: a % 6], 9, *board[a % 6 + 1 :])
+    pairs = zip(board, board[2:], strict=False)
+    triples = list(zip(row, row[1:], list(board)[::2], strict=False))
+    return triples, list(zip(*rows, strict=False)), list(enumerate(pairs, b))
+
+
+def scattered(a, b):
+    """CPython's order for these is neither ascending nor that of their insertion."""
+    return {(n * 37 + a) % 101 for n in range(4 + b % 3)}
+
+
+def counted_in_order(a, b):
+    count = 0
+    return sorted((n, count := count + 1) for n in scattered(a, b))
+
+
+def listed_in_order(a, b):
+    seen = []
+    return any(seen.append(n) or n % 2 for n in scattered(a, b)), seen
+
+
+def drawn_in_order(a, b):
+    numbers = iter(range(9))
+    return {(n, next(numbers)) for n in scattered(a, b)}
+
+
+def numbered_in_order(a, b):
+    return sorted(pair for pair in enumerate(scattered(a, b)))
+
+
+def added_in_order(a, b):
+    return sum((1e16, 0.7, -1e16)[n % 3] for n in scattered(a, b))
+
+
+def tied_in_order(a, b):
+    return min(True if n % 2 else 1 for n in scattered(a, b))
+
+
+def gathered_in_order(a, b):
+    return list({n * 8 for n in scattered(a, b)})
+
+
 @pytest.mark.parametrize(
     "function",
     [
+        in_a_join,
+        in_constant_dicts,
+        sorted_by_ranks,
+        zipped,
+        counted_in_order,
+        listed_in_order,
+        drawn_in_order,
+        numbered_in_order,
+        added_in_order,
+        tied_in_order,
+        gathered_in_order,
         speculated,
         guarded_by_a_length,
         implied_elsewhere,
         spliced,
         asked_for_other_keys,
+        either_kind_of_set,
         emptied_and_refilled,
         hashed_chain,
     ],
 )
 def test_it_agrees_with_python(function):
     assert compare(function, INPUTS) == ([], None, [])
+
+
+def test_a_set_that_is_only_sorted_or_summed_may_have_any_order():
+    def summarise(a, b):
+        names = {f"{n}{a % 3}" for n in range(b % 5)}  # Compiled code cannot hash these as Python.
+        lengths = {len(name) for name in names}
+        return sorted(name[::-1] for name in names), sum(ord(name[0]) for name in names), lengths
+
+    assert compare(summarise, INPUTS) == ([], None, [])
+
+
+def test_a_sort_that_may_fail_in_python_fails_compiled():
+    def sort(a, b):
+        return sorted([(a % 2, None), (1, b), (2, 0), (b % 3, None)])
+
+    assert compare(sort, INPUTS) == ([], None, [])
 
 
 def test_replacing_an_item_that_is_not_there_is_left_to_python():

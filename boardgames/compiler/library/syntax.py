@@ -77,15 +77,15 @@ def is_in_sum(item: Any, left: Any, right: Any) -> Any:
     are_lists = op.is_exactly(left, list) and op.is_exactly(right, list)
     if are_lists or (op.is_exactly(left, tuple) and op.is_exactly(right, tuple)):
         return item in left or item in right
-    return item in left + right
+    return op.is_in(item, left + right)
 
 
 def is_in_union(item: Any, left: Any, right: Any) -> Any:
     """`item in left | right`, for which two sets need not be joined."""
-    if op.is_exactly(left, set, frozenset) and op.is_exactly(right, set, frozenset):
-        if op.compares_bits(left.store, item) and op.compares_bits(right.store, item):
-            return (item in left) | (item in right)
-    return item in left | right
+    are_sets = op.is_exactly(left, set, frozenset) and op.is_exactly(right, set, frozenset)
+    if are_sets and op.compares_bits(left.store, item) and op.compares_bits(right.store, item):
+        return (item in left) | (item in right)
+    return op.is_in(item, left | right)
 
 
 def collects_any(collector: Any, items: Any) -> bool:

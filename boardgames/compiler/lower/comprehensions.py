@@ -67,7 +67,7 @@ class ComprehensionLowerer(ExpressionLowerer):
         return tree.For(item, iterable, Sequence([self.assign(target, Local(item)), body, none()]))
 
 
-def is_one_for_each(node: ast.ListComp | ast.GeneratorExp) -> bool:
+def is_one_for_each(node: ast.ListComp | ast.SetComp | ast.GeneratorExp) -> bool:
     """Whether a comprehension has one item for each of its source's."""
     return len(node.generators) == 1 and not (
         node.generators[0].ifs or type(node.elt) is ast.Starred

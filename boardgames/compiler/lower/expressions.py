@@ -15,7 +15,7 @@ from boardgames.compiler import intrinsics
 from boardgames.compiler.library import syntax
 from boardgames.compiler.library.containers.dicts import dict_for
 from boardgames.compiler.lower import tree
-from boardgames.compiler.lower.scopes import Scopes
+from boardgames.compiler.lower.scopes import Scopes, is_set_of_generator
 from boardgames.compiler.lower.tree import Assign, Constant, If, Local, Node, Sequence, none
 from boardgames.compiler.reflection.source import nested_code
 
@@ -33,7 +33,8 @@ _UNBOUNDED: dict[type, Callable[..., Any]] = {
     ast.Sub: intrinsics.unbounded_sub,
     ast.Mult: intrinsics.unbounded_mul,
 }
-Function = ast.FunctionDef | ast.Lambda | ast.GeneratorExp
+Generator = ast.GeneratorExp | ast.SetComp
+Function = ast.FunctionDef | ast.Lambda | Generator
 _LITERAL_PARTS = (ast.Constant, ast.Tuple, ast.UnaryOp, ast.BinOp, ast.operator, ast.unaryop)
 
 
@@ -226,14 +227,19 @@ class ExpressionLowerer(ABC):
             case ast.Lambda():
                 return self.closure(node)
             case ast.GeneratorExp():
-                source = call(intrinsics.start_loop, self.iterable(node.generators[0].iter))
-                return tree.Call(self.closure(node), [source])
+                return self._generator(node)
+            case ast.SetComp() if is_set_of_generator(node):
+                return call(set, self._generator(node))
             case ast.ListComp() | ast.SetComp() | ast.DictComp():
                 return self.comprehension(node)
             case ast.Yield() | ast.YieldFrom():
                 advice = "the value of a yield cannot be used; put it on its own line"
                 return tree.Unsupported(advice)
         return tree.Unsupported("this expression cannot be compiled; work it out in a constant")
+
+    def _generator(self, node: Generator) -> Node:
+        source = call(intrinsics.start_loop, self.iterable(node.generators[0].iter))
+        return tree.Call(self.closure(node), [source])
 
     def _with_item(
         self, operands: tuple[ast.expr, ...], join: Callable[..., Node], kinds: tuple[type, ...]

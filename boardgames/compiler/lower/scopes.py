@@ -145,7 +145,9 @@ class Scopes(ast.NodeVisitor):
         self._bind(node.name)
 
     def _comprehension(self, node: Comprehension) -> None:
-        lazy = isinstance(node, ast.GeneratorExp)
+        if is_set_of_generator(node):
+            self._consumed.add(node)
+        lazy = isinstance(node, ast.GeneratorExp) or is_set_of_generator(node)
         if (not lazy or node in self._consumed) and not _has_walrus(node):
             for part in node.generators:
                 self._consume(part.iter)
@@ -277,6 +279,11 @@ def _names_of_displays(root: ast.AST) -> set[str]:
     others = (node for node in nodes if node not in given and node not in extended)
     bound_otherwise = {name_in(node) for node in others if not is_read(node)}
     return set(map(name_in, given)) - bound_otherwise - {""}
+
+
+def is_set_of_generator(node: ast.AST) -> bool:
+    """Whether it is lowered as `set(item for ...)`, so that the sets in it may stay unordered."""
+    return isinstance(node, ast.SetComp) and not _has_walrus(node)
 
 
 def _has_walrus(node: ast.AST) -> bool:

@@ -14,6 +14,8 @@ from boardgames.compiler.lower import liveness, tree
 from boardgames.compiler.lower.comprehensions import ComprehensionLowerer, is_one_for_each
 from boardgames.compiler.lower.expressions import (
     OPERATORS,
+    Function,
+    Generator,
     all_of,
     call,
 )
@@ -54,7 +56,7 @@ class _FunctionLowerer(ComprehensionLowerer):
 
     def code(self) -> tree.Code:
         node, scope, yields = self.node, self.scope, self.scope.yields
-        if isinstance(node, ast.GeneratorExp):
+        if isinstance(node, Generator):
             parameters = tree.Parameters((_SOURCE,))
             body = self.nested_loops(node, Local(_SOURCE), self._yield_item(node.elt))
         else:
@@ -72,7 +74,7 @@ class _FunctionLowerer(ComprehensionLowerer):
         code = tree.Code(
             name, self.host, self.origin, node.lineno, parameters, captured, yields, self._body
         )
-        if isinstance(node, ast.GeneratorExp):
+        if isinstance(node, Generator):
             code.is_generator_expression, code.one_for_each = True, is_one_for_each(node)
         return code
 
@@ -85,10 +87,10 @@ class _FunctionLowerer(ComprehensionLowerer):
         item = self.temporary()
         return tree.For(item, self.value(iterable), tree.Yield(Local(item)))
 
-    def closure(self, node: ast.FunctionDef | ast.Lambda | ast.GeneratorExp) -> Node:
+    def closure(self, node: Function) -> Node:
         code = dataclasses.replace(self, node=node).code()
         defaults = []
-        if not isinstance(node, ast.GeneratorExp):
+        if not isinstance(node, Generator):
             defaults = [self.value(d) for d in (*node.args.defaults, *node.args.kw_defaults) if d]
         return tree.Closure(code, [*defaults, *map(Local, code.captured)])
 

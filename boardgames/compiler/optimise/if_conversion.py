@@ -48,7 +48,8 @@ def convert_branches(callees_first: Iterable[Function]) -> None:
         _Converter(function, call_costs).run()
         entry, *others = function.blocks
         is_pure = not any(inst.op in ("load", "check", "append") for inst in entry.instructions)
-        if is_pure and not others and entry.terminator.op == "return" and not function.resumable:
+        is_inlined = not (function.resumable or function.noinline)
+        if is_pure and is_inlined and not others and entry.terminator.op == "return":
             call_costs[function] = sum(_cost(inst, call_costs) for inst in entry.instructions)
 
 

@@ -10,7 +10,7 @@ from textwrap import indent
 from random_programs.templates import filled
 
 PRELUDE = """
-import collections, enum, typing
+import collections, dataclasses, enum, typing
 
 class Side(enum.Enum):
     RED = 0
@@ -21,6 +21,13 @@ class Edge(typing.NamedTuple):
     row: int
     col: int
 
+@dataclasses.dataclass(frozen=True, order=True)
+class Step:
+    start: tuple
+    far: bool
+
+WORTH = {".": 0, "X": 3, "Z": None}
+SIGNS = {-1: "down", 2: (1, 2), 5: "up"}
 LINES = [(0, 1, 2), (3, 4, 5), (0, 3, 6), (2, 4, 6)]
 RAYS = {0: [1, 3], 1: [0, 2], 2: [5, 1], 3: [4, 6]}
 NEAR = collections.defaultdict(list, {0: [1], 1: [0, 2, 4], 2: []})
@@ -42,7 +49,7 @@ s = `set;frozenset`(($key) for k in range(a % 7))
 t = {($key) for k in range(b % 6)}
 d = {$key: k for k in range(`a % 5;40`)}
 words = `tuple;list`(str(k + 10) for k in range(a % 4))
-out = []
+out, counter = [], iter(range(99))
 """
 
 HOLES = {
@@ -65,6 +72,8 @@ HOLES = {
         "'abc'[(k + b) % 3]",
         "(Side(k % 2), k * a % 5)",
         "tuple(x + y for x, y in zip((k % 2, r), [c, k % 3]))",
+        "Step((k % 2, (k + a) % 3), k > b)",
+        "(k % 2, k * a * 3000, k % 3, b, k % 2, -k)",
         "k * a > b",
         "k * a + b",
         "None if k % 2 else k % 4",
@@ -88,11 +97,48 @@ HOLES = {
         "k > r and (a << k - r) % 4 == 0",
         "len(out) % 2",
         "k in RAYS and i in RAYS[k]",
+        "WORTH.get(text[k]`;, 1`) `or;and` k - r in SIGNS",
+        "($key) in `s;t` | `t;CORNERS`",
+        "k in `numbers;list(flat)` + `[r];ragged[k % 4]`",
+        "('', 'wK', 'b')[(k + a) % 3]",
         "not ($test)",
         "($test) `and;or` ($test)",
     ],
     "item": ["k", "(k, r)", "flat[k]", "text[k]", "$key", "a // (k + 1)", "RAYS[k % 4][0]"],
+    "image": [
+        "q",
+        "(q, r)",
+        "(q in t, q in d)",
+        "int(q in CORNERS)",
+        "1 if q in t else True",
+        "0.1 * len(out) if q in t else 1e16",
+        "out.append(q) or 1",
+        "(i := (i * 3 + (q in t)) % 9)",
+        "next(counter)",
+        "next(iter(t), None) == q",
+    ],
+    "members": [
+        "($image) for q in `s;t;s | t;s - t`",
+        "($image) for q in `s;t` if q not in `d;t`",
+        "($image) for k in range(2) for q in `s;t`",
+        "(($image), k) for k, q in enumerate(`s;t`)",
+        "y for y in (($image) for q in `s;t`)",
+    ],
     "statement": [
+        "out.append(`sorted;sum;any;all;set;frozenset;list`($members))",
+        "out.append(`min;max`(($members), default=None))",
+        "out.append(`list;len;sorted`({$members}))",
+        "out.append(sorted([($key) for k in range(`a % 30;129;128`)], reverse=b > 0))",
+        "out.append(sorted(range(`a % 30;20`), key=lambda k: $key`;, reverse=True`))",
+        "out.append(sorted(`d.items();zip(numbers, text);zip(range(9, 0, -1), flat)`))",
+        "flat = (*flat[:i], flat[r], *flat[i + 1 :])",
+        "out.append((*numbers[:i], r, *numbers[i + 1 :]))",
+        "out.append(numbers[`r;-1;a % 9`::`2;-3;c + 1`])",
+        "m = zip(`flat;numbers`, `flat[1:];text`, `grid;words``;, strict=True`)\n"
+        "out.append(list(enumerate(m, r)))",
+        "out.append(list(zip(*`words;map(tuple, ragged[1:]);[flat[:i], flat]``;, strict=True`)))",
+        "out.append((SIGNS.get(`a;i - 2;b > 0`), WORTH.get(`text[i];words[0]`, 9)))",
+        "m = []\nfor k in range(3):\n    m += (k + y for y in range(c))\nout.append(m)",
         "out.append([$item for k in range(9) if $test])",
         "out.append([(y, $item) for y in range(r) for k in range(`9;i`) if $test if $test])",
         "m = []\nfor k in range(9):\n    if $test:\n        m.append($item)\nout.append(m)",

@@ -145,6 +145,8 @@ def _universe_index(b: Builder, members: Value, key: Value) -> Value:
 
 @primitive(op.universe_value, dispatch=1)
 def _universe_value(b: Builder, members: Value, index: Value) -> Value:
+    if not _universe_size(b, members).constant:  # One variable may hold both kinds of set.
+        b.deopt("unreachable")
     return universes.value_at(b, _key_type(b, members), index)
 
 

@@ -8,7 +8,14 @@ from typing import Any
 from boardgames.compiler import intrinsics as op
 from boardgames.compiler.hashes.key_hash import is_unhashable
 from boardgames.compiler.library.registry import replaces
-from boardgames.compiler.primitives import class_query, elements, float_bits, outlined, wrap
+from boardgames.compiler.primitives import (
+    class_query,
+    elements,
+    float_bits,
+    noinline,
+    outlined,
+    wrap,
+)
 from boardgames.compiler.reflection import queries
 from boardgames.compiler.reflection.classes import is_numpy_scalar
 
@@ -56,8 +63,14 @@ def hash_(value: Any) -> Any:
 def _of_int(number: int) -> int:
     """The number modulo 2**61 - 1, with its sign. CPython reserves -1 for errors."""
     if not -_MODULUS < number < _MODULUS:
-        number = number % _MODULUS if number > 0 else number % -_MODULUS
+        number = _reduced(number)
     return -2 if number == -1 else wrap(number)
+
+
+@noinline
+def _reduced(number: int) -> int:
+    """Few ints need this. Inlined, it would be run for all of them, to save a branch."""
+    return wrap(number % _MODULUS if number > 0 else number % -_MODULUS)
 
 
 def _of_float(number: float) -> int:
