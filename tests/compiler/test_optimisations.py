@@ -146,7 +146,6 @@ def sorted_by_ranks(a, b):
 def zipped(a, b):
     row, rows = tuple(range(a % 5)), [tuple(range(n + b % 3)) for n in range(a % 4)]
     board = (b, 1, 2, 3, 4, 5)
-    board = (*board[: a % 6], 9, *board[a % 6 + 1 :])
     pairs = zip(board, board[2:], strict=False)
     triples = list(zip(row, row[1:], list(board)[::2], strict=False))
     return triples, list(zip(*rows, strict=False)), list(enumerate(pairs, b))
@@ -164,7 +163,7 @@ def counted_in_order(a, b):
 
 def listed_in_order(a, b):
     seen = []
-    return any(seen.append(n) or n % 2 for n in scattered(a, b)), seen
+    return sum(seen.append(n) or n % 2 for n in scattered(a, b)), seen
 
 
 def drawn_in_order(a, b):
@@ -184,6 +183,18 @@ def tied_in_order(a, b):
     return min(True if n % 2 else 1 for n in scattered(a, b))
 
 
+def failing_in_order(a, b):
+    cells = (0, 0, 0, 0)
+    return all(cells[n] for n in {a % 16, 8})
+
+
+def changed_before_the_loop(a, b):
+    numbers = {1, 8}
+    doubles = (2 * n for n in numbers)
+    numbers.add(a % 16)
+    return sorted(doubles)
+
+
 def gathered_in_order(a, b):
     return list({n * 8 for n in scattered(a, b)})
 
@@ -201,6 +212,8 @@ def gathered_in_order(a, b):
         numbered_in_order,
         added_in_order,
         tied_in_order,
+        failing_in_order,
+        changed_before_the_loop,
         gathered_in_order,
         speculated,
         guarded_by_a_length,

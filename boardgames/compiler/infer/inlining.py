@@ -21,8 +21,8 @@ from boardgames.compiler.infer.ssa.builder import Builder, Handler
 from boardgames.compiler.infer.ssa.control_flow import Label
 from boardgames.compiler.infer.ssa.instructions import PathEnded
 from boardgames.compiler.infer.types import Int, Record, Type, Value
+from boardgames.compiler.library.any_order import collected, in_any_order
 from boardgames.compiler.library.stdlib.copying import copy_in_order
-from boardgames.compiler.library.stdlib.iterators import collected
 from boardgames.compiler.lower import tree
 from boardgames.compiler.lower.tree import Code, Node, Origin
 from boardgames.compiler.primitives import OUTLINED
@@ -133,10 +133,10 @@ class Inliner(Builder):
         return activation.code.host
 
     def may_see_order(self) -> bool:
-        expression = None if self.caught() else set_order.expression_in_any_order(self._current)
+        expression = None if self.caught() else _expression_in_any_order(self._current)
         if expression is None:
             return True
-        if self.spec.code.host is collected:  # It is translated to be judged, and never called.
+        if self.spec.code.host is collected:
             return False
         collector, _ = self._specialise(self.program.code(collected), [expression], frozenset())
         return set_order.order_shows(self.lattice, collector)
@@ -273,6 +273,19 @@ class Inliner(Builder):
 
     @abstractmethod
     def _evaluate(self, node: Node) -> Value: ...
+
+
+def _expression_in_any_order(loop: Activation) -> Value | None:
+    """The generator expression by which a loop's items go straight to `in_any_order`, if any."""
+    expression = None
+    while loop.consumer is not None:
+        loop = loop.consumer.activation
+        if loop.code.host is in_any_order and expression is not None:
+            return ty.record(ty.Unstarted(expression.code), expression.inputs)
+        if not loop.code.is_generator_expression:
+            break
+        expression = loop
+    return None
 
 
 def _whole_word(typ: Type) -> Type:

@@ -1,37 +1,20 @@
 """Decides which loops over a set can see its order. Only those need a table like CPython's.
 
-In `sorted(move for square in squares ...)`, or the same in `any` or `sum`, the order does not show,
+In `sorted(move for square in squares ...)`, or the same in `set` or `sum`, the order does not show,
 provided that the expression has no side effects and that its items are plain. Inference assumes so,
-and `revise` checks it once the types have settled.
+and `revise` checks it once the types have settled. In `any` and `all` the order does show, as it
+decides whether an item that raises is reached.
 """
-
-from typing import TYPE_CHECKING
 
 from boardgames.compiler.infer import purity
 from boardgames.compiler.infer import types as ty
 from boardgames.compiler.infer.lattice import Lattice
 from boardgames.compiler.infer.program import Specialisation
 from boardgames.compiler.infer.semantics import ordering
-from boardgames.compiler.library.stdlib.iterators import collected, in_any_order
+from boardgames.compiler.library.any_order import collected
 from boardgames.compiler.reflection.classes import defines
 
-if TYPE_CHECKING:
-    from boardgames.compiler.infer.inlining import Activation
-
 _ORDER_SHOWS = "?order_shows"
-
-
-def expression_in_any_order(loop: "Activation") -> ty.Value | None:
-    """The generator expression that takes a set's items to `in_any_order`, if nothing else does."""
-    expression = None
-    while loop.consumer is not None:
-        loop = loop.consumer.activation
-        if loop.code.host is in_any_order and expression is not None:
-            return ty.record(ty.Unstarted(expression.code), expression.inputs)
-        if not loop.code.is_generator_expression:
-            break
-        expression = loop
-    return None
 
 
 def order_shows(lattice: Lattice, collector: Specialisation) -> bool:

@@ -39,9 +39,9 @@ def list_display(items: Any) -> Any:
     return list_of(items, INITIAL_CAPACITY if len(items) < 2 else 0)
 
 
-def slices_purely(items: Any, index: Any, *kinds: type) -> Any:
+def slices_purely(items: Any, index: Any) -> Any:
     """Whether it makes no difference when `items[:index]` is evaluated."""
-    return op.is_exactly(items, *kinds) and op.is_exactly(index, int)
+    return op.is_exactly(items, tuple, str) and op.is_exactly(index, int)
 
 
 def with_item(items: Any, index: Any, middle: Any, rest: Any, start: Any) -> Any:

@@ -187,9 +187,7 @@ class ExpressionLowerer(ABC):
             case ast.UnaryOp(op, operand):
                 return call(getattr(operator, OPERATORS[type(op)]), self.value(operand))
             case ast.BinOp() if operands := _replaces_one_item(node):
-                return self._with_item(operands, _sum_of, (tuple, str))
-            case ast.Tuple() if operands := _replaces_one_item(node):
-                return self._with_item(operands, _tuple_of, (tuple,))
+                return self._with_item(*operands)
             case ast.BinOp(left, op, right):
                 function = getattr(operator, f"__{OPERATORS[type(op)]}__")
                 function = _UNBOUNDED.get(type(op), function) if modular else function
@@ -241,18 +239,16 @@ class ExpressionLowerer(ABC):
         source = call(intrinsics.start_loop, self.iterable(node.generators[0].iter))
         return tree.Call(self.closure(node), [source])
 
-    def _with_item(
-        self, operands: tuple[ast.expr, ...], join: Callable[..., Node], kinds: tuple[type, ...]
-    ) -> Node:
-        """Lowers a `join` of `items[:stop]`, `middle` and `rest[start:]`, if it can as one copy."""
+    def _with_item(self, *operands: ast.expr) -> Node:
+        """Lowers `items[:stop] + middle + rest[start:]`, which is one copy for a tuple or str."""
         steps: list[Node] = []
         items, stop = (self.save(self.value(part), steps) for part in operands[:2])
         middle, rest, start = map(self.value, operands[2:])
         head = call(operator.getitem, items(), call(slice, none(), stop()))
         tail = call(operator.getitem, rest, call(slice, start, none()))
+        plain = call(operator.add, call(operator.add, head, middle), tail)
         fast = call(syntax.with_item, items(), stop(), *map(self.value, operands[2:]))
-        is_pure = call(syntax.slices_purely, items(), stop(), *map(Constant, kinds))
-        return Sequence([*steps, If(is_pure, fast, join(head, middle, tail))])
+        return Sequence([*steps, If(call(syntax.slices_purely, items(), stop()), fast, plain)])
 
     def _short_circuit(self, conjunction: bool, values: list[Node]) -> Node:
         if len(values) == 1:
@@ -374,35 +370,20 @@ class ExpressionLowerer(ABC):
         return tree.Call(callee, arguments, tuple(labels) if any(labels) else ())
 
 
-def _replaces_one_item(node: ast.expr) -> tuple[ast.expr, ...] | None:
-    """The five operands of `items[:i] + middle + items[i + 1 :]`, if that is its form.
-
-    The form may also be `(*items[:i], item, *items[i + 1 :])`.
-    """
+def _replaces_one_item(node: ast.BinOp) -> tuple[ast.expr, ...] | None:
+    """The five operands of `items[:i] + middle + items[i + 1 :]`, if that is its form."""
     match node:
-        case ast.BinOp(ast.BinOp(head, ast.Add(), middle), ast.Add(), tail):
-            pass
-        case ast.Tuple([ast.Starred(head), item, ast.Starred(tail)]):
-            middle = ast.copy_location(ast.Tuple([item], ast.Load()), item)
-        case _:
-            return None
-    match head, tail:
-        case (
-            ast.Subscript(items, ast.Slice(None, ast.expr() as stop, None)),
+        case ast.BinOp(
+            ast.BinOp(
+                ast.Subscript(items, ast.Slice(None, ast.expr() as stop, None)), ast.Add(), middle
+            ),
+            ast.Add(),
             ast.Subscript(
                 rest, ast.Slice(ast.BinOp(index, ast.Add(), ast.Constant(1)) as start, None, None)
             ),
         ) if ast.dump(items) == ast.dump(rest) and ast.dump(stop) == ast.dump(index):
             return items, stop, middle, rest, start
     return None
-
-
-def _sum_of(head: Node, middle: Node, tail: Node) -> Node:
-    return call(operator.add, call(operator.add, head, middle), tail)
-
-
-def _tuple_of(head: Node, middle: Node, tail: Node) -> Node:
-    return _sum_of(call(tuple, head), middle, call(tuple, tail))
 
 
 def _comparison(op: ast.cmpop, left: Node, right: Node) -> Node:

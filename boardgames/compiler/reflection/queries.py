@@ -59,7 +59,7 @@ def values_in_a_row(cls: type, table: dict[Any, Any]) -> tuple[int, tuple[Any, .
 
     A character counts as its code point, and a key that is missing has the value UNBOUND.
     """
-    if not table or any(type(key) is not cls or (cls is str and len(key) != 1) for key in table):
+    if set(map(type, table)) != {cls} or (cls is str and set(map(len, table)) != {1}):
         return None
     values = {ord(key) if cls is str else key: value for key, value in table.items()}
     first, last = min(values), max(values)

@@ -4,6 +4,8 @@ Each simulation selects a path down the tree, expands its leaf, plays a random g
 backs the reward up; see `simulate`. As in MCTS-Solver, a node also keeps proven bounds on its
 value. So the search skips moves that cannot matter, and is exact where it reaches the game's end.
 The `Policy` chooses the children to visit and the moves of a playout.
+
+The long steps with several callers are `noinline`: each copy would take time to compile.
 """
 
 import math
@@ -11,6 +13,7 @@ import math
 from boardgames.compiler.primitives import (
     keep_only,
     memory_mark,
+    noinline,
     outcome_and_moves,
     wrap,
 )
@@ -198,6 +201,7 @@ def select(traits: Traits, policy: Policy, tree: Tree, node: int) -> int:
     return best
 
 
+@noinline
 def expand(
     state: AnyState,
     traits: Traits,
@@ -248,6 +252,7 @@ def initial_bounds(
     return (low, high) if side_of(state) == just_moved else (-high, -low)
 
 
+@noinline
 def update_bounds(state: AnyState, traits: Traits, tree: Tree, node: int, just_moved: int) -> None:
     """Narrow the node's bounds to what its children prove."""
     pool = tree.pool

@@ -131,8 +131,6 @@ HOLES = {
         "out.append(sorted([($key) for k in range(`a % 30;129;128`)], reverse=b > 0))",
         "out.append(sorted(range(`a % 30;20`), key=lambda k: $key`;, reverse=True`))",
         "out.append(sorted(`d.items();zip(numbers, text);zip(range(9, 0, -1), flat)`))",
-        "flat = (*flat[:i], flat[r], *flat[i + 1 :])",
-        "out.append((*numbers[:i], r, *numbers[i + 1 :]))",
         "out.append(numbers[`r;-1;a % 9`::`2;-3;c + 1`])",
         "m = zip(`flat;numbers`, `flat[1:];text`, `grid;words``;, strict=True`)\n"
         "out.append(list(enumerate(m, r)))",

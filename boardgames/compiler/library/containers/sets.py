@@ -18,11 +18,11 @@ from boardgames.compiler.hashes.key_hash import (
     mark_of,
     probes,
 )
+from boardgames.compiler.library.any_order import in_any_order
 from boardgames.compiler.library.containers import bit_sets, scans
 from boardgames.compiler.library.containers.tuples import Comparable, each_part
 from boardgames.compiler.library.freezing import freeze_key
 from boardgames.compiler.library.registry import Bits, Items, Marks, implements, replaces
-from boardgames.compiler.library.stdlib.iterators import in_any_order
 from boardgames.compiler.primitives import noinline, outlined
 
 ORDERED = "?ordered"
@@ -273,17 +273,18 @@ class FrozenSet(Comparable):
         return self._has(as_key(key))  # type: ignore[no-any-return]
 
     def __iter__(self) -> Iterator[Any]:
-        return self._iterate(self.version)
+        return self._iterate(self.version, self.length)
 
-    def _iterate(self, version: int) -> Iterator[Any]:
+    def _iterate(self, version: int, length: int) -> Iterator[Any]:
         op.keep_order(self)
-        self._require_unchanged(version)
+        self._require_unchanged(version, length)
         for key in self._members():
             yield key
-            self._require_unchanged(version)
+            self._require_unchanged(version, length)
 
-    def _require_unchanged(self, version: int) -> None:
-        if op.is_exactly(self, set) and self.version != version:
+    def _require_unchanged(self, version: int, length: int) -> None:
+        # A bit set does not count its changes.
+        if op.is_exactly(self, set) and (self.version != version or self.length != length):
             op.deopt("a set changes while it is looped over")
 
     def copy(self) -> Any:

@@ -9,6 +9,7 @@ from typing import Any
 
 from boardgames.compiler import intrinsics as op
 from boardgames.compiler import primitives
+from boardgames.compiler.library.any_order import in_any_order
 from boardgames.compiler.library.containers.tuples import (
     count_up,
     each_field,
@@ -16,7 +17,6 @@ from boardgames.compiler.library.containers.tuples import (
     in_registers,
 )
 from boardgames.compiler.library.registry import one_for_each, replaces
-from boardgames.compiler.primitives import outlined
 from boardgames.compiler.reflection.classes import UNBOUND
 
 END = object()
@@ -78,17 +78,6 @@ def _unordered(items: Any) -> Any:
     return in_any_order(items) if op.is_exactly(items, Iterator) else items
 
 
-@one_for_each
-def in_any_order(generator: Any) -> Iterator[Any]:
-    """Marks the generator for `infer.set_order`."""
-    yield from generator
-
-
-@outlined
-def collected(generator: Any) -> Any:
-    return list(in_any_order(generator))
-
-
 @replaces(next)
 def next_(iterator: Any, default: Any = UNBOUND) -> Any:
     for item in op.as_iterator(iterator):
@@ -100,7 +89,7 @@ def next_(iterator: Any, default: Any = UNBOUND) -> Any:
 
 @replaces(any)
 def any_(items: Any) -> bool:
-    for item in _unordered(items):  # noqa: SIM110
+    for item in items:  # noqa: SIM110
         if item:
             return True
     return False
@@ -108,7 +97,7 @@ def any_(items: Any) -> bool:
 
 @replaces(all)
 def all_(items: Any) -> bool:
-    for item in _unordered(items):  # noqa: SIM110
+    for item in items:  # noqa: SIM110
         if not item:
             return False
     return True
