@@ -252,7 +252,6 @@ def initial_bounds(
     return (low, high) if side_of(state) == just_moved else (-high, -low)
 
 
-@noinline
 def update_bounds(state: AnyState, traits: Traits, tree: Tree, node: int, just_moved: int) -> None:
     """Narrow the node's bounds to what its children prove."""
     pool = tree.pool
