@@ -1,11 +1,13 @@
 """The entry point: sets the process up, runs one command, and exits safely."""
 
+import _thread
 import atexit
 import contextlib
 import gc
 import os
 import signal
 import sys
+import threading
 
 from boardgames.cli.exit_status import INTERRUPTED
 from boardgames.system.console import set_up_streams
@@ -13,6 +15,7 @@ from boardgames.system.console import set_up_streams
 # Imports make some 100,000 objects that live to the end. At Python's default threshold, the
 # garbage collector's passes over them take a tenth of the start-up time.
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_REPEAT_AFTER_SECONDS = 0.01
 
 
 def main() -> None:
@@ -23,6 +26,7 @@ def main() -> None:
             if getattr(sys, name) is None:  # the caller closed it
                 setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115, PTH123
         set_up_streams()
+        sys.unraisablehook = _repeat_lost_interrupt
         # Registered first, so that it runs after every library's own exit handler.
         atexit.register(lambda: _skip_shutdown_if_unsafe(status))
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
@@ -48,6 +52,15 @@ def main() -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         clean_up.close()
     sys.exit(status)
+
+
+def _repeat_lost_interrupt(unraisable: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in a `__del__`, or in the clean-up after an import."""
+    if unraisable.exc_type is KeyboardInterrupt:
+        # Raised at once, it would land in this hook and be dropped again.
+        threading.Timer(_REPEAT_AFTER_SECONDS, _thread.interrupt_main).start()
+    else:
+        sys.__unraisablehook__(unraisable)
 
 
 def _skip_shutdown_if_unsafe(status: int) -> None:

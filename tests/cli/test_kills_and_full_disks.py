@@ -156,3 +156,23 @@ def test_output_to_a_full_disk_is_named(launch):
     _, errors = process.communicate(timeout=60)
     assert process.returncode == 1
     assert errors == "error: cannot write the output: No space left on device\n"
+
+
+INTERRUPTED_IN_A_FINALISER = """\
+import signal
+from boardgames import hookimpl
+class Finaliser:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+@hookimpl
+def boardgames_games():
+    Finaliser()
+    return []
+"""
+
+
+def test_a_ctrl_c_that_python_drops_still_stops_the_command(launch):
+    Path("dropping.py").write_text(INTERRUPTED_IN_A_FINALISER)
+    process = launch(f"--plugin dropping.py analyze connect4 --time 20 {PLAIN}")
+    _, errors = process.communicate(timeout=60)
+    assert process.returncode == STATUS_AFTER["Ctrl-C"] and "Traceback" not in errors
