@@ -49,9 +49,9 @@ _PRIORITY_OF_A_POINT = 4
 """What each point of the score that a move secures, by `score_bounds`, adds to its priority."""
 _COST_PLIES = 128
 _COST_UNIT = 16
-_PROBE_COST = 4 * _COST_UNIT
+_PROBE_COST = 5 * _COST_UNIT
 """Below this mean cost, searching a move is quicker than a probe of the shared table."""
-_PROBE_ALL_COST = 6 * _COST_UNIT
+_PROBE_ALL_COST = 7 * _COST_UNIT
 """From this mean cost, it pays to probe the shared table for all moves before searching any."""
 
 

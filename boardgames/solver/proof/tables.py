@@ -23,8 +23,9 @@ from boardgames.search.engine.transposition import (
     store,
 )
 
-LOCAL_WORDS = 1 << 16
-MIN_SHARED_COST = 5
+LOCAL_WORDS = 1 << 18
+"""2 MB. A smaller table misses more positions, and a larger one misses the cache."""
+MIN_SHARED_COST = 6
 UNREACHABLE_COST = 64
 
 SLOT_HASH, CHECK, BODY, CHECKSUM = range(4)
