@@ -90,7 +90,7 @@ class Each(NamedTuple):
     def __call__(self, value: Any, path: int, groups: list[Group]) -> None:
         if value is not None:
             index = 0
-            for item in elements(value) if isinstance(value, tuple) else value:
+            for item in elements(value) if type(value) is tuple else value:
                 self.inner(item, extend_path(path, index), groups)
                 index = wrap(index + 1)
 

@@ -262,17 +262,15 @@ class ExpressionLowerer(ABC):
         tests = []
         left = self.value(node.left)
         for op, operand in zip(node.ops, node.comparators, strict=True):
-            if operand is node.comparators[-1]:
-                if isinstance(op, ast.In | ast.NotIn):
-                    test = self._membership(left, operand)
-                    tests.append(test if isinstance(op, ast.In) else negation(test))
-                else:
-                    tests.append(_comparison(op, left, self.value(operand)))
-            else:
+            if operand is not node.comparators[-1]:
                 name = self.temporary()
                 right = Sequence([Assign(name, self.value(operand)), Local(name)])
-                tests.append(_comparison(op, left, right))
-                left = Local(name)
+                test, left = _comparison(op, left, right), Local(name)
+            elif isinstance(op, ast.In | ast.NotIn):
+                test = self._membership(left, operand)
+            else:
+                test = _comparison(op, left, self.value(operand))
+            tests.append(negation(test) if isinstance(op, ast.NotIn) else test)
         return combine(tests)
 
     def _membership(self, item: Node, container: ast.expr) -> Node:
@@ -387,9 +385,9 @@ def _replaces_one_item(node: ast.BinOp) -> tuple[ast.expr, ...] | None:
 
 
 def _comparison(op: ast.cmpop, left: Node, right: Node) -> Node:
+    """For `not in` this gives `in`, which the caller negates."""
     if isinstance(op, ast.Is | ast.IsNot):
         return call(operator.is_ if isinstance(op, ast.Is) else operator.is_not, left, right)
     if isinstance(op, ast.In | ast.NotIn):
-        test = call(intrinsics.is_in, left, right)
-        return test if isinstance(op, ast.In) else negation(test)
+        return call(intrinsics.is_in, left, right)
     return call(getattr(operator, OPERATORS[type(op)]), left, right)

@@ -4,8 +4,6 @@ Each simulation selects a path down the tree, expands its leaf, plays a random g
 backs the reward up; see `simulate`. As in MCTS-Solver, a node also keeps proven bounds on its
 value. So the search skips moves that cannot matter, and is exact where it reaches the game's end.
 The `Policy` chooses the children to visit and the moves of a playout.
-
-The long steps with several callers are `noinline`: each copy would take time to compile.
 """
 
 import math
@@ -201,7 +199,7 @@ def select(traits: Traits, policy: Policy, tree: Tree, node: int) -> int:
     return best
 
 
-@noinline
+@noinline  # It holds the rules, and a copy for each of its callers would be slow to compile.
 def expand(
     state: AnyState,
     traits: Traits,

@@ -17,7 +17,7 @@ LONGEST_RECORD = 4
 _MAX_FIXED_LENGTH = 8
 """A longer tuple that is indexed, as a board is, is faster in memory than in registers."""
 _MAX_UNROLLED = 16
-"""A tuple that is put together from short ones is more often only looped over."""
+"""Up to this length, a sum of short tuples stays in registers, and `each_part` unrolls its loop."""
 _LONGEST_UNSCANNED = 3
 """So few items may just have been stored one by one, which a vector's load must wait for."""
 
