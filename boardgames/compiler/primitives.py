@@ -75,9 +75,19 @@ def running_compiled() -> bool:
     return False
 
 
+def is_flat(value: object) -> bool:
+    """Whether compiled code holds the value in plain words, with no container. False in Python."""
+    return False
+
+
 def wrap(value: int) -> int:
     """The low 64 bits, as a signed number."""
     return ((int(value) + (1 << 63)) & ((1 << 64) - 1)) - (1 << 63)
+
+
+def is_word(value: object) -> bool:
+    """Whether it is a plain int that fits in a signed 64-bit word."""
+    return type(value) is int and value == wrap(value)
 
 
 def prefetch(words: Words, index: int) -> None:

@@ -25,8 +25,9 @@ from boardgames.learn.move_sampling import ALL_MOVES, moves_to_sample
 from boardgames.learn.optimiser import AdamW, initial_network
 from boardgames.learn.replay_buffer import MINIBATCH_SIZE, ReplayBuffer
 from boardgames.learn.self_play import Batch, BatchResult, SelfPlayConfig
-from boardgames.model.evaluator import MAX_FEATURES, FeatureSpec, Network
+from boardgames.model.evaluator import FeatureSpec, Network
 from boardgames.model.feature_discovery import MAX_PLIES, profile_game
+from boardgames.model.feature_table import MAX_FEATURES
 from boardgames.parallel.workers import LostTask, Workers
 from boardgames.runtime.purity_check import check_purity
 from boardgames.runtime.supervisor import supervise

@@ -25,8 +25,9 @@ from boardgames.files.records import FileFormat, parse_json
 from boardgames.files.writing import write_atomically
 from boardgames.inspection.start import start_position
 from boardgames.inspection.successor import successor
-from boardgames.model import evaluator
-from boardgames.model.evaluator import MAX_FEATURES, FeatureSpec, Model, Network
+from boardgames.model import evaluator, feature_table
+from boardgames.model.evaluator import FeatureSpec, Model, Network
+from boardgames.model.feature_table import MAX_FEATURES
 from boardgames.model.readers import Reader, features
 from boardgames.notation.migrations import version_2_names
 from boardgames.runtime.context import checked_moves
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 FORMAT = FileFormat("boardgames-model", 1, "a model")
 MAX_MODEL_BYTES = 16 << 20
 _READERS = {reader.__name__: reader for reader in get_args(Reader)}
+_LAYOUT_MODULES = (evaluator, feature_table, network)
 _PROBED_PLIES = 6
 _ZIP_MAGIC = b"PK\x03\x04"
 _NOT_A_MODEL = "not a model; the learn command makes one"
@@ -63,7 +65,7 @@ def load_model(path: str | os.PathLike[str], game: AnyGame) -> Model:
     """Loads a learned evaluator. Raises an `InputError` unless it was learned for this game."""
     # The quantised weights are cached, since importing numpy to read them is a quarter of a start.
     data = read_bytes(path := Path(path), MAX_MODEL_BYTES)
-    layout = b"".join(Path(str(module.__file__)).read_bytes() for module in (evaluator, network))
+    layout = b"".join(Path(str(module.__file__)).read_bytes() for module in _LAYOUT_MODULES)
     key = hashlib.sha256(layout + data).hexdigest()
     if (entry := disk_cache.load(key)) is None:
         header, saved = _parse_model(data, path, game)

@@ -1,19 +1,26 @@
 import io
 import json
 import random
+from collections import namedtuple
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from boardgames import InputError, IterativeDeepening, Limits, SearchOptions, load_game, load_model
+from boardgames.compiler.hashes.positions import tuple_hash
 from boardgames.compiler.kernel import specialise
+from boardgames.compiler.network import ExternalBuffer, words_of
 from boardgames.compiler.primitives import float_bits
 from boardgames.compiler.sparse_product import sparse_product
 from boardgames.learn.optimiser import backpropagate, dense_product, initial_network
 from boardgames.learn.replay_buffer import packed
 from boardgames.model.evaluator import FeatureSpec, Model, Network
 from boardgames.model.feature_discovery import profile_game
+from boardgames.model.feature_table import TABLE_ROWS, fill_table, known_below, known_from
 from boardgames.model.readers import features
 from boardgames.registry.catalog import Catalog
 from boardgames.runtime.context import SearchContext
@@ -84,11 +91,11 @@ def test_machine_code_agrees_with_python_and_the_textbook_and_serves_every_model
     assert "Compiling" not in caplog.text
 
 
-@pytest.mark.parametrize("name", ["draughts", "dots"])
-def test_the_accumulator_gives_what_a_fresh_sum_does_and_follows_new_weights(name):
-    game = natural(name)
+@pytest.mark.parametrize("name", ["draughts", "dots", "connect4"])
+def test_the_accumulator_and_the_cache_give_what_a_fresh_sum_does_and_follow_new_weights(name):
+    game = SMALL if name == "connect4" else natural(name)
     reader, states = profile_game(game).reader, positions_of(game, 20)
-    codes = tuple(sorted({code for state in states for code in features(reader, state)}))
+    codes = tuple(sorted({code for state in states[::2] for code in features(reader, state)}))
     model = Model(FeatureSpec(reader, codes, 100))
     kernel = specialise(evaluation_bits, game, model)
     for seed in (1, 2):
@@ -96,6 +103,28 @@ def test_the_accumulator_gives_what_a_fresh_sum_does_and_follows_new_weights(nam
         for state in random.Random(seed).choices(states, k=30):
             assert run(kernel, state) == evaluation_bits(state, model, None)
     assert kernel.compiled
+
+
+@given(
+    st.sampled_from([0, -64, 12345 << 40]),
+    st.sets(st.integers(-150, 150)),
+    st.integers(-200, 200),
+)
+def test_the_feature_table_numbers_the_known_codes_in_order(origin, offsets, offset):
+    codes, code = sorted(origin + known for known in offsets), origin + offset
+    memory = ExternalBuffer(TABLE_ROWS)
+    fill_table(words_of(memory), codes)
+    known, first = known_from(words_of(memory), code)
+    found = {code + n: first + known_below(known, 1 << n) for n in range(64) if known >> n & 1}
+    assert found == {each: number for number, each in enumerate(codes) if 0 <= each - code < 64}
+
+
+def test_tuples_that_differ_only_in_high_bits_or_in_class_hash_apart():
+    words = [0, 1, 1 << 31, 1 << 32, 1 << 62, -(1 << 63), 1 << 63, 1 << 64, None]
+    pair = namedtuple("pair", "mine theirs")
+    tuples = [make(items) for items in product(words, words) for make in (tuple, pair._make)]
+    hashes = {tuple_hash(seed, items) for items in tuples for seed in (0, 1, 1 << 32)}
+    assert len(hashes) == 3 * len(tuples)
 
 
 def evaluation_bits(state, model, context: SearchContext):

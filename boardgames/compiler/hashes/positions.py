@@ -24,7 +24,15 @@ from typing import Any
 
 from boardgames.compiler.hashes import constant_names
 from boardgames.compiler.hashes.constant_names import constant_name, named_twins, stable_hash
-from boardgames.compiler.primitives import digest, float_bits, mix, outlined, wrap
+from boardgames.compiler.primitives import (
+    class_query,
+    digest,
+    elements,
+    float_bits,
+    mix,
+    outlined,
+    wrap,
+)
 from boardgames.compiler.reflection import classes
 from boardgames.compiler.reflection.classes import compares_by_identity, has_own_equality
 from boardgames.core.game import Game
@@ -54,6 +62,21 @@ def position_hash(seed: int, key: Any) -> int:
     """Hashes a state or key, one to one on 64-bit ints. Two seeds give independent hashes."""
     # No other part follows, so an int needs no closing tag, however wide it is.
     return digest(seed, key) if type(key) is int else Hasher(key).hash(seed)
+
+
+def tuple_hash(seed: int, items: tuple[Any, ...]) -> int:
+    """A much quicker hash of a tuple of ints, for caches. It takes True and 1 for the same.
+
+    As in wyhash, each step is a 128-bit product whose halves are xor'ed.
+    """
+    seed = mix(seed ^ class_query(constant_name, items))
+    for item in elements(items):
+        word = (
+            wrap(item) if isinstance(item, int) and item == wrap(item) else position_hash(0, item)
+        )
+        product = ((seed ^ word) & 0xFFFFFFFFFFFFFFFF) * 0x9E3779B97F4A7C15
+        seed = wrap(product) ^ wrap(product >> 64)
+    return seed
 
 
 @outlined

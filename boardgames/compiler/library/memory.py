@@ -26,6 +26,11 @@ def keep_only(value: Any, mark: int) -> Any:
     return value
 
 
+@replaces(primitives.is_flat)
+def is_flat(value: Any) -> Any:
+    return not op.holds_memory(value)
+
+
 @replaces(primitives.scratch_words)
 def scratch_words(count: int) -> Any:
     slot, size = op.lasting_slot(), op.lasting_slot()
