@@ -75,7 +75,8 @@ class Solver(Generic[StateT, MoveT], KernelOwner):
 
     @shared_property
     def table(self) -> TranspositionTable:
-        return TranspositionTable(self.options.table_mb, self.options.compiled)
+        # Only costly bounds go into this table, so most solves need very little of it.
+        return TranspositionTable(self.options.table_mb, self.options.compiled, first_mb=1)
 
     @shared_property
     def _contexts(self) -> list[ProofContext]:

@@ -1,4 +1,5 @@
 import csv
+import ctypes
 import functools
 from pathlib import Path
 
@@ -7,8 +8,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from boardgames import IterativeDeepening, Limits, SearchOptions, Solver, load_game
+from boardgames.compiler.kernel import specialise
 from boardgames.runtime.context import TableContext
-from boardgames.search.engine.transposition import TranspositionTable, locate, probe, store
+from boardgames.runtime.memory import WORDS_PER_MB
+from boardgames.search.engine.transposition import (
+    PAYLOAD_SHIFT,
+    TranspositionTable,
+    locate,
+    probe,
+    store,
+)
 from small_games import endgame, exact_score, game_named
 
 with Path(__file__).with_name("solved.tsv").open() as file:
@@ -81,19 +90,37 @@ def test_a_stopped_solve_claims_only_its_bounds():
 def test_a_torn_entry_matches_neither_position():
     table, context = TranspositionTable(1), TableContext()
     table.attach(context)
-    bucket, first = locate(context, 1, 0)
-    second = locate(context, 2, 0)[1]
+    bucket, first, second = 8, locate(1, 0)[1], locate(2, 0)[1]
     store(context, bucket, first, 111, 0)
     half = context.table[bucket]
     store(context, bucket, second, 222, 0)
     assert probe(context, bucket, second) != 0
-    context.table[bucket] = half
+    context.table[bucket], context.table[bucket + 2] = half, 0  # The second entry has its copy.
     assert probe(context, bucket, first) == probe(context, bucket, second) == 0
 
 
+def fill_and_count(state, context: TableContext, count):
+    """Stores costly entries and then cheap ones, and counts the costly ones that are left."""
+    for number in range(count):
+        store(context, *locate((number, 0), 0), number + 1, 9 if number < 1000 else 0)
+    found = [probe(context, *locate((number, 0), 0)) >> PAYLOAD_SHIFT for number in range(1000)]
+    return sum([payload == number + 1 for number, payload in enumerate(found)])
+
+
+def test_a_table_grows_up_to_its_limit_keeps_its_entries_and_is_cleared_whole():
+    table, context = TranspositionTable(8, first_mb=1), TableContext()
+    kernel = specialise(fill_and_count, game_named("connect4"))
+    for count, megabytes in ((1_000_000, 8), (1000, 1), (100_000, 4)):
+        table.clear()
+        table.attach(context)
+        assert not ctypes.string_at(context.table, 8 << 20).strip(b"\0")
+        assert kernel(game_named("connect4").start(), context, count) >= 970
+        assert 1 + context.table_growth[0] // WORDS_PER_MB == megabytes
+    assert kernel.compiled
+
+
 def test_neighbouring_keys_share_no_check_under_any_salt():
-    context = TableContext()
-    checks = [locate(context, key, salt)[1] for key in range(64) for salt in range(3)]
+    checks = [locate(key, salt)[1] for key in range(64) for salt in range(3)]
     assert len(set(checks)) == len(checks)
 
 
@@ -101,7 +128,7 @@ def test_neighbouring_keys_share_no_check_under_any_salt():
 def test_a_cleared_table_is_empty(compiled):
     table, context = TranspositionTable(4, compiled), TableContext()
     table.attach(context)
-    place = locate(context, 1, 0)
+    place = locate(1, 0)
     store(context, *place, 111, 0)
     assert probe(context, *place) != 0
     table.clear()

@@ -4,26 +4,39 @@ The transposition table's move goes first. The others are ranked by the game's `
 then by the history heuristic, which favours moves that caused cutoffs in other positions.
 """
 
-from boardgames.compiler.primitives import digest, mix, wrap
+from typing import Any
+
+from boardgames.compiler.primitives import digest, is_word, mix, wrap
 from boardgames.core.state import MoveT, State, priority
-from boardgames.runtime.context import HISTORY_SIZE, SearchContext
+from boardgames.runtime.context import FEW_MOVES, HISTORY_SIZE, SearchContext
 from boardgames.search.engine.values import WIN
 
 HISTORY_LIMIT = 1 << 20
-FIRST = 1 << 62
-TRIED = -FIRST
+_GOLDEN_RATIO = -0x61C8864680B583EB
+TRIED = -(1 << 62)
 
 
-def history_slot(player: int, move: object) -> int:
+def history_slot(player: int, move: Any) -> int:
+    if is_word(move):  # This is quicker than a digest, and keeps small moves in few cache lines.
+        high_bits = wrap((move >> 11) * _GOLDEN_RATIO) >> 52
+        return wrap(2 * move + player + high_bits) & (HISTORY_SIZE - 1)
     return digest(wrap(player), move) & (HISTORY_SIZE - 1)
 
 
-def rank_move(state: State[MoveT], move: MoveT, context: SearchContext, ply: int) -> int:
+def rank_moves(
+    state: State[MoveT], moves: list[MoveT], context: SearchContext, ply: int
+) -> list[int]:
     """A higher rank is tried earlier. With a `root_seed`, the root's ranks are random."""
-    slot = history_slot(state.player, move)
     if ply == 0 and context.root_seed != 0:
-        return mix(context.root_seed + slot) >> 8
-    return wrap(priority(state, move) * HISTORY_LIMIT + context.history[slot])
+        return [mix(context.root_seed + history_slot(state.player, move)) >> 8 for move in moves]
+    if len(moves) <= FEW_MOVES:
+        return [_rank(state, move, context) for move in moves]
+    return [0 if context.stop else _rank(state, move, context) for move in moves]
+
+
+def _rank(state: State[MoveT], move: MoveT, context: SearchContext) -> int:
+    credit = context.history[history_slot(state.player, move)]
+    return wrap(priority(state, move) * HISTORY_LIMIT + credit)
 
 
 def update_history(context: SearchContext, player: int, move: object, depth: int) -> None:

@@ -12,7 +12,7 @@ same depth, unless the context's `extend`, `use_deeper_entries` or `tie_margin` 
 
 from typing import Any
 
-from boardgames.compiler.primitives import prefetch
+from boardgames.compiler.primitives import is_flat
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.state import CHANCE, AnyState, key, side_of
 from boardgames.inspection.successor import successor
@@ -28,10 +28,9 @@ from boardgames.search.engine.expectation import (
     terminal_value,
 )
 from boardgames.search.engine.move_ordering import (
-    FIRST,
     TRIED,
     index_of_highest,
-    rank_move,
+    rank_moves,
     update_history,
     value_to_beat,
 )
@@ -80,41 +79,47 @@ def pvs(
     if needs_scale(state, traits, context):
         return 0
 
-    # Step 4. Rank the moves, while the processor fetches this position's bucket of the table.
+    # Step 4. List the moves, while the processor fetches this position's bucket of the table.
     depth = max(depth, 0)
     salt = context.salt
     if traits.repetitions and counts_occurrences(traits, context):
         salt ^= context.counts_hash  # The value depends on how often each position has occurred.
-    bucket, check = transposition.locate(context, key(state), salt)
+    slot_hash, check = transposition.locate(key(state), salt)
     if traits.chance and state.player == CHANCE:
-        return pvs_chance(state, evaluator, traits, context, depth, ply, alpha, beta, bucket, check)
-    prefetch(context.table, bucket)
+        return pvs_chance(
+            state, evaluator, traits, context, depth, ply, alpha, beta, slot_hash, check
+        )
+    transposition.prefetch_bucket(context, slot_hash, check)
     moves = list(state.moves())
-    if len(moves) <= FEW_MOVES:
-        ranks = [rank_move(state, move, context, ply) for move in moves]
-    else:
-        ranks = [0 if context.stop else rank_move(state, move, context, ply) for move in moves]
+    if depth > 1 and is_flat(state) and len(moves) <= FEW_MOVES:
+        transposition.prefetch_children(context, state, moves, salt)
 
-    # Step 5. Probe the transposition table: return its value, or else try its move first.
-    entry = transposition.probe(context, bucket, check)
+    # Step 5. Probe the transposition table: return its value, or else note its move.
+    entry, tt_move = transposition.probe(context, slot_hash, check), NO_MOVE
     if entry != 0:
         # A node that may be on the principal variation is searched, so that the line is complete.
         off_pv = beta - alpha == 1 or (is_averaging(traits, context) and ply > 0)
         if off_pv and table_entry.allows_cutoff(entry, context, depth, ply, alpha, beta):
             return table_entry.use_value(entry, context, ply)
         tt_move = table_entry.stored_move(entry)
-        if tt_move < len(ranks):
-            ranks[tt_move] = FIRST
 
-    # Step 6. Loop over the moves, the highest rank first.
+    # Step 6. Loop over the moves. The table's move is first, and often saves ranking the others.
+    ranks: list[int] = []
     best = -INFINITY
     best_index = NO_MOVE
     bound = UPPER_BOUND
     inexact = 0
     random_ties = ply == 0 and context.tie_margin != 0
     for tried in range(len(moves)):
-        index = index_of_highest(ranks)
-        ranks[index] = TRIED
+        if tried == 0 and tt_move < min(len(moves), NO_MOVE):
+            index = tt_move
+        else:
+            if not ranks:
+                ranks = rank_moves(state, moves, context, ply)
+                if tried != 0:
+                    ranks[tt_move] = TRIED
+            index = index_of_highest(ranks)
+            ranks[index] = TRIED
         if random_ties and tried != 0:
             alpha = value_to_beat(context, best, best_index, index)
         child = successor(state, moves[index])
@@ -150,7 +155,7 @@ def pvs(
         # history interaction problem). So store only a bound that no draw can have produced.
         bound &= LOWER_BOUND if best > 0 else UPPER_BOUND if best < 0 else 0
     payload = table_entry.pack(best, best_index, bound, context, ply)
-    transposition.store(context, bucket, check, payload, depth)
+    transposition.store(context, slot_hash, check, payload, depth)
     return best
 
 
@@ -180,11 +185,11 @@ def pvs_chance(
     ply: int,
     alpha: int,
     beta: int,
-    bucket: int,
+    slot_hash: int,
     check: int,
 ) -> int:
     """The value of a chance node for the first player, by Star1 and the transposition table."""
-    entry = transposition.probe(context, bucket, check)
+    entry = transposition.probe(context, slot_hash, check)
     if ply > 0 and table_entry.allows_cutoff(entry, context, depth, ply, alpha, beta):
         return table_entry.use_value(entry, context, ply)
     mean, inexact = Star1(state, traits, context, 0, alpha, beta), 0
@@ -197,5 +202,5 @@ def pvs_chance(
     context.inexact = inexact
     bound = (LOWER_BOUND if mean.value > alpha else 0) | (UPPER_BOUND if mean.value < beta else 0)
     payload = table_entry.pack(mean.value, NO_MOVE, bound, context, ply)
-    transposition.store(context, bucket, check, payload, depth)
+    transposition.store(context, slot_hash, check, payload, depth)
     return mean.value

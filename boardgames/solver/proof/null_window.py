@@ -205,7 +205,7 @@ def null_window_search(
             slot_hash, check = key_hashes(canonical_key(child))
             context.prefetch_local(slot_hash)
             if probe_all:
-                context.prefetch_shared(slot_hash)
+                context.prefetch_shared(slot_hash, check)
             children.append((child, index, slot_hash, check))
             ranks.append(wrap(priority(state, move) + _PRIORITY_OF_A_POINT * low))
     if best == -MAX_SCORE and not children and len(list(candidates(state))) == 0:
@@ -232,7 +232,7 @@ def null_window_search(
         number = index_of_highest(ranks)
         child, index, slot_hash, check = children[number]
         if context.mean_cost(ply) >= _PROBE_COST:
-            context.prefetch_shared(slot_hash)
+            context.prefetch_shared(slot_hash, check)
         if is_first and ply > 0 and context.mean_cost(ply - 1) >= _PROBE_COST:
             # Probe this position's own entry only now, to give the parent's prefetch time.
             low, high = context.probe_shared(own_hash, own_check)

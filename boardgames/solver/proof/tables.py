@@ -12,13 +12,22 @@ bound is the bit length of the number of nodes that its proof took.
 import ctypes
 
 from boardgames.compiler.hashes.positions import position_hash
-from boardgames.compiler.primitives import Words, digest, mix, prefetch, shared_struct, wrap
+from boardgames.compiler.primitives import (
+    Words,
+    digest,
+    is_word,
+    mix,
+    prefetch,
+    shared_struct,
+    wrap,
+)
 from boardgames.core.state import MAX_SCORE
 from boardgames.runtime.context import TableContext
 from boardgames.search.engine.transposition import (
     COST_MASK,
     PAYLOAD_SHIFT,
     SOLVER_SALT,
+    prefetch_bucket,
     probe,
     store,
 )
@@ -43,8 +52,7 @@ _PREFETCH_RECORDS = 8
 def key_hashes(key: object) -> tuple[int, int]:
     """Returns the slot hash and the check of a position's canonical key."""
     check = _stable_hash(_CHECK_SEED, key)
-    is_word = type(key) is int and key == wrap(key)
-    return check if is_word else _stable_hash(_SLOT_SEED, key), check
+    return check if is_word(key) else _stable_hash(_SLOT_SEED, key), check
 
 
 def _stable_hash(seed: int, key: object) -> int:
@@ -96,8 +104,8 @@ class ProofTables(TableContext):
     def prefetch_local(self, slot_hash: int) -> None:
         prefetch(self.local, slot_hash & (LOCAL_WORDS - 2))
 
-    def prefetch_shared(self, slot_hash: int) -> None:
-        prefetch(self.table, slot_hash & self.table_mask)
+    def prefetch_shared(self, slot_hash: int, check: int) -> None:
+        prefetch_bucket(self, slot_hash, check)
 
     def probe_local(self, slot_hash: int, check: int) -> tuple[int, int]:
         slot = slot_hash & (LOCAL_WORDS - 2)
@@ -106,7 +114,7 @@ class ProofTables(TableContext):
         return unpack_bounds(bounds if mismatch == 0 else 0)
 
     def probe_shared(self, slot_hash: int, check: int) -> tuple[int, int]:
-        return unpack_bounds(probe(self, slot_hash & self.table_mask, check) >> PAYLOAD_SHIFT)
+        return unpack_bounds(probe(self, slot_hash, check) >> PAYLOAD_SHIFT)
 
     def store_bounds(self, slot_hash: int, check: int, low: int, high: int, cost: int) -> None:
         """Stores bounds in the local table, and publishes them if they were costly."""
@@ -130,11 +138,10 @@ class ProofTables(TableContext):
         self, slot_hash: int, check: int, low: int, high: int, cost: int
     ) -> tuple[int, int, int]:
         """Merges the bounds and the cost with the table's entry, and returns what was stored."""
-        bucket = slot_hash & self.table_mask
-        entry = probe(self, bucket, check)
+        entry = probe(self, slot_hash, check)
         old_low, old_high = unpack_bounds(entry >> PAYLOAD_SHIFT)
         low, high, cost = max(low, old_low), min(high, old_high), max(cost, entry & COST_MASK)
-        store(self, bucket, check, pack_bounds(low, high), cost)
+        store(self, slot_hash, check, pack_bounds(low, high), cost)
         return low, high, cost
 
     def read_inbox(self) -> None:
@@ -143,7 +150,7 @@ class ProofTables(TableContext):
             self.unread -= 1
             start = self.unread * RECORD_WORDS
             upcoming = max(0, start - _PREFETCH_RECORDS * RECORD_WORDS)
-            self.prefetch_shared(inbox[upcoming + SLOT_HASH])
+            self.prefetch_shared(inbox[upcoming + SLOT_HASH], inbox[upcoming + CHECK])
             low, high = unpack_bounds(inbox[start + BODY])
             cost = inbox[start + BODY] >> COST_SHIFT & COST_MASK
             self.store_shared(inbox[start + SLOT_HASH], inbox[start + CHECK], low, high, cost)
