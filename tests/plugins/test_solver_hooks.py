@@ -1,6 +1,7 @@
 """The bundled games' hooks against brute force, which uses none of them."""
 
 import functools
+import itertools
 import random
 
 import pytest
@@ -38,6 +39,13 @@ def test_disc_games(name, size, monkeypatch):
             state = state.play(rng.choice(quiet or list(state.moves())))
         exact_score(state, known)
     assert assert_hooks_hold(known) > 50
+
+
+@pytest.mark.parametrize("cols", [4, 5, 6, 7, 8, 11, 30])
+def test_the_mirror_takes_each_bit_to_the_opposite_column(cols):
+    grid = load_game("connect4", rows=4, cols=cols).grid
+    for col, row in itertools.product(range(cols), range(grid.height)):
+        assert grid.mirror(1 << grid.cell(col, row)) == 1 << grid.cell(cols - 1 - col, row)
 
 
 @pytest.mark.parametrize("options", [{"size": 6}, {"size": 6, "multi_jump": False}, {"size": 8}])

@@ -195,15 +195,21 @@ def null_window_search(
         if context.should_skip(index):
             continue
         child = successor(state, move)
-        low, high = static_bounds(child, player)
+        if (outcome := child.outcome()) is None:
+            # The hashes come first, so that the entry loads while the bounds are worked out.
+            slot_hash, check = key_hashes(canonical_key(child))
+            context.prefetch_local(slot_hash)
+            low, high = checked_bounds(child)
+            low, high = (low, high) if side_of(child) == player else (-high, -low)
+        else:
+            low = high = for_player(final_score(outcome), player)
+            slot_hash = check = 0
         if low >= target:
             context.cutoff_index = index
             return wrap(low)
         if high < target:
             best = max(best, wrap(high))
         else:
-            slot_hash, check = key_hashes(canonical_key(child))
-            context.prefetch_local(slot_hash)
             if probe_all:
                 context.prefetch_shared(slot_hash, check)
             children.append((child, index, slot_hash, check))
@@ -275,13 +281,3 @@ def null_window_search(
             return score
         best, ranks[number], refuted, is_first = max(best, score), TRIED, wrap(refuted + 1), False
     return best
-
-
-def static_bounds(state: AnyState, player: int) -> tuple[int, int]:
-    """Returns the bounds on that player's score that the rules give without a search."""
-    outcome = state.outcome()
-    if outcome is None:
-        low, high = checked_bounds(state)
-        return (low, high) if side_of(state) == player else (-high, -low)
-    score = for_player(final_score(outcome), player)
-    return score, score

@@ -30,6 +30,19 @@ class Grid:
         self.centrality = tuple(
             cols - abs(2 * (cell // self.height) + 1 - cols) for cell in range(self.bits)
         )
+        self.mirror_swaps = tuple(self._mirror_swaps())
+
+    def _mirror_swaps(self) -> Iterator[tuple[Bitboard, int]]:
+        """To mirror the board, swap its halves, then the halves of each half, and so on.
+
+        For each such swap, this gives the cells of the left halves, and how far they move.
+        """
+        starts, width = [0], self.cols
+        while width > 1:
+            half, distance = width // 2, (width + 1) // 2
+            left = sum(((1 << half * self.height) - 1) << self.cell(col, 0) for col in starts)
+            yield left, distance * self.height
+            starts, width = starts + [col + distance for col in starts], half
 
     def cell(self, col: int, row: int) -> int:
         return col * self.height + row
@@ -84,11 +97,10 @@ class Grid:
 
     def mirror(self, cells: Bitboard) -> Bitboard:
         """The left-right mirror image, spare bits included."""
-        image = 0
-        for col in range(self.cols):
-            stack = cells >> col * self.height & (1 << self.height) - 1
-            image |= stack << (self.cols - 1 - col) * self.height
-        return image
+        for left, distance in self.mirror_swaps:
+            differences = (cells >> distance ^ cells) & left
+            cells ^= differences | differences << distance
+        return cells
 
 
 def each_cell(cells: Bitboard) -> Iterator[int]:
