@@ -14,7 +14,7 @@ from boardgames.system.console import set_up_streams
 
 # Imports make some 100,000 objects that live to the end. At Python's default threshold, the
 # garbage collector's passes over them take a tenth of the start-up time.
-OBJECTS_BETWEEN_COLLECTIONS = 50_000
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _REPEAT_AFTER_SECONDS = 0.01
 
 
