@@ -182,10 +182,12 @@ class _Translator(Inliner):
             return self.dispatch(self.apply(tuple, value), spread)
         if not label:
             return self._call_with_labels(callee, rest, [*arguments, value], keywords)
-        if label == "**" and not (rest or keywords) and isinstance(value.type, ty.Object):
+        if label == "**" and not rest and isinstance(value.type, ty.Object):
             original = calls.replaced_by(callee, arguments)
             if original and value.cls is dict:
-                return self.dispatch(original, lambda old: replace_from_dict(self, old, value))
+                return self.dispatch(
+                    original, lambda old: replace_from_dict(self, old, value, keywords)
+                )
         named = keywords_in(self, value) if label == "**" else {label: value}
         if named.keys() & keywords.keys():
             self.deopt("TypeError: a keyword is given twice")

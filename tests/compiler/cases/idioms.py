@@ -166,6 +166,26 @@ def t_replace_dict(a, b):
     return replace(Pair(), **changes)
 
 
+def t_replace_keyword_and_dict(a, b):
+    changes = {"y": b} if a > 0 else {"x": b} if b > 3 else {}
+    return replace(Pair(), x=a, **changes)
+
+
+def t_splitlines(a, b):
+    text = "ab\ncd\r\n\re\u2028 f\x1c\n"[a % 4 : 14 - b % 9]
+    return text.splitlines(), text.splitlines(True)
+
+
+def t_texts_of_one_digit(a, b):
+    text = f"{a % 12}{b % 17:x}/:"
+    return text, int(text[0]), f"{a % 3:b}", str(a > b), int(text[b % 3 - 1 :][:1] if a > 5 else "7")
+
+
+def t_equal_texts_of_any_length(a, b):
+    text = "abababababababababab-"
+    return [text[a % 3 :][:n] == text[b % 5 :][:n] for n in range(21)]
+
+
 def t_getattr_dyn(a, b):
     return getattr(Pair(a, b), "x" if a > 0 else "y")
 

@@ -192,12 +192,12 @@ def possible_fields(b: Builder, record: Value, name_type: ty.Type) -> list[str]:
     return [name for name in names if any_string or len(name) == 1 or name in b.lattice.symbols]
 
 
-def replace_from_dict(b: Builder, original: Value, changes: Value) -> Value:
-    """Translates `replace(original, **changes)`, where the keys are chosen at run time."""
+def replace_from_dict(b: Builder, original: Value, changes: Value, named: dict[str, Value]) -> Value:
+    """Translates `replace(original, name=..., **changes)`, where the keys are chosen at run time."""
     keys = b.lattice.field_type(changes.site, "key_store")
-    names = possible_fields(b, original, keys)
+    names = [name for name in possible_fields(b, original, keys) if name not in named]
     b.apply(records.require_keys_among, changes, b.pack(tuple, list(map(known, names))))
     get = attributes.attribute(b, changes, "get")
     old = {name: attributes.attribute(b, original, name) for name in names}
     new = {name: b.call(get, [known(name), old[name]], {}) for name in names}
-    return replace(b, original, **new)
+    return replace(b, original, **named, **new)

@@ -10,6 +10,8 @@ from boardgames.compiler.library.containers.tuples import count_up, each_part, s
 from boardgames.compiler.library.registry import implements, one_for_each, replaces
 from boardgames.compiler.primitives import noinline, outlined
 
+_LINE_BREAKS = tuple(map(ord, "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"))
+
 
 def text_of(points: Any) -> Any:
     """A copy of some code points, as a string."""
@@ -144,10 +146,10 @@ def _joined(separator: Any, pieces: Any) -> Any:
         length += op.length_of(_checked_points(piece)) + op.length_of(separator)
     store, index = op.buffer(length, True), 0
     for piece in each_part(pieces):
-        op.copy_into(store, index, _checked_points(piece))
+        op.copy_into(store, index, _checked_points(piece), True)
         index += op.length_of(_checked_points(piece))
         if op.length_of(separator):
-            op.copy_into(store, index, separator)
+            op.copy_into(store, index, separator, True)
             index += op.length_of(separator)
     return op.view(str, store, 0, max(length - op.length_of(separator), 0))
 
@@ -271,6 +273,17 @@ class Str(tuples.Comparable):
         if start < len(self):
             words.append(_substring(self, start, len(self)))
         return words
+
+    def splitlines(self, keepends: Any = False) -> Any:
+        points, lines, start = op.code_points(self), [], 0
+        for index in count_up(len(self)):
+            if index >= start and op.item_at(points, index) in _LINE_BREAKS:
+                end = index + 1 + self.startswith("\r\n", index)
+                lines.append(_substring(self, start, end if keepends else index))
+                start = end
+        if start < len(self):
+            lines.append(_substring(self, start, len(self)))
+        return lines
 
     def partition(self, separator: Any) -> Any:
         plain = op.plain_value(separator)

@@ -14,6 +14,7 @@ from boardgames.compiler.reflection.classes import UNBOUND, is_array
 
 LONGEST_RECORD = 4
 """A longer tuple that is not written out is a table in memory."""
+_FEW_ITEMS = 4
 _MAX_FIXED_LENGTH = 8
 """A longer tuple that is indexed, as a board is, is faster in memory than in registers."""
 _MAX_UNROLLED = 16
@@ -147,7 +148,10 @@ def repeated(items: Any, times: int) -> Any:
 def equal_items(left: Any, right: Any) -> bool:
     if op.length_of(left) != op.length_of(right):
         return False
-    if (equal := op.equal_bytes(left, right)) is not None:
+    # For a few items, a loop is quicker than `memcmp`, unless LLVM knows how many there are.
+    is_fixed_size = op.is_known(op.length_of(left)) or op.is_known(op.length_of(right))
+    by_bytes = is_fixed_size or op.length_of(left) > _FEW_ITEMS
+    if by_bytes and (equal := op.equal_bytes(left, right)) is not None:
         return equal  # type: ignore[no-any-return]
     return _first_difference(left, right, operator.eq) is not False
 

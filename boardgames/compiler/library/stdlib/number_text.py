@@ -14,8 +14,14 @@ _BASES = {"b": 2, "o": 8, "x": 16}
 _PLAIN_TEXT = "only ints and strings can be made into text here; keep text to notation and views"
 
 
-@noinline
 def _digits(number: int, base: int, prefix: str) -> Any:
+    if not prefix and 0 <= number < base:
+        return op.view(str, _DIGITS, int(number), 1)
+    return _any_digits(number, base, prefix)
+
+
+@noinline
+def _any_digits(number: int, base: int, prefix: str) -> Any:
     rest = abs(number)
     end = index = rest.bit_length() + 1
     store = op.buffer(end, True)
@@ -27,8 +33,14 @@ def _digits(number: int, base: int, prefix: str) -> Any:
     return digits if number >= 0 and not prefix else "".join(("-" * (number < 0), prefix, digits))
 
 
-@noinline
 def parse_int(text: Any, base: int) -> int:
+    if base == 10 and len(text) == 1 and 48 <= ord(text) <= 57:  # as in the name of a square
+        return ord(text) - 48
+    return _parse_any_int(text, base)
+
+
+@noinline
+def _parse_any_int(text: Any, base: int) -> int:
     if not 2 <= base <= len(_DIGITS) or "_" in text:
         op.deopt("this int() of text")
     digits = text.strip().lower()
