@@ -17,9 +17,10 @@ from boardgames.model.readers import Group
 _NETWORK, _VERSION, _END, _GROUPS = range(ROW_WORDS, ROW_WORDS + 4)
 _GROUP_WORDS = 4
 _CODE, _BITS, _KNOWN, _FIRST_ROW = range(_GROUP_WORDS)
-"""A group with what `known_from` says of its code. Its bits are those of known features only."""
-_UNUSED = 0
-"""The first row of a place that holds no group. No feature has this row."""
+"""A group with what `known_from` says of its code. Its bits are those of known features only.
+
+The code is stored inverted, since 0 marks an empty place and is also the code for chance to move.
+"""
 
 
 def accumulator_for(side: int, network: int, version: int, group_count: int) -> Any:
@@ -44,7 +45,7 @@ def changed_rows(accumulator: Any, groups: list[Group], table: Words, first_row:
     # Which groups change is hard to predict, so they are first collected without a branch.
     changes, count, word = scratch_words(2 * len(groups)), 0, _GROUPS
     for code, bits in groups:
-        if accumulator[word + _CODE] != code or accumulator[word + _FIRST_ROW] == _UNUSED:
+        if accumulator[word + _CODE] != ~code:
             _start_group(accumulator, word, code, table, first_row, rows)
         bits &= accumulator[word + _KNOWN]
         changed, accumulator[word + _BITS] = bits ^ accumulator[word + _BITS], bits
@@ -54,8 +55,8 @@ def changed_rows(accumulator: Any, groups: list[Group], table: Words, first_row:
     while word < old_end:
         _remove_group(accumulator, word, rows)
         word = wrap(word + _GROUP_WORDS)
-    for index in range(0, count, 2):
-        _append_rows(accumulator, changes[index], changes[index + 1], rows)
+    for index in range(count >> 1):
+        _append_rows(accumulator, changes[2 * index], changes[2 * index + 1], rows)
     return rows
 
 
@@ -66,14 +67,14 @@ def _start_group(
     """Puts a group with no bits yet in the place of another."""
     _remove_group(accumulator, word, rows)
     known, number = known_from(table, code)
-    accumulator[word + _CODE], accumulator[word + _KNOWN] = code, known
+    accumulator[word + _CODE], accumulator[word + _KNOWN] = ~code, known
     accumulator[word + _FIRST_ROW] = wrap(first_row + number)
 
 
 def _remove_group(accumulator: Any, word: int, rows: list[int]) -> None:
     bits, accumulator[word + _BITS] = accumulator[word + _BITS], 0
     _append_rows(accumulator, word, bits, rows)
-    accumulator[word + _FIRST_ROW] = _UNUSED
+    accumulator[word + _CODE] = 0
 
 
 def _append_rows(accumulator: Any, word: int, changed: int, rows: list[int]) -> None:

@@ -139,4 +139,5 @@ def _tanh(x: float) -> float:
     if abs(x) > 3.5:
         return math.tanh(x)
     s = x * x
-    return x * (135135 + s * (17325 + s * (378 + s))) / (135135 + s * (62370 + s * (3150 + s * 28)))
+    numerator = 135135 + 17325 * s + s * s * (378 + s)
+    return x * numerator / (135135 + 62370 * s + s * s * (3150 + 28 * s))

@@ -10,6 +10,8 @@ _PRODUCTS = f"<{2 * SECOND_WIDTH} x i32>"
 _SUMS = f"<{SECOND_WIDTH} x i32>"
 _SECOND = f"<{SECOND_WIDTH} x float>"
 _PAIR_COUNT = FIRST_WIDTH // 2
+_PAIRS_AT_ONCE = 8
+"""Fewer, longer rounds make the end of the second layer's loop easier to predict."""
 
 
 def network_function(name: str, row_type: str) -> str:
@@ -37,7 +39,7 @@ store {_FIRST} %hidden1, ptr %inputs, align 64
 br label %layer2
 {_second_layer()}
 layer3:
-%total = add {_SUMS} %total0, %total1
+%total = add {_SUMS} %sum{_PAIRS_AT_ONCE}, %sum{_PAIRS_AT_ONCE + 1}
 %sums = sitofp {_SUMS} %total to {_SECOND}
 {_load_floats("%biases", _SECOND, 0)}
 {_load_floats("%last", _SECOND, 1)}
@@ -78,15 +80,15 @@ br i1 %more, label %layer1, label %relu"""
 def _second_layer() -> str:
     """Takes the inputs in pairs, as x86's `pmaddwd` does, and skips the many pairs of zeros.
 
-    Two sums hide each other's latency. If no pair is left for the second, it gets a spare zero.
+    Two sums hide each other's latency. Where the pairs run out, a step gets a spare zero.
     """
+    steps, last = "\n".join(map(_add_pair, range(_PAIRS_AT_ONCE))), _PAIRS_AT_ONCE
     return f"""layer2:
-%waiting0 = phi i64 [%active, %relu], [%waiting2, %layer2]
-%partial0 = phi {_SUMS} [zeroinitializer, %relu], [%total0, %layer2]
-%partial1 = phi {_SUMS} [zeroinitializer, %relu], [%total1, %layer2]
-{_add_pair(0)}
-{_add_pair(1)}
-%more_pairs = icmp ne i64 %waiting2, 0
+%waiting0 = phi i64 [%active, %relu], [%waiting{last}, %layer2]
+%sum0 = phi {_SUMS} [zeroinitializer, %relu], [%sum{last}, %layer2]
+%sum1 = phi {_SUMS} [zeroinitializer, %relu], [%sum{last + 1}, %layer2]
+{steps}
+%more_pairs = icmp ne i64 %waiting{last}, 0
 br i1 %more_pairs, label %layer2, label %layer3"""
 
 
@@ -105,7 +107,7 @@ def _add_pair(n: int) -> str:
 %even{n} = shufflevector {_PRODUCTS} %products{n}, {_PRODUCTS} poison, {even}
 %odd{n} = shufflevector {_PRODUCTS} %products{n}, {_PRODUCTS} poison, {odd}
 %both{n} = add {_SUMS} %even{n}, %odd{n}
-%total{n} = add {_SUMS} %partial{n}, %both{n}
+%sum{n + 2} = add {_SUMS} %sum{n}, %both{n}
 %lower{n} = add i64 %waiting{n}, -1
 %waiting{n + 1} = and i64 %waiting{n}, %lower{n}"""
 

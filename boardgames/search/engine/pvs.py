@@ -80,6 +80,7 @@ def pvs(
         return 0
 
     # Step 4. List the moves, while the processor fetches this position's bucket of the table.
+    # Where states are cheap to make, the parent has started that already.
     depth = max(depth, 0)
     salt = context.salt
     if traits.repetitions and counts_occurrences(traits, context):
@@ -89,9 +90,10 @@ def pvs(
         return pvs_chance(
             state, evaluator, traits, context, depth, ply, alpha, beta, slot_hash, check
         )
-    transposition.prefetch_bucket(context, slot_hash, check)
+    if not is_flat(state):
+        transposition.prefetch_bucket(context, slot_hash, check)
     moves = list(state.moves())
-    if depth > 1 and is_flat(state) and len(moves) <= FEW_MOVES:
+    if is_flat(state) and depth > 1 and len(moves) <= FEW_MOVES:
         transposition.prefetch_children(context, state, moves, salt)
 
     # Step 5. Probe the transposition table: return its value, or else note its move.

@@ -178,7 +178,13 @@ def t_splitlines(a, b):
 
 def t_texts_of_one_digit(a, b):
     text = f"{a % 12}{b % 17:x}/:"
-    return text, int(text[0]), f"{a % 3:b}", str(a > b), int(text[b % 3 - 1 :][:1] if a > 5 else "7")
+    return (
+        text,
+        int(text[0]),
+        f"{a % 3:b}",
+        str(a > b),
+        int(text[b % 3 - 1 :][:1] if a > 5 else "7"),
+    )
 
 
 def t_equal_texts_of_any_length(a, b):

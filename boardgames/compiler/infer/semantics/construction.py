@@ -192,7 +192,9 @@ def possible_fields(b: Builder, record: Value, name_type: ty.Type) -> list[str]:
     return [name for name in names if any_string or len(name) == 1 or name in b.lattice.symbols]
 
 
-def replace_from_dict(b: Builder, original: Value, changes: Value, named: dict[str, Value]) -> Value:
+def replace_from_dict(
+    b: Builder, original: Value, changes: Value, named: dict[str, Value]
+) -> Value:
     """Translates `replace(original, name=..., **changes)`, where the keys are chosen at run time."""
     keys = b.lattice.field_type(changes.site, "key_store")
     names = [name for name in possible_fields(b, original, keys) if name not in named]
