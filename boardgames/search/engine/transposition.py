@@ -37,16 +37,12 @@ PAYLOAD_SHIFT = 12
 SOLVER_SALT = 2
 """Keeps the solver's entries apart from those of `pvs`, which salts with 0, 1 or a hash."""
 
-_BUCKET_WORDS = 4
+_ENTRY_WORDS, _BUCKET_WORDS = 2, 4
 _READY_MB = 32
 """This much of a table is touched in advance."""
 _MOST_DOUBLINGS = 7
 """Each one makes a chance match of two long keys twice as likely: 1 in 2**56 probes at worst."""
 _CHECK_SHIFT = 20
-_WORDS_PER_ENTRY = 4
-"""The table doubles when it has fewer words than this for each entry: when it is half full.
-
-Entries that have been overwritten count too."""
 _COUNTED_AT_ONCE = 256
 """Threads count new entries in batches, since each write to a shared word costs a cache miss."""
 _ADDED_WORDS, _ENTRIES = range(2)
@@ -113,11 +109,12 @@ def store(context: TableContext, slot_hash: int, check: int, payload: int, cost:
 
 @noinline
 def _count_entries(context: TableContext) -> None:
+    """Doubles the table once more positions have been stored in it than it has room for."""
     growth, first_size = context.table_growth, context.table_mask + _BUCKET_WORDS
     growth[_ENTRIES] += context.uncounted_entries
     context.uncounted_entries = 0
     size = first_size + growth[_ADDED_WORDS]
-    if growth[_ENTRIES] * _WORDS_PER_ENTRY > size and size < context.table_limit:
+    if growth[_ENTRIES] * _ENTRY_WORDS > size and size < context.table_limit:
         growth[_ADDED_WORDS] = 2 * size - first_size
         _split(context, size)
 
@@ -134,7 +131,7 @@ def _split(context: TableContext, size: int) -> None:
         new_slot = slot + ((first ^ data) >> _CHECK_SHIFT & size)
         table[slot] = table[slot + 1] = 0
         table[new_slot], table[new_slot + 1] = first, data
-        context.split_words = slot + 2
+        context.split_words = slot + _ENTRY_WORDS
 
 
 def _wipe(words: Any, count: int) -> None:

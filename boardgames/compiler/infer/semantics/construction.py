@@ -195,7 +195,7 @@ def possible_fields(b: Builder, record: Value, name_type: ty.Type) -> list[str]:
 def replace_from_dict(
     b: Builder, original: Value, changes: Value, named: dict[str, Value]
 ) -> Value:
-    """Translates `replace(original, name=..., **changes)`, where the keys are chosen at run time."""
+    """Translates `replace(original, name=..., **changes)`, whose keys are chosen at run time."""
     keys = b.lattice.field_type(changes.site, "key_store")
     names = [name for name in possible_fields(b, original, keys) if name not in named]
     b.apply(records.require_keys_among, changes, b.pack(tuple, list(map(known, names))))
