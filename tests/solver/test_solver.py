@@ -110,7 +110,7 @@ def fill_and_count(state, context: TableContext, count):
 def test_a_table_grows_up_to_its_limit_keeps_its_entries_and_is_cleared_whole():
     table, context = TranspositionTable(8, first_mb=1), TableContext()
     kernel = specialise(fill_and_count, game_named("connect4"))
-    for count, megabytes in ((1_000_000, 8), (1000, 1), (200_000, 4)):
+    for count, megabytes in ((1_000_000, 8), (1000, 1), (50_000, 4)):
         table.clear()
         table.attach(context)
         assert not ctypes.string_at(context.table, 8 << 20).strip(b"\0")

@@ -109,12 +109,13 @@ def store(context: TableContext, slot_hash: int, check: int, payload: int, cost:
 
 @noinline
 def _count_entries(context: TableContext) -> None:
-    """Doubles the table once more positions have been stored in it than it has room for."""
+    """Doubles the table if it is getting full. Untouched pages are costly, so those come later."""
     growth, first_size = context.table_growth, context.table_mask + _BUCKET_WORDS
     growth[_ENTRIES] += context.uncounted_entries
     context.uncounted_entries = 0
     size = first_size + growth[_ADDED_WORDS]
-    if growth[_ENTRIES] * _ENTRY_WORDS > size and size < context.table_limit:
+    most_entries = size // _ENTRY_WORDS // (4 if size < _READY_MB * WORDS_PER_MB else 1)
+    if growth[_ENTRIES] > most_entries and size < context.table_limit:
         growth[_ADDED_WORDS] = 2 * size - first_size
         _split(context, size)
 
