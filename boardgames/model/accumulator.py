@@ -71,6 +71,7 @@ def _start_group(
     accumulator[word + _FIRST_ROW] = wrap(first_row + number)
 
 
+@noinline
 def _remove_group(accumulator: Any, word: int, rows: list[int]) -> None:
     bits, accumulator[word + _BITS] = accumulator[word + _BITS], 0
     _append_rows(accumulator, word, bits, rows)

@@ -8,7 +8,7 @@ from typing import Any
 
 from boardgames.compiler.primitives import digest, is_word, mix, wrap
 from boardgames.core.state import MoveT, State, priority
-from boardgames.runtime.context import FEW_MOVES, HISTORY_SIZE, SearchContext
+from boardgames.runtime.context import HISTORY_SIZE, SearchContext
 from boardgames.search.engine.values import WIN
 
 HISTORY_LIMIT = 1 << 20
@@ -29,8 +29,6 @@ def rank_moves(
     """A higher rank is tried earlier. With a `root_seed`, the root's ranks are random."""
     if ply == 0 and context.root_seed != 0:
         return [mix(context.root_seed + history_slot(state.player, move)) >> 8 for move in moves]
-    if len(moves) <= FEW_MOVES:
-        return [_rank(state, move, context) for move in moves]
     return [0 if context.stop else _rank(state, move, context) for move in moves]
 
 
