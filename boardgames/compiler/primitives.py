@@ -105,7 +105,10 @@ def keep_only(value: _Value, mark: int) -> _Value:
 
 
 def scratch_words(count: int) -> Any:
-    """At least `count` words: all 0, or else as this thread left them at this call site."""
+    """At least `count` words: all 0, or else as this thread left them at this call site.
+
+    All callers of a function may share its call sites, so the words must say whose they are.
+    """
     return (ctypes.c_int64 * count)()
 
 

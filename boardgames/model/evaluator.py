@@ -5,6 +5,7 @@ updates the sums of the last position: see `accumulator`.
 """
 
 import math
+import os
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from boardgames.compiler.hashes.positions import tuple_hash
@@ -35,8 +36,8 @@ _CACHE_WORDS = 2048
 _ONE = 1 << 52
 """A prediction is a fixed-point number with this unit, so that a word of the cache can hold it."""
 # The memory starts with the feature table. The next row holds the first row of the active network,
-# the rows per network, and a number that changes with the weights. Then come the networks, each as
-# one head (the later layers) per side and one row per feature.
+# the rows per network, and a random number that stands for the weights. Then come the networks,
+# each as one head (the later layers) per side and one row per feature.
 _START, _SIZE, _VERSION = range(TABLE_ROWS * ROW_WORDS, TABLE_ROWS * ROW_WORDS + 3)
 _NETWORKS_ROW = TABLE_ROWS + 1
 
@@ -78,6 +79,7 @@ class Model(Evaluator[AnyState], ResultPredictor):
         words = words_of(self.memory)
         words[_START], words[_SIZE] = _NETWORKS_ROW, size
         fill_table(words, spec.codes)
+        self._renew_version()
 
     def set_network(self, number: int, network: Network) -> None:
         """Stores a network's weights, quantised as finely as is safe from overflow."""
@@ -102,7 +104,11 @@ class Model(Evaluator[AnyState], ResultPredictor):
             head[: second.size] = numpy.rint(by_pair * scale).ravel()
             floats = numpy.concatenate([biases * scale, last / scale, last_bias])
             head[second.size :].view(numpy.float32)[: len(floats)] = floats
-        words[_VERSION] += 1
+        self._renew_version()
+
+    def _renew_version(self) -> None:
+        """Models may share an accumulator and a cache, so this differs among them too."""
+        words_of(self.memory)[_VERSION] = int.from_bytes(os.urandom(7))
 
     def activate_network(self, number: int) -> None:
         words = words_of(self.memory)
@@ -116,7 +122,7 @@ class Model(Evaluator[AnyState], ResultPredictor):
     def _cached_prediction(self, state: Any) -> int:
         """Many leaves are transpositions of a recent one."""
         words, cache = words_of(self.memory), scratch_words(_CACHE_WORDS)
-        check = tuple_hash(wrap(words[_VERSION] << 32) | words[_START], state)
+        check = tuple_hash(words[_VERSION] ^ words[_START], state)
         slot = check & (_CACHE_WORDS - 2)
         if cache[slot] != check:
             cache[slot], cache[slot + 1] = check, self._prediction(state)

@@ -88,7 +88,6 @@ class TableContext(KernelContext):
     table_limit: int
     table_growth: Words
     """How many words the table has grown by, and how many entries it has. Threads share this."""
-    uncounted_entries: int
     split_words: int
     """How far the latest doubling has got. It is a field to show that the kernel does not hang."""
     age: int

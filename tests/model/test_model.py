@@ -120,11 +120,32 @@ def test_the_feature_table_numbers_the_known_codes_in_order(origin, offsets, off
 
 
 def test_tuples_that_differ_only_in_high_bits_or_in_class_hash_apart():
-    words = [0, 1, 1 << 31, 1 << 32, 1 << 62, -(1 << 63), 1 << 63, 1 << 64, None]
+    words = [0, 1, False, True, 1 << 31, 1 << 32, 1 << 62, -(1 << 63), 1 << 63, 1 << 64, None]
     pair = namedtuple("pair", "mine theirs")
     tuples = [make(items) for items in product(words, words) for make in (tuple, pair._make)]
     hashes = {tuple_hash(seed, items) for items in tuples for seed in (0, 1, 1 << 32)}
     assert len(hashes) == 3 * len(tuples)
+
+
+@pytest.mark.parametrize("name", ["dots", "connect4"])
+def test_two_models_in_one_kernel_keep_their_own_values(name):
+    game = SMALL if name == "connect4" else natural(name)
+    reader, states = profile_game(game).reader, positions_of(game, 12)
+    models = []
+    for seed in (1, 2):
+        codes = tuple(
+            sorted({code for state in states[::seed] for code in features(reader, state)})
+        )
+        models.append(Model(FeatureSpec(reader, codes, 100)))
+        models[-1].set_network(0, random_network(len(codes), seed))
+    kernel = specialise(difference_bits, game, *models)
+    for state in states:
+        assert run(kernel, state) == difference_bits(state, *models, None) != 0
+    assert kernel.compiled
+
+
+def difference_bits(state, first, second, context: SearchContext):
+    return float_bits(first.evaluate(state, 0) - second.evaluate(state, 0))
 
 
 def evaluation_bits(state, model, context: SearchContext):

@@ -29,6 +29,7 @@ from boardgames.compiler.primitives import (
     digest,
     elements,
     float_bits,
+    is_word,
     mix,
     outlined,
     wrap,
@@ -65,15 +66,16 @@ def position_hash(seed: int, key: Any) -> int:
 
 
 def tuple_hash(seed: int, items: tuple[Any, ...]) -> int:
-    """A much quicker hash of a tuple of ints, for caches. It takes True and 1 for the same.
+    """A much quicker hash of a tuple of ints, for caches.
 
     As in wyhash, each step is a 128-bit product whose halves are xor'ed.
     """
     seed = mix(seed ^ class_query(constant_name, items))
     for item in elements(items):
-        word = (
-            wrap(item) if isinstance(item, int) and item == wrap(item) else position_hash(0, item)
-        )
+        if type(item) is bool:
+            word = wrap(BOOL + item)
+        else:
+            word = wrap(item) if is_word(item) else position_hash(0, item)
         product = ((seed ^ word) & 0xFFFFFFFFFFFFFFFF) * 0x9E3779B97F4A7C15
         seed = wrap(product) ^ wrap(product >> 64)
     return seed

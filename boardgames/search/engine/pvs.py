@@ -113,7 +113,7 @@ def pvs(
     inexact = 0
     random_ties = ply == 0 and context.tie_margin != 0
     for tried in range(len(moves)):
-        if tried == 0 and tt_move < min(len(moves), NO_MOVE):
+        if tried == 0 and tt_move != NO_MOVE and tt_move < len(moves):
             index = tt_move
         else:
             if not ranks:

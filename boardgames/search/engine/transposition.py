@@ -22,7 +22,7 @@ from typing import Any
 
 from boardgames.compiler import kernel
 from boardgames.compiler.hashes.positions import position_hash
-from boardgames.compiler.primitives import is_word, mix, noinline, prefetch, wrap
+from boardgames.compiler.primitives import is_word, mix, noinline, prefetch
 from boardgames.core.state import AnyState, key
 from boardgames.inspection.successor import successor
 from boardgames.runtime.context import TableContext
@@ -39,12 +39,12 @@ SOLVER_SALT = 2
 
 _ENTRY_WORDS, _BUCKET_WORDS = 2, 4
 _READY_MB = 32
-"""This much of a table is touched in advance."""
+"""This much of a table is touched in advance, and so costs nothing to use or to grow into."""
 _MOST_DOUBLINGS = 7
 """Each one makes a chance match of two long keys twice as likely: 1 in 2**56 probes at worst."""
 _CHECK_SHIFT = 20
-_COUNTED_AT_ONCE = 256
-"""Threads count new entries in batches, since each write to a shared word costs a cache miss."""
+_SAMPLING_BITS = 8
+"""Only one in 256 new entries is counted, since a write to a shared word costs a cache miss."""
 _ADDED_WORDS, _ENTRIES = range(2)
 
 
@@ -71,7 +71,9 @@ def prefetch_children(context: TableContext, state: AnyState, moves: list[Any], 
     This plays moves that a cutoff would have saved, so it pays only where `play` is cheap.
     """
     for move in moves:
-        prefetch_bucket(context, *locate(key(successor(state, move)), salt))
+        child = successor(state, move)
+        if child.outcome() is None:  # A finished position need not have a key.
+            prefetch_bucket(context, *locate(key(child), salt))
 
 
 def probe(context: TableContext, slot_hash: int, check: int) -> int:
@@ -94,16 +96,15 @@ def store(context: TableContext, slot_hash: int, check: int, payload: int, cost:
     table, bucket = context.table, _bucket(context, slot_hash, check)
     data = payload << PAYLOAD_SHIFT | context.age << AGE_SHIFT | cost
     first_word, first = table[bucket], table[bucket + 1]
+    is_new = first_word ^ first != check and table[bucket + 2] ^ table[bucket + 3] != check
     if first_word ^ first != check:
-        is_new = table[bucket + 2] ^ table[bucket + 3] != check
-        context.uncounted_entries = wrap(context.uncounted_entries + is_new)
         if (first >> AGE_SHIFT) & AGE_MASK == context.age and cost < first & COST_MASK:
             bucket += 2
         elif first != 0:
             table[bucket + 2], table[bucket + 3] = first_word, first
     table[bucket] = check ^ data
     table[bucket + 1] = data
-    if context.uncounted_entries >= _COUNTED_AT_ONCE:
+    if check >> (64 - _SAMPLING_BITS) == 0 and is_new:
         _count_entries(context)
 
 
@@ -111,12 +112,11 @@ def store(context: TableContext, slot_hash: int, check: int, payload: int, cost:
 def _count_entries(context: TableContext) -> None:
     """Doubles the table if it is getting full. Untouched pages are costly, so those come later."""
     growth, first_size = context.table_growth, context.table_mask + _BUCKET_WORDS
-    growth[_ENTRIES] += context.uncounted_entries
-    context.uncounted_entries = 0
+    growth[_ENTRIES] += 1 << _SAMPLING_BITS
     size = first_size + growth[_ADDED_WORDS]
     most_entries = size // _ENTRY_WORDS // (4 if size < _READY_MB * WORDS_PER_MB else 1)
     if growth[_ENTRIES] > most_entries and size < context.table_limit:
-        growth[_ADDED_WORDS] = 2 * size - first_size
+        growth[_ADDED_WORDS] |= size  # If two threads get here, this adds it only once.
         _split(context, size)
 
 
@@ -179,4 +179,3 @@ class TranspositionTable:
         self._used = True
         context.table, context.table_mask = self._words, self._first_size - _BUCKET_WORDS
         context.table_growth, context.table_limit = self._growth, len(self._words)
-        context.uncounted_entries = 0

@@ -46,7 +46,9 @@ class Printer:
     def say(self, text: str = "", style: str = "", end: str = "\n") -> None:
         encoding = sys.stdout.encoding if self.brush.has_unicode else "ascii"
         shown = text.encode(encoding, "replace").decode(encoding)
-        self._print(Segment(strip_control_codes(shown), Style.parse(style)), Segment(end))
+        self._print(
+            Segment(strip_control_codes(shown).expandtabs(), Style.parse(style)), Segment(end)
+        )
 
     def title(self) -> None:
         session = self.session

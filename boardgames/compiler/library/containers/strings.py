@@ -275,7 +275,7 @@ class Str(tuples.Comparable):
         return words
 
     def splitlines(self, keepends: Any = False) -> Any:
-        points, lines, start = op.code_points(self), [], 0
+        points, lines, start, keepends = op.code_points(self), [], 0, operator.index(keepends)
         for index in count_up(len(self)):
             if index >= start and op.item_at(points, index) in _LINE_BREAKS:
                 end = index + 1 + self.startswith("\r\n", index)
