@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
-from boardgames import IterativeDeepening, Limits, MonteCarlo, SearchOptions, perft
+from boardgames import IterativeDeepening, Limits, MonteCarlo, SearchOptions, load_game, perft
 from boardgames.compiler.kernel import PRINT_IR, fallback_reason, specialise
 from boardgames.runtime.context import SearchContext
 from both_ways import Starting, run
@@ -103,6 +103,17 @@ def test_rules_that_are_refused_play_interpreted(caplog):
     assert (result.pv[0], result.proven, result.compiled) == (2, True, False)
     warning = next(filter(fallback_reason, caplog.records))
     assert warning.getMessage().endswith(f" runs interpreted: {fallback_reason(warning)}")
+
+
+def test_a_build_that_grows_too_large_gives_up(monkeypatch, tmp_path):
+    def count_moves(state, context: SearchContext):
+        return len(list(state.moves()))
+
+    monkeypatch.setenv("BOARDGAMES_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr("boardgames.compiler.infer.program._MAX_BLOCKS", 3)
+    kernel = specialise(count_moves, load_game("connect4", rows=5))
+    assert "cannot handle this code" in kernel.obstacles[0]
+    assert not kernel.compiled and run(kernel, kernel.game.start()) == 7
 
 
 def powered(n):

@@ -21,8 +21,8 @@ from boardgames.compiler.reflection.source import Definition, definition_of
 
 _MAX_SPECIALISATIONS_PER_FUNCTION = 2000
 _MAX_TRANSLATIONS_PER_SPECIALISATION = 200
-_MAX_STEPS = 3_000_000
-"""How many nodes of the tree a build may translate. A chess takes under 200,000."""
+_MAX_BLOCKS = 150_000
+"""The basic blocks that a build may write, in all its translations. A chess takes 11,000."""
 
 _library: dict[types.FunctionType, Code] = {}
 
@@ -111,7 +111,7 @@ class Program:
         self.folded: dict[Any, Any] = {}
         """The results of constant folding, memoised so that each has one identity."""
         self._translate = translate
-        self._steps = 0
+        self._blocks = 0
         self._translations = itertools.count(1)
         self._codes: dict[types.FunctionType, Code] = {}
         self._versions: dict[tuple[types.FunctionType, object], Code | None] = {}
@@ -216,11 +216,11 @@ class Program:
             if self._recursive.get(spec.routine) is spec:
                 return  # its callers will use the recursive specialisation instead
 
-    def count_step(self) -> None:
+    def count_block(self) -> None:
         """Ends a build whose work explodes, as it does where unions of iterators nest."""
-        self._steps += 1
-        if self._steps > _MAX_STEPS:
-            raise RecursionError("the build takes too many steps")
+        self._blocks += 1
+        if self._blocks > _MAX_BLOCKS:
+            raise RecursionError("the code grows too large")
 
     def awaits_outer_call(self, routine: Routine) -> bool:
         """Whether only the inner call of a recursive routine has been joined into its signature."""

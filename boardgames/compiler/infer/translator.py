@@ -55,7 +55,6 @@ class _Translator(Inliner):
         self.block = self.new_block()
 
     def _evaluate(self, node: Node) -> Value:
-        self.program.count_step()
         if self._current.in_library:
             return _METHODS[type(node)](self, node)
         self._set_line(node.line)

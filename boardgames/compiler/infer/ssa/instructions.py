@@ -36,6 +36,7 @@ class InstructionBuilder:
         self.block = self.new_block()
 
     def new_block(self, *parameters: Register) -> ir.BasicBlock:
+        self.program.count_block()
         self.function.blocks.append(ir.BasicBlock(parameters))
         return self.function.blocks[-1]
 
