@@ -71,9 +71,10 @@ def prefetch_children(context: TableContext, state: AnyState, moves: list[Any], 
     This plays moves that a cutoff would have saved, so it pays only where `play` is cheap.
     """
     for move in moves:
-        child = successor(state, move)
-        if child.outcome() is None:  # A finished position need not have a key.
-            prefetch_bucket(context, *locate(key(child), salt))
+        try:
+            prefetch_bucket(context, *locate(key(successor(state, move)), salt))
+        except Exception:  # A finished position need not have a key, and `outcome` may be slow.
+            continue
 
 
 def probe(context: TableContext, slot_hash: int, check: int) -> int:
