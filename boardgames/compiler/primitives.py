@@ -28,6 +28,8 @@ _Value = TypeVar("_Value")
 STACK_BYTES = 16 << 20
 """Compiled code must be called on a thread with a stack of this size."""
 WHOLE_SAMPLE = 1 << 20
+GOLDEN_RATIO = -0x61C8864680B583EB
+"""The multiplier of Fibonacci hashing: 2**64 over the golden ratio, as a signed word."""
 OUTLINED: set[Callable[..., Any]] = set()
 NOINLINE: set[Callable[..., Any]] = set()
 
@@ -184,7 +186,7 @@ def is_cyclic(value: object) -> bool:
 @outlined
 def mix(value: int) -> int:
     """Scrambles 64 bits one to one, by two rounds of multiplication and xor-shift."""
-    value = wrap(value * -0x61C8864680B583EB)
+    value = wrap(value * GOLDEN_RATIO)
     value = wrap((value ^ ((value >> 32) & 0xFFFFFFFF)) * -0x2917014799A6026D)
     return value ^ ((value >> 32) & 0xFFFFFFFF)
 

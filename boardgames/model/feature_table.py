@@ -8,14 +8,13 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from boardgames.compiler.network import ROW_WORDS
-from boardgames.compiler.primitives import Words, wrap
+from boardgames.compiler.primitives import GOLDEN_RATIO, Words, wrap
 
 MAX_FEATURES = 4096
 _SLOT_BITS = 14
 _SLOTS = 1 << _SLOT_BITS
 _SLOT_WORDS = 3
 _BLOCK, _KNOWN, _BELOW = range(_SLOT_WORDS)
-_HASH_MULTIPLIER = -0x61C8864680B583EB
 _WORD_MASK = (1 << 64) - 1
 
 TABLE_ROWS = _SLOTS * _SLOT_WORDS // ROW_WORDS
@@ -48,7 +47,7 @@ def known_below(known: int, bit: int) -> int:
 
 def _slot_of(words: Words, block: int) -> int:
     """The first word of the block's slot, or of the free one for it."""
-    index = wrap(block * _HASH_MULTIPLIER) >> (64 - _SLOT_BITS)
+    index = wrap(block * GOLDEN_RATIO) >> (64 - _SLOT_BITS)
     while True:
         slot = _SLOT_WORDS * (index & (_SLOTS - 1))
         if words[slot + _BLOCK] == block or words[slot + _KNOWN] == 0:

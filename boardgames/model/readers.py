@@ -182,6 +182,11 @@ def features(reader: Reader, state: AnyState) -> list[int]:
     codes = []
     for code, bits in feature_groups(reader, state):
         while bits != 0:
-            codes.append(wrap(code + (~bits & wrap(bits - 1) & _WORD_MASK).bit_count()))
+            codes.append(lowest_code(code, bits))
             bits &= wrap(bits - 1)
     return codes
+
+
+def lowest_code(code: int, bits: int) -> int:
+    """The code of the feature at a group's lowest set bit."""
+    return wrap(code + (~bits & wrap(bits - 1) & _WORD_MASK).bit_count())

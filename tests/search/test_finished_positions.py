@@ -1,4 +1,4 @@
-"""A search asks a finished position for nothing but its outcome."""
+"""Rules whose `key` raises for a finished position still compile."""
 
 from typing import NamedTuple
 
@@ -29,6 +29,6 @@ class Subtraction(Game):
         return Pile()
 
 
-def test_a_finished_position_is_not_asked_for_its_key():
+def test_a_finished_position_need_not_have_a_key():
     result = IterativeDeepening(Subtraction()).search(Pile(), Limits(depth=20))
     assert result.compiled and result.value == -1

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from boardgames.compiler import primitives
-from boardgames.compiler.primitives import class_query, elements, mix, outlined, wrap
+from boardgames.compiler.primitives import GOLDEN_RATIO, class_query, elements, mix, outlined, wrap
 from boardgames.compiler.reflection import classes
 
 EMPTY, DELETED, FILLED = 0, 1, 64
@@ -44,7 +44,7 @@ def fast_hash(key: Any) -> int:
     Only the high bits are scrambled, so that small keys, such as squares, do not collide.
     """
     raw = _raw_hash(key)
-    return (raw + (wrap((raw >> 16) * -0x61C8864680B583EB) >> 32)) & 0xFFFFFFFF
+    return (raw + (wrap((raw >> 16) * GOLDEN_RATIO) >> 32)) & 0xFFFFFFFF
 
 
 @outlined

@@ -7,7 +7,7 @@ that it appends is a code and an amount, and all the cells of a board have the s
 from typing import Any, NamedTuple
 
 from boardgames.compiler.network import ROW_WORDS, ExternalBuffer, words_of
-from boardgames.compiler.primitives import elements, wrap
+from boardgames.compiler.primitives import GOLDEN_RATIO, elements, wrap
 from boardgames.core.evaluator import Evaluator
 from boardgames.core.state import AnyState, extra_features, side_of
 from boardgames.model import readers
@@ -17,7 +17,6 @@ _SLOT_BITS = 14
 SLOTS = 1 << _SLOT_BITS
 """Codes are hashed to this many slots. Two kinds of piece rarely share one."""
 WEIGHT_UNIT = 1 << 16
-_HASH_MULTIPLIER = -0x61C8864680B583EB
 _MOST_SEATS = 3
 """A sequence up to this long may have an item for each player, so its places are kept apart."""
 _MOST_PITS = 20
@@ -103,12 +102,12 @@ def _counts_amounts(counter: Any) -> bool:
 def amounts_of(counter: Any, state: AnyState) -> list[Group]:
     """The state's codes and amounts. The first is always 1, and acts as a bias."""
     amounts = [(extend_path(0, 0), 1)]
-    counter(state, _HASH_MULTIPLIER, amounts)
+    counter(state, GOLDEN_RATIO, amounts)
     return amounts
 
 
 def slot_of(code: int) -> int:
-    return wrap(code * _HASH_MULTIPLIER) >> (64 - _SLOT_BITS) & (SLOTS - 1)
+    return wrap(code * GOLDEN_RATIO) >> (64 - _SLOT_BITS) & (SLOTS - 1)
 
 
 class Material(Evaluator[AnyState]):

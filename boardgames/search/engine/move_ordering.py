@@ -6,19 +6,18 @@ then by the history heuristic, which favours moves that caused cutoffs in other 
 
 from typing import Any
 
-from boardgames.compiler.primitives import digest, is_word, mix, wrap
+from boardgames.compiler.primitives import GOLDEN_RATIO, digest, is_word, mix, wrap
 from boardgames.core.state import MoveT, State, priority
 from boardgames.runtime.context import HISTORY_SIZE, SearchContext
 from boardgames.search.engine.values import WIN
 
 HISTORY_LIMIT = 1 << 20
-_GOLDEN_RATIO = -0x61C8864680B583EB
 TRIED = -(1 << 62)
 
 
 def history_slot(player: int, move: Any) -> int:
     if is_word(move):  # This is quicker than a digest, and keeps small moves in few cache lines.
-        high_bits = wrap((move >> 11) * _GOLDEN_RATIO) >> 52
+        high_bits = wrap((move >> 11) * GOLDEN_RATIO) >> 52
         return wrap(2 * move + player + high_bits) & (HISTORY_SIZE - 1)
     return digest(wrap(player), move) & (HISTORY_SIZE - 1)
 

@@ -97,8 +97,9 @@ def store(context: TableContext, slot_hash: int, check: int, payload: int, cost:
     table, bucket = context.table, _bucket(context, slot_hash, check)
     data = payload << PAYLOAD_SHIFT | context.age << AGE_SHIFT | cost
     first_word, first = table[bucket], table[bucket + 1]
-    is_new = first_word ^ first != check and table[bucket + 2] ^ table[bucket + 3] != check
-    if first_word ^ first != check:
+    first_is_other = first_word ^ first != check
+    is_new = first_is_other and table[bucket + 2] ^ table[bucket + 3] != check
+    if first_is_other:
         if (first >> AGE_SHIFT) & AGE_MASK == context.age and cost < first & COST_MASK:
             bucket += 2
         elif first != 0:
@@ -155,8 +156,8 @@ class TranspositionTable:
         self._words, self._growth = self._allocate(), zeros(2)
         self._first_size = min(size, max(first_mb * WORDS_PER_MB, size >> _MOST_DOUBLINGS))
         self._compiled, self._used = compiled, False
-        # A bound method would make a cycle, and a dropped table would wait for the collector.
         ready = min(size, _READY_MB * WORDS_PER_MB)
+        # A bound method would make a cycle, and a dropped table would wait for the collector.
         self._first_touch = Task(partial(_wipe, self._words if compiled else (), ready))
         if compiled:
             self._first_touch.start()

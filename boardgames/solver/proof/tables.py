@@ -59,7 +59,7 @@ def _stable_hash(seed: int, key: object) -> int:
     """Released journals hold the hashes of ints and of pairs of ints, so those must not change."""
     if type(key) is tuple and len(key) == 2:
         first, second = key
-        if type(first) is int and type(second) is int and second == wrap(second):
+        if type(first) is int and is_word(second):
             return digest(seed, (first, second))
     return position_hash(seed, key)
 
