@@ -81,6 +81,8 @@ class ProofContext(ProofTables):
     """The target of the test under way, or NO_TEST."""
     busy: Words
     """A table, shared by all threads, of the `check` hashes of the positions being searched."""
+    busy_mask: int
+    """It is 0 for a lone thread, which then keeps that table out of its cache."""
     mean_costs: Words
     """For each ply, a running mean of the cost of searching one move, times `_COST_UNIT`."""
     path: Words
@@ -124,6 +126,7 @@ def new_proof_contexts(threads: int) -> list[ProofContext]:
             local=zeros(LOCAL_WORDS),
             min_exported_cost=UNREACHABLE_COST,
             busy=busy,
+            busy_mask=_BUSY_SLOTS - 1 if threads > 1 else 0,
             frontier=large_zeros(_FRONTIER_WORDS, "the solver"),
             mean_costs=zeros(_COST_PLIES),
             path=zeros((TOP_PLIES + 1) * STEP_WORDS),
@@ -198,7 +201,7 @@ def null_window_search(
         if (outcome := child.outcome()) is None:
             # The hashes come first, so that the entry loads while the bounds are worked out.
             slot_hash, check = key_hashes(canonical_key(child))
-            context.prefetch_local(slot_hash)
+            context.prefetch_local(slot_hash, check)
             low, high = checked_bounds(child)
             low, high = (low, high) if side_of(child) == player else (-high, -low)
         else:
@@ -246,7 +249,7 @@ def null_window_search(
                 return low if low >= target else high
         if ply < TOP_PLIES:
             # ABDADA: defer a move that another thread is in, but only once, and never the first.
-            slot = check & (_BUSY_SLOTS - 1)
+            slot = check & context.busy_mask
             is_busy = context.busy[slot] == check
             if is_busy and not is_first and ranks[number] > -_DEFERRAL_PENALTY // 2:
                 ranks[number] -= _DEFERRAL_PENALTY
@@ -259,7 +262,7 @@ def null_window_search(
         child_target, nodes_before = target if same_side else 1 - target, context.nodes
         score = null_window_search(child, context, child_target, ply + 1, slot_hash, check)
         if ply < TOP_PLIES:
-            context.busy[check & (_BUSY_SLOTS - 1)] = 0
+            context.busy[check & context.busy_mask] = 0
         if context.stop:
             # If no child was entered, the stop may have cut step 1 short, so record nothing.
             if context.nodes > nodes_before:
@@ -270,9 +273,8 @@ def null_window_search(
                     ranks[number] = TRIED
                     context.append_to_frontier(children[number][1])
             return 0
-        low, high = (score, MAX_SCORE) if score >= child_target else (-MAX_SCORE, score)
         cost = (context.nodes - nodes_before).bit_length()
-        context.store_bounds(slot_hash, check, low, high, cost)
+        context.store_bound(slot_hash, check, score, score < child_target, cost)
         cost_change = (cost * _COST_UNIT - context.mean_cost(ply)) >> 2
         context.mean_costs[ply & (_COST_PLIES - 1)] += cost_change
         score = score if same_side else -score

@@ -32,8 +32,11 @@ from boardgames.search.engine.transposition import (
     store,
 )
 
-LOCAL_WORDS = 1 << 18
-"""2 MB. A smaller table misses more positions, and a larger one misses the cache."""
+_LOCAL_BITS = 17
+"""A smaller table misses more positions, and a larger one misses the processor's cache."""
+_LOCAL_SLOTS = 1 << _LOCAL_BITS
+_LOCAL_MASK = _LOCAL_SLOTS - 1
+LOCAL_WORDS = 3 * _LOCAL_SLOTS
 MIN_SHARED_COST = 6
 UNREACHABLE_COST = 64
 
@@ -73,6 +76,12 @@ def unpack_bounds(bounds: int) -> tuple[int, int]:
     return (bounds >> _BOUND_BITS & _BOUND_MASK) - MAX_SCORE, MAX_SCORE - (bounds & _BOUND_MASK)
 
 
+def _local_slot(slot_hash: int, check: int) -> int:
+    """Keys of one word, whose two hashes are the same, have a part of the table to themselves."""
+    slot = slot_hash & _LOCAL_MASK
+    return 2 * _LOCAL_SLOTS + slot if slot_hash == check else 2 * slot
+
+
 def checksum(slot_hash: int, check: int, body: int) -> int:
     """Changes in its low 64 bits if any one word changes. It also works on numpy arrays."""
     return (
@@ -92,7 +101,11 @@ class ProofTables(TableContext):
     """One thread's view of both tables, and its buffers of imported and exported records."""
 
     local: Words
-    """Pairs of words: the check, and the slot hash with the bounds xor'ed into its low half."""
+    """An entry is the slot hash, and for a key of more than one word the check after it.
+
+    The slot implies the hash's low 17 bits, so those hold one bound instead: 16 bits for the score,
+    and a last bit that is set for an upper bound. Zero is a lower bound that always holds.
+    """
     inbox: Words
     unread: int
     """How many records at the start of the inbox have yet to go into the shared table."""
@@ -101,28 +114,34 @@ class ProofTables(TableContext):
     exported: int
     min_exported_cost: int
 
-    def prefetch_local(self, slot_hash: int) -> None:
-        prefetch(self.local, slot_hash & (LOCAL_WORDS - 2))
+    def prefetch_local(self, slot_hash: int, check: int) -> None:
+        prefetch(self.local, _local_slot(slot_hash, check))
 
     def prefetch_shared(self, slot_hash: int, check: int) -> None:
         prefetch_bucket(self, slot_hash, check)
 
     def probe_local(self, slot_hash: int, check: int) -> tuple[int, int]:
-        slot = slot_hash & (LOCAL_WORDS - 2)
-        bounds = self.local[slot + 1] ^ slot_hash
-        mismatch = (self.local[slot] ^ check) | bounds >> COST_SHIFT
-        return unpack_bounds(bounds if mismatch == 0 else 0)
+        slot = _local_slot(slot_hash, check)
+        mismatch = (self.local[slot] ^ slot_hash) >> _LOCAL_BITS
+        if slot_hash != check:
+            mismatch |= self.local[slot + 1] ^ check
+        bound = self.local[slot] & _LOCAL_MASK if mismatch == 0 else 0
+        score = (bound >> 1) - MAX_SCORE
+        return -MAX_SCORE if bound & 1 else score, score if bound & 1 else MAX_SCORE
 
     def probe_shared(self, slot_hash: int, check: int) -> tuple[int, int]:
         return unpack_bounds(probe(self, slot_hash, check) >> PAYLOAD_SHIFT)
 
-    def store_bounds(self, slot_hash: int, check: int, low: int, high: int, cost: int) -> None:
-        """Stores bounds in the local table, and publishes them if they were costly."""
-        old_low, old_high = self.probe_local(slot_hash, check)
-        low, high = max(low, old_low), min(high, old_high)
-        slot = slot_hash & (LOCAL_WORDS - 2)
-        self.local[slot], self.local[slot + 1] = check, slot_hash ^ pack_bounds(low, high)
+    def store_bound(
+        self, slot_hash: int, check: int, score: int, is_upper: bool, cost: int
+    ) -> None:
+        """Stores a bound in the local table, and publishes it if it was costly."""
+        slot = _local_slot(slot_hash, check)
+        self.local[slot] = wrap(slot_hash & ~_LOCAL_MASK | (score + MAX_SCORE) << 1 | is_upper)
+        if slot_hash != check:
+            self.local[slot + 1] = check
         if cost >= MIN_SHARED_COST:
+            low, high = (-MAX_SCORE, score) if is_upper else (score, MAX_SCORE)
             self.publish(slot_hash, check, low, high, cost)
 
     def publish(self, slot_hash: int, check: int, low: int, high: int, cost: int) -> None:
