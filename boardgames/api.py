@@ -9,6 +9,7 @@ from boardgames.arena.library import MatchResult as MatchResult
 from boardgames.arena.library import play_match as play_match
 from boardgames.core.agent_format import AgentFormat as AgentFormat
 from boardgames.core.evaluator import Evaluator as Evaluator
+from boardgames.core.evaluator import ResultPredictor as ResultPredictor
 from boardgames.core.game import Game as Game
 from boardgames.core.options import option as option
 from boardgames.core.played_game import PlayedGame as PlayedGame
@@ -47,6 +48,7 @@ from boardgames.render.view import Piece as Piece
 from boardgames.render.view import Square as Square
 from boardgames.search.alphabeta import AlphaBeta as AlphaBeta
 from boardgames.search.iterative_deepening import IterativeDeepening as IterativeDeepening
+from boardgames.search.mcts.puct import Puct as Puct
 from boardgames.search.mcts.rave import Rave as Rave
 from boardgames.search.mcts.searcher import MonteCarlo as MonteCarlo
 from boardgames.search.minimax import Minimax as Minimax

@@ -36,7 +36,7 @@ class SearchFlags:
         str | None,
         flag(
             "NAME",
-            "minimax, alphabeta, iterative, mcts or rave.",
+            "minimax, alphabeta, iterative, mcts, rave or puct.",
             show_default="that of the default AI",
         ),
     ] = None

@@ -38,5 +38,5 @@ class ResultPredictor:
     """A base for an evaluator whose value, divided by `win_value`, is the mean result."""
 
     win_value: int
-    prefers_playouts: bool
-    """Whether it plays better inside Monte Carlo tree search than inside alpha-beta."""
+    best_search: str = "iterative"
+    """The search that plays best with it: `iterative`, `puct` or `rave`."""

@@ -1,11 +1,11 @@
 """The end of a run: the new model plays the present default AI, with each search in turn.
 
-The searches share the first part of the time, and the one that leads plays on for the rest.
+The time is split into a round for each search, and after a round the one that trails drops out.
 """
 
 import itertools
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,20 +27,19 @@ from boardgames.parallel.workers import LostTask, Workers
 from boardgames.play.player_spec import PlayerSpec
 from boardgames.play.players import Player
 from boardgames.registry.catalog import DEFAULT_EVALUATOR
-from boardgames.search.iterative_deepening import IterativeDeepening
+from boardgames.search.default_search import MODEL_SEARCHES
 from boardgames.search.mcts.rave import Rave
 
-_LEADER_SHARE = 0.4
-_MIN_PAIRS = 2
-"""Each search plays this many pairs of games in each part, however short the time is."""
-_WANTED_GAMES = 80
+_MIN_LAST_PAIRS = 2
+"""However short the time is, the last round has this many pairs of games, and the others one."""
+_WANTED_GAMES = 120
 _MOVE_SECONDS = 0.005, 0.1
-_Z = 2.24
-"""This makes a 95% interval for the better of two scores, by Bonferroni's correction."""
+_Z = 2.39
+"""This makes a 95% interval for the best of three scores, by Bonferroni's correction."""
 
 
 class Verdict(NamedTuple):
-    """The model's share of the points with its better search, and the 95% interval of that."""
+    """The model's share of the points with its best search, and the 95% interval of that."""
 
     algorithm: str
     games: int
@@ -57,7 +56,7 @@ class Verdict(NamedTuple):
 
 def _searches(profile: GameProfile) -> list[type[Searcher[Any, Any]]]:
     """With dice, `Rave` does not use a model."""
-    return [IterativeDeepening] if profile.has_chance else [IterativeDeepening, Rave]
+    return [search for search in MODEL_SEARCHES if not (profile.has_chance and search is Rave)]
 
 
 def compile_searches(game: AnyGame, profile: GameProfile, spec: FeatureSpec) -> None:
@@ -86,22 +85,23 @@ class Contest:
         seconds, (least, most) = deadline - time.monotonic(), _MOVE_SECONDS
         even_share = seconds * workers.capacity() / (_WANTED_GAMES * max(self._plies, 1))
         self._move_seconds = round(min(max(even_share, least), most), 3)
-        yield from self._play(workers, list(self._scores), deadline - seconds * _LEADER_SHARE)
-        yield from self._play(workers, [self._leader().a], deadline)
+        rounds = len(self._scores)
+        for later_rounds in reversed(range(rounds)):
+            yield from self._play(workers, deadline - seconds * later_rounds / rounds)
+            if later_rounds:
+                ranked = sorted(
+                    self._scores.values(), key=lambda score: -score.points / score.games
+                )
+                del self._scores[ranked[-1].a]
 
     def verdict(self) -> Verdict:
-        leader = self._leader()
+        (leader,) = self._scores.values()
         score = leader.points / leader.games
         interval = wilson_interval(score, leader.games, _Z)
         return Verdict(leader.a, leader.games, self._move_seconds, score, *interval)
 
-    def _leader(self) -> PairingScore:
-        return max(self._scores.values(), key=lambda score: score.points / score.games)
-
-    def _play(
-        self, workers: Workers[Any, Any], names: Sequence[str], deadline: float
-    ) -> Iterator[None]:
-        for task, report in workers.as_finished(self._tasks(names, deadline)):
+    def _play(self, workers: Workers[Any, Any], deadline: float) -> Iterator[None]:
+        for task, report in workers.as_finished(self._tasks(deadline)):
             if isinstance(report, LostTask):
                 raise RulesError(f"workers keep dying in games of {self._game.name}")
             if (ending := report.record.ending) is not None and ending.loser is not None:
@@ -109,12 +109,13 @@ class Contest:
             self._scores[task.id.a].add(task.id, report.winner, task.opening)
             yield
 
-    def _tasks(self, names: Sequence[str], deadline: float) -> Iterator[GameTask]:
+    def _tasks(self, deadline: float) -> Iterator[GameTask]:
         """Gives whole pairs, and each of them to every search, so that their scores compare."""
+        least_pairs = _MIN_LAST_PAIRS if len(self._scores) == 1 else 1
         for count, pair in enumerate(self._pairs):
-            if count >= _MIN_PAIRS and time.monotonic() > deadline:
+            if count >= least_pairs and time.monotonic() > deadline:
                 return
-            for number, name in itertools.product((2 * pair + 1, 2 * pair + 2), names):
+            for number, name in itertools.product((2 * pair + 1, 2 * pair + 2), self._scores):
                 game = GameId(name, DEFAULT_EVALUATOR, number)
                 model, default = self._timed(name), self._timed(DEFAULT_EVALUATOR)
                 yield GameTask(

@@ -14,20 +14,18 @@ _RECENT_SHARE = 0.4
 
 class Examples(NamedTuple):
     features: NDArray[np.uint8]
-    """One row of bits for each example, as `packed` gives them."""
+    """One row of bits for each example, in whole words and with the lowest bit first."""
     sides: NDArray[np.uint8]
     targets: NDArray[np.float32]
 
 
-def packed(active: NDArray[np.bool_]) -> NDArray[np.uint8]:
-    """Rows of flags as whole words of bits, the lowest bit first."""
-    padded = np.pad(active, ((0, 0), (0, -active.shape[1] % 64)))
-    return np.packbits(padded, axis=1, bitorder="little")
+def row_words(feature_count: int) -> int:
+    return -(-feature_count // 64)
 
 
 class ReplayBuffer:
     def __init__(self, feature_count: int) -> None:
-        width = 8 * -(-feature_count // 64)
+        width = 8 * row_words(feature_count)
         size = min(_MAX_EXAMPLES, _MAX_BYTES // width)
         self._ring = Examples(
             np.zeros((size, width), np.uint8), np.zeros(size, np.uint8), np.zeros(size, np.float32)
@@ -50,4 +48,4 @@ class ReplayBuffer:
         ages = rng.integers(min(len(sides), self._total, recent), size=MINIBATCH_SIZE)
         rows = (self._total - 1 - ages) % len(sides)
         rows = rows[np.argsort(sides[rows], kind="stable")]
-        return features[rows], MINIBATCH_SIZE - int(sides[rows].sum()), targets[rows]
+        return features.take(rows, axis=0), MINIBATCH_SIZE - int(sides[rows].sum()), targets[rows]

@@ -15,7 +15,7 @@ from boardgames.compiler.kernel import specialise
 from boardgames.compiler.primitives import Words
 from boardgames.core.searcher import Limits
 from boardgames.inspection.start import start_position
-from boardgames.learn.replay_buffer import Examples, packed
+from boardgames.learn.replay_buffer import Examples, row_words
 from boardgames.learn.self_play_kernel import EXAMPLE_WORDS, UNIT, SelfPlayContext, play_game
 from boardgames.model.evaluator import FeatureSpec, Model, Network
 from boardgames.registry.catalog import catalog
@@ -28,7 +28,7 @@ from boardgames.search.engine.expectation import Scale
 from boardgames.search.engine.transposition import AGE_MASK, TranspositionTable
 
 _NODE_BUDGET = 25
-_CODES_SIZE = 4 << 20
+_FEATURES_SIZE = 4 << 20
 _EXAMPLES_SIZE = EXAMPLE_WORDS << 16
 _NO_SEAT = -2
 _worker = threading.local()
@@ -94,15 +94,15 @@ class _BatchRunner:
         traits = Traits(config.has_chance, 0)  # the limit on a game's length ends repetitions
         self._kernel = specialise(play_game, game, self._model, traits, compiled=config.compiled)
         self._table = TranspositionTable(1)
-        self._codes = np.empty(_CODES_SIZE, np.int64)
+        self._features = np.empty(_FEATURES_SIZE, np.int64)
         self._examples = np.empty(_EXAMPLES_SIZE, np.int64)
         self._context = context = new_context_of(SelfPlayContext)
-        context.codes, context.codes_size = self._codes.ctypes.data_as(Words), _CODES_SIZE
+        context.features = self._features.ctypes.data_as(Words)
+        context.features_size, context.row_words = _FEATURES_SIZE, row_words(len(config.spec.codes))
         context.examples = self._examples.ctypes.data_as(Words)
         context.node_budget, context.extend, context.use_deeper_entries = _NODE_BUDGET, 1, 1
         if config.has_chance:
             Scale(config.spec.win_value, 1).set_up(context, 1)
-        self._known_codes = np.array(config.spec.codes, np.int64)
 
     def run(self, batch: Batch) -> BatchResult:
         context = self._context
@@ -114,19 +114,17 @@ class _BatchRunner:
         ctypes.memset(context.history, 0, HISTORY_SIZE * 8)
         context.exploration = round(batch.exploration * UNIT)
         context.sampled_moves = batch.sampled_moves
-        context.nodes = context.codes_used = context.examples_used = 0
+        context.nodes = context.features_used = context.examples_used = 0
         context.examples_size = 0 if batch.is_match else _EXAMPLES_SIZE
         limits = Limits(seconds=batch.hard_seconds)
         points = supervise(lambda clock: self._play_games(batch, clock), limits)
-        codes = self._codes[: context.codes_used]
-        return BatchResult(
-            len(points),
-            context.nodes,
-            sum(points),
-            self._decode_examples(codes),
-            codes[: 0 if len(self._known_codes) else None].copy(),
-            not self._kernel.compiled,
-        )
+        words = self._features[: context.features_used].copy()
+        codes, rows = (words[:0], words) if context.row_words else (words, words[:0])
+        sides, targets = self._examples[: context.examples_used].reshape(-1, EXAMPLE_WORDS).T
+        bits = rows.view(np.uint8).reshape(len(sides), 8 * context.row_words)
+        examples = Examples(bits, sides.astype(np.uint8), (targets / UNIT).astype(np.float32))
+        is_interpreted = not self._kernel.compiled
+        return BatchResult(len(points), context.nodes, sum(points), examples, codes, is_interpreted)
 
     def _play_games(self, batch: Batch, clock: SearchClock) -> list[float]:
         """Returns the candidate's points in each finished game. A match plays openings in pairs."""
@@ -135,26 +133,15 @@ class _BatchRunner:
         for number in range(reduced_games or batch.games):
             opening, seat = divmod(number, 2) if batch.is_match else (number, _NO_SEAT)
             rng = random.Random(f"{batch.seed} {opening}")
-            used_before, context.needed_scale = (context.codes_used, context.examples_used), 0
+            used_before, context.needed_scale = (context.features_used, context.examples_used), 0
             context.age = (context.age + 1) & AGE_MASK if number else 0
             seed, opening_plies = rng.getrandbits(62), rng.randint(*batch.opening_plies)
             score = clock.run(self._kernel, self._start, context, seed, opening_plies, seat)
             if score is None:  # the time ran out, or a score exceeded the scale of expectations
-                context.codes_used, context.examples_used = used_before
+                context.features_used, context.examples_used = used_before
             else:
                 points.append(0.5 if score == 0 else float((score < 0) == seat))
             is_late, is_mid_pair = clock.elapsed > (batch.soft_seconds or math.inf), seat == 0
             if clock.expired or (is_late and not is_mid_pair):
                 break
         return points
-
-    def _decode_examples(self, codes: NDArray[np.int64]) -> Examples:
-        words, known_codes = self._examples[: self._context.examples_used], self._known_codes
-        ends, sides, targets = words.reshape(-1, EXAMPLE_WORDS).T
-        active = np.zeros((len(ends), len(known_codes)), np.bool_)
-        if len(known_codes):
-            columns = np.searchsorted(known_codes, codes) % len(known_codes)
-            rows = np.repeat(np.arange(len(ends)), np.diff(ends, prepend=0))
-            is_known = known_codes[columns] == codes
-            active[rows[is_known], columns[is_known]] = True
-        return Examples(packed(active), sides.astype(np.uint8), (targets / UNIT).astype(np.float32))

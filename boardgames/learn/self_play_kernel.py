@@ -28,7 +28,7 @@ from boardgames.search.engine.values import ESTIMATE_UNIT, INFINITY, WIN
 
 UNIT = 1 << 20
 """The fixed-point 1 of targets and probabilities."""
-EXAMPLE_WORDS = 3
+EXAMPLE_WORDS = 2
 _MAX_DEPTH = 12
 _LAMBDA = 0.9
 _DISCOUNT = 0.99
@@ -43,12 +43,14 @@ class SelfPlayContext(SearchContext):
     """If not 0, a position with more moves scores only this many random ones."""
     exploration: int
     """The probability of a random move, times `UNIT`."""
-    codes: Words
-    """The feature codes of all recorded positions, end to end."""
-    codes_size: int
-    codes_used: int
+    row_words: int
+    """The length of a row of `features`, or 0 while the model has yet to choose its features."""
+    features: Words
+    """For each recorded position, a row with a bit for each known feature, or else their codes."""
+    features_size: int
+    features_used: int
     examples: Words
-    """For each position: where its codes end, its side, and its target for that side."""
+    """For each position: its side, and its target for that side."""
     examples_size: int
     examples_used: int
 
@@ -140,13 +142,15 @@ def _record_example(state: AnyState, model: Model, context: SelfPlayContext) -> 
     """Records the features and the side if there is room. The target is set after the game."""
     if context.examples_used + EXAMPLE_WORDS > context.examples_size:
         return
-    codes = features(model.reader, state)
-    if context.codes_used + len(codes) <= context.codes_size:
-        for code in codes:
-            context.codes[context.codes_used] = code
-            context.codes_used += 1
-        context.examples[context.examples_used] = context.codes_used
-        context.examples[context.examples_used + 1] = side_of(state)
+    if context.row_words:
+        words = model.feature_bits(state, context.row_words)
+    else:
+        words = features(model.reader, state)
+    if context.features_used + len(words) <= context.features_size:
+        for word in words:
+            context.features[context.features_used] = word
+            context.features_used += 1
+        context.examples[context.examples_used] = side_of(state)
         context.examples_used += EXAMPLE_WORDS
 
 
@@ -163,5 +167,5 @@ def _set_targets(
         target = _DISCOUNT * (trace * target + (1 - trace) * values[step])
         for example in range(starts[step], starts[step + 1], EXAMPLE_WORDS):
             # An equivalent position may have the colours swapped, but is as good for its mover.
-            for_mover = for_player(round(target * UNIT), context.examples[starts[step] + 1])
-            context.examples[example + 2] = wrap(for_mover)
+            for_mover = for_player(round(target * UNIT), context.examples[starts[step]])
+            context.examples[example + 1] = wrap(for_mover)

@@ -22,7 +22,7 @@ from boardgames.compiler.primitives import is_flat, noinline, scratch_words, wra
 from boardgames.core.evaluator import Evaluator, ResultPredictor
 from boardgames.core.state import AnyState, side_of
 from boardgames.model.accumulator import accumulator_for, changed_rows
-from boardgames.model.feature_table import TABLE_ROWS, fill_table
+from boardgames.model.feature_table import TABLE_ROWS, fill_table, known_below, known_from
 from boardgames.model.readers import Reader, feature_groups
 
 if TYPE_CHECKING:
@@ -73,7 +73,6 @@ class Model(Evaluator[AnyState], ResultPredictor):
         """Training makes room for two `networks`, to play one against the other."""
         self.reader = spec.reader
         self.win_value = spec.win_value
-        self.prefers_playouts = False
         size = 2 * HEAD_ROWS + len(spec.codes)
         self.memory = ExternalBuffer(_NETWORKS_ROW + networks * size)
         words = words_of(self.memory)
@@ -113,6 +112,19 @@ class Model(Evaluator[AnyState], ResultPredictor):
     def activate_network(self, number: int) -> None:
         words = words_of(self.memory)
         words[_START] = wrap(_NETWORKS_ROW + number * words[_SIZE])
+
+    def feature_bits(self, state: AnyState, length: int) -> list[int]:
+        """The network's input in `length` words: a bit for each known feature, the lowest first."""
+        table, row = words_of(self.memory), [0] * length
+        for code, bits in feature_groups(self.reader, state):
+            known, first = known_from(table, code) if bits != 0 else (0, 0)
+            bits &= known
+            while bits != 0:
+                lowest = bits & ~wrap(bits - 1)
+                number = wrap(first + known_below(known, lowest))
+                row[number >> 6] |= wrap(1 << (number & 63))
+                bits ^= lowest
+        return row
 
     def evaluate(self, state: AnyState, player: int) -> float:
         is_quick_to_hash = is_flat(state) and isinstance(state, tuple)

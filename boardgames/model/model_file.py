@@ -31,7 +31,6 @@ from boardgames.model.feature_table import MAX_FEATURES
 from boardgames.model.readers import Reader, features
 from boardgames.notation.migrations import version_2_names
 from boardgames.runtime.context import checked_moves
-from boardgames.search.mcts.rave import Rave
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -77,7 +76,7 @@ def load_model(path: str | os.PathLike[str], game: AnyGame) -> Model:
         with prefix_errors(path):
             model = Model(_checked_spec(header, codes, game))
         model.memory.bytes.raw = weights
-    model.prefers_playouts = header.notes.get("algorithm") == Rave.name
+    model.best_search = str(header.notes.get("algorithm", model.best_search))
     return model
 
 

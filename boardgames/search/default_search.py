@@ -5,11 +5,15 @@ from typing import Any
 from boardgames.core.evaluator import Evaluator, ResultPredictor, ZeroEvaluator
 from boardgames.core.searcher import Searcher
 from boardgames.search.iterative_deepening import IterativeDeepening
+from boardgames.search.mcts.puct import Puct
 from boardgames.search.mcts.rave import Rave
+
+MODEL_SEARCHES: tuple[type[Searcher[Any, Any]], ...] = (IterativeDeepening, Puct, Rave)
+"""The searches that a `ResultPredictor` may name as its best."""
 
 
 def default_search(evaluator: Evaluator[Any] | None) -> type[Searcher[Any, Any]]:
-    is_missing = evaluator is None or isinstance(evaluator, ZeroEvaluator)
-    if is_missing or (isinstance(evaluator, ResultPredictor) and evaluator.prefers_playouts):
+    if evaluator is None or isinstance(evaluator, ZeroEvaluator):
         return Rave
-    return IterativeDeepening
+    name = evaluator.best_search if isinstance(evaluator, ResultPredictor) else None
+    return next((search for search in MODEL_SEARCHES if search.name == name), IterativeDeepening)

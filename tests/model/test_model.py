@@ -17,7 +17,6 @@ from boardgames.compiler.network import ExternalBuffer, words_of
 from boardgames.compiler.primitives import float_bits
 from boardgames.compiler.sparse_product import sparse_product
 from boardgames.learn.optimiser import backpropagate, dense_product, initial_network
-from boardgames.learn.replay_buffer import packed
 from boardgames.model.evaluator import FeatureSpec, Model, Network
 from boardgames.model.feature_discovery import profile_game
 from boardgames.model.feature_table import TABLE_ROWS, fill_table, known_below, known_from
@@ -53,6 +52,12 @@ def random_network(features, seed):
     )
 
 
+def packed(active):
+    """Rows of flags as whole words of bits, the lowest bit first."""
+    padded = np.pad(active, ((0, 0), (0, -active.shape[1] % 64)))
+    return np.packbits(padded, axis=1, bitorder="little")
+
+
 def textbook_output(network, inputs, side):
     first = np.maximum(inputs @ network.first.astype(float), 0)
     second = np.maximum(first @ network.second[side] + network.second_bias[side], 0)
@@ -82,6 +87,8 @@ def test_machine_code_agrees_with_python_and_the_textbook_and_serves_every_model
         )
         for state in states[::3]:
             inputs = np.isin(codes, features(reader, state))
+            row = packed(inputs[None])[0].view("<i8").tolist()
+            assert model.feature_bits(state, len(row)) == row
             expected = 100 * np.tanh(textbook_output(network, inputs, state.player)[0])
             assert model.evaluate(state, state.player) == pytest.approx(expected, abs=0.2)
             assert model.evaluate(state, 1 - state.player) == -model.evaluate(state, state.player)

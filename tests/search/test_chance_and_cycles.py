@@ -8,6 +8,7 @@ from boardgames import (
     Limits,
     Minimax,
     MonteCarlo,
+    Puct,
     Solver,
 )
 from boardgames.core.history import PositionHistory
@@ -51,6 +52,16 @@ def test_a_search_to_the_end(searcher, kind, mode):
     for state, history in cases(game):
         result = search.search(state, Limits(**limits, history=history))
         assert result.compiled == MODES[mode].compiled
+        check_result(state, history, result)
+
+
+@kinds
+def test_puct_gets_to_the_end_whatever_its_model_says(kind):
+    game = graphs(kind)
+    search = Puct(game, Hunch(), MODES["compiled"])
+    for state, history in cases(game):
+        result = search.search(state, Limits(nodes=1_000_000, history=history))
+        assert result.compiled
         check_result(state, history, result)
 
 

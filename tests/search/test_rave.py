@@ -2,8 +2,16 @@
 
 import pytest
 
-from boardgames import Evaluator, Limits, MonteCarlo, Rave, SearchOptions, Solver, load_game
-from boardgames.core.evaluator import ResultPredictor
+from boardgames import (
+    Evaluator,
+    Limits,
+    MonteCarlo,
+    Rave,
+    ResultPredictor,
+    SearchOptions,
+    Solver,
+    load_game,
+)
 
 pytestmark = pytest.mark.usefixtures("fresh_catalog")
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import pytest
 
-from boardgames import CHANCE, Evaluator, Game, SearchOptions
+from boardgames import CHANCE, Evaluator, Game, ResultPredictor, SearchOptions
 from boardgames.core.history import PositionHistory
 
 SEED = int(os.environ.get("GRAPH_SEED", "2"))
@@ -59,7 +59,9 @@ class BoundedSpot(Spot):
         return -self.game.reach, self.game.reach
 
 
-class Hunch(Evaluator):
+class Hunch(Evaluator, ResultPredictor):
+    win_value = 3
+
     def evaluate(self, state, player):
         return state.game.hunches[state.node] * (1 - 2 * player)
 

@@ -28,8 +28,17 @@ class Policy:
         """How many moves a sample should hold. Fewer would too often leave it empty."""
         return 2
 
+    @property
+    def plays_out(self) -> bool:
+        """If not, a simulation ends at the node that it expands, with its `leaf_reward`."""
+        return True
+
+    def exploration(self, visits: int) -> float:
+        """The factor in the children's bounds that depends on the visits of their parent."""
+        return math.sqrt(math.log(visits + 1))
+
     def upper_bound(self, tree: Tree, child: int, exploration: float) -> float:
-        """The child with the highest is visited. `exploration` is √(ln of its parent's visits)."""
+        """The child with the highest is visited."""
         visits = tree.pool[child + VISITS]
         if visits == 0:
             return 1e9 + (mix(tree.rng_state + child) & 0xFFFF)
@@ -41,8 +50,15 @@ class Policy:
         """The index of the move to play."""
         return tree.random_below(len(moves))
 
+    def leaf_reward(self, tree: Tree, node: int) -> int:
+        """The reward for the player whose move led to the node, if there are no playouts."""
+        raise NotImplementedError
+
     def on_child(self, tree: Tree, state: State[MoveT], move: MoveT, after: AnyState) -> None:
         """Called for the node that was added last, which `move` leads to."""
+
+    def on_expansion(self, tree: Tree, node: int, same_player: bool) -> None:
+        """Called once a node has all its children. `on_backup` explains `same_player`."""
 
     def on_playout(self, tree: Tree, reward: int) -> None:
         """Called after a playout, with the first player's reward."""

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from boardgames.core.evaluator import ResultPredictor
 from boardgames.core.state import MoveT, StateT
-from boardgames.runtime.memory import large_zeros, zeros
+from boardgames.runtime.memory import zeros
 from boardgames.search.mcts.searcher import MonteCarlo
 from boardgames.search.mcts.tree import MAX_RECORDED, MOVE_TABLE_WORDS, Tree
 
@@ -20,6 +20,7 @@ class Rave(MonteCarlo[StateT, MoveT]):
     """
 
     name = "rave"
+    _has_extras = True
     _caution = 5
     """It leaves a move that the AMAF means speak against, even if its few visits were lucky."""
 
@@ -37,8 +38,7 @@ class Rave(MonteCarlo[StateT, MoveT]):
         return RavePolicy(samples_moves, self.evaluator if self._is_guided else None)
 
     def _new_tree(self, words: int, purpose: str) -> Tree:
-        tree = super()._new_tree(words // 2, purpose)
-        tree.extras, tree.has_extras = large_zeros(tree.size, purpose), 1
+        tree = super()._new_tree(words, purpose)
         tree.move_table, tree.played = zeros(MOVE_TABLE_WORDS), zeros(MAX_RECORDED)
         return tree
 

@@ -7,8 +7,7 @@ but they rank all the children after a few simulations. A child's own mean takes
 MAST (move-average sampling technique; Finnsson and Björnsson) keeps one mean for each move over the
 whole search. It steers the playouts, and is the first guess at a new child's AMAF mean.
 
-With a learned model, each node also has an estimate, which is backed up by minimax and mixed into
-the choice of a child (implicit minimax backups; Lanctot and others).
+With a learned model, each node also has one of the `estimates`, which is mixed into its mean.
 """
 
 import math
@@ -17,12 +16,11 @@ from typing import Any
 
 from boardgames.compiler.primitives import digest, wrap
 from boardgames.core.state import AnyState, MoveT, State, side_of
+from boardgames.search.mcts.estimates import ESTIMATE, back_up_estimate, set_estimate
 from boardgames.search.mcts.policy import Policy
 from boardgames.search.mcts.tree import (
     CHILDREN,
     CHILDREN_END,
-    HIGH,
-    LOW,
     MAX_RECORDED,
     MOVE_TABLE_WORDS,
     NODE_WORDS,
@@ -32,7 +30,7 @@ from boardgames.search.mcts.tree import (
     Tree,
 )
 
-SLOT, AMAF_VISITS, AMAF_REWARDS, ESTIMATE = range(4)
+SLOT, AMAF_VISITS, AMAF_REWARDS = range(ESTIMATE + 1, ESTIMATE + 4)
 """A node's words in `Tree.extras`. SLOT is where the move that leads to it is in the move table."""
 PLAYED_IN, PLAYS, MEAN_REWARD = range(3)
 """A move's words in `Tree.move_table`. PLAYED_IN is the number of its latest simulation."""
@@ -50,7 +48,6 @@ _MEAN_BITS = 8
 _MEAN_MEMORY = 1000
 """A move's mean is over about this many of its latest plays, so it follows the game as it goes."""
 _ESTIMATE_SHARE = 0.3
-_ESTIMATE_OF_WIN = 7 / 8 * REWARD_UNIT
 
 
 @dataclass(frozen=True)
@@ -91,8 +88,7 @@ class RavePolicy(Policy):
         extras[child + AMAF_VISITS] = _PRIOR_VISITS
         extras[child + AMAF_REWARDS] = wrap(prior + tree.random_below(_TIE_NOISE))
         if self.model is not None:
-            value = 0 if tree.is_solved(child) else self.model.evaluate(after, side_of(state))
-            extras[child + ESTIMATE] = wrap(round(value / self.model.win_value * _ESTIMATE_OF_WIN))
+            set_estimate(tree, child, self.model, after, side_of(state))
 
     def on_playout(self, tree: Tree, reward: int) -> None:
         for step in range(tree.played_count):
@@ -100,16 +96,14 @@ class RavePolicy(Policy):
             _credit(tree, slot, -reward if slot & _SLOT_WORDS else reward)
 
     def on_backup(self, tree: Tree, node: int, child: int, reward: int, same_player: bool) -> None:
-        extras, best = tree.extras, -REWARD_UNIT
+        extras = tree.extras
         _credit(tree, extras[child + SLOT], reward)
         for other in range(tree.pool[node + CHILDREN], tree.pool[node + CHILDREN_END], NODE_WORDS):
             played = int(tree.move_table[extras[other + SLOT] + PLAYED_IN] == tree.simulations)
             extras[other + AMAF_VISITS] += played
             extras[other + AMAF_REWARDS] += wrap(played * reward)
-            if self.model is not None:
-                best = max(best, _estimate_within_bounds(tree, other))
         if self.model is not None:
-            extras[node + ESTIMATE] = wrap(best if same_player else -best)
+            back_up_estimate(tree, node, same_player)
 
 
 def _slot_of(state: State[MoveT], move: MoveT) -> int:
@@ -126,12 +120,3 @@ def _credit(tree: Tree, slot: int, reward: int) -> None:
         error = 1.0 * reward * (1 << _MEAN_BITS) - table[slot + MEAN_REWARD]
         # The 2 stands for two draws, so that one lucky play does not make a move the best.
         table[slot + MEAN_REWARD] += wrap(int(error / (table[slot + PLAYS] + 2)))
-
-
-def _estimate_within_bounds(tree: Tree, node: int) -> int:
-    low, high = tree.pool[node + LOW], tree.pool[node + HIGH]
-    if low > 0 or high < 0:
-        return REWARD_UNIT if low > 0 else -REWARD_UNIT
-    estimate: int = tree.extras[node + ESTIMATE]
-    estimate = max(estimate, 0) if low == 0 else estimate
-    return min(estimate, 0) if high == 0 else estimate

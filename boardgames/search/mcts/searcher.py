@@ -28,7 +28,6 @@ from boardgames.search.mcts.tree import (
     MOVE_ROOT,
     ROOT,
     SIMULATE,
-    VISITS,
     Tree,
 )
 
@@ -60,7 +59,9 @@ class MonteCarlo(KernelSearcher[StateT, MoveT]):
     uses_playouts = True
     _unshared = ("_trees", "_last_root")
     _last_root: StateT | None = None
-    _caution = 1
+    _has_extras = False
+    """Whether the policy needs `Tree.extras`."""
+    _caution: float = 1
 
     @shared_property
     def _kernel(self) -> Kernel:
@@ -90,14 +91,16 @@ class MonteCarlo(KernelSearcher[StateT, MoveT]):
         return trees
 
     def _new_tree(self, words: int, purpose: str) -> Tree:
-        return Tree(pool=large_zeros(words, purpose), size=words)
+        size = words // 2 if self._has_extras else words
+        tree = Tree(pool=large_zeros(size, purpose), size=size, has_extras=self._has_extras)
+        if self._has_extras:
+            tree.extras = large_zeros(size, purpose)
+        return tree
 
     @property
     def nodes_visited(self) -> int:
         trees = vars(self).get("_trees", ())  # Asking must not allocate them.
-        return sum(
-            max(tree.pool[ROOT + VISITS] - tree.inherited_visits, 0) for tree in trees if tree.used
-        )
+        return sum(tree.nodes for tree in trees)
 
     def prepare(self) -> None:
         super().prepare()
@@ -132,8 +135,7 @@ class MonteCarlo(KernelSearcher[StateT, MoveT]):
         while True:
             target = min(target, budget)
             for number, tree in enumerate(trees):
-                share = (target + number) // len(trees)
-                tree.target_visits = min(tree.inherited_visits + share, UNLIMITED)
+                tree.node_limit = (target + number) // len(trees)
             self._run(SIMULATE, state, trees, clock)
             with clock.with_grace(GRACE_SECONDS / 2):
                 result = self._read(trees, state, moves, clock)
@@ -154,7 +156,7 @@ class MonteCarlo(KernelSearcher[StateT, MoveT]):
     def _start_search(self, request: Request[StateT]) -> None:
         traits = self._traits
         for tree in self._trees:
-            tree.every_move, tree.needed_scale = request.every_move, 0
+            tree.every_move, tree.needed_scale, tree.nodes = request.every_move, 0, 0
             tree.max_score = self._scale.max_score if traits.chance else 0
             if traits.repetitions:
                 once = request.every_move or traits.counts_occurrences
@@ -190,7 +192,6 @@ class MonteCarlo(KernelSearcher[StateT, MoveT]):
             reusable = reusable and 0 < tree.used < tree.size // 2
         for tree in trees:
             tree.used = tree.used if reusable else 0
-            tree.inherited_visits = tree.pool[ROOT + VISITS] if reusable else 0
         return reached if reusable else state
 
     def _read(

@@ -40,10 +40,6 @@ class Tree(KernelContext):
     """Whether the root's moves get equal shares of the simulations, as `score_moves` needs."""
     max_score: int
     """In a game with dice, the score that earns a whole `REWARD_UNIT`. Otherwise 0."""
-    target_visits: int
-    """The kernel simulates until the root has this many visits."""
-    inherited_visits: int
-    """The root's visits from earlier searches."""
     root_ply: int
     """The root's distance from the tree's first root, from which the stored values count plies."""
     next_root_hash: int
@@ -53,10 +49,10 @@ class Tree(KernelContext):
     simulations: int
     """How many simulations have begun in this memory, in all searches."""
     has_extras: int
-    """Whether the fields below are set. Only `rave_policy` uses them."""
     extras: Words
-    """More words for each node, at the same index as in the pool."""
+    """If `has_extras`, the policy's words for each node, at the same index as in the pool."""
     move_table: Words
+    """Only `rave_policy` uses this and the fields below."""
     played: Words
     """The slots in the move table of the present playout's moves."""
     played_count: int

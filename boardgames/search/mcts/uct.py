@@ -87,11 +87,12 @@ def run_step(state: AnyState, traits: Traits, policy: Policy, tree: Tree, step: 
                 expand(after, traits, policy, tree, child, player, tree.root_ply + 1)
             child += NODE_WORDS
         update_bounds(state, traits, tree, ROOT, player)
-    while step == SIMULATE and tree.pool[ROOT + VISITS] < tree.target_visits and not tree.stop:
+    while step == SIMULATE and tree.nodes < tree.node_limit and not tree.stop:
         if next_child(state, traits, policy, tree, ROOT) == ROOT:
             return 1
         tree.simulations += 1
         simulate(state, traits, policy, tree, ROOT, player, tree.root_ply)
+        tree.nodes += not tree.stop
     return 0
 
 
@@ -115,10 +116,12 @@ def simulate(
     note_position(state, traits, tree, ply)
 
     # Expansion. The fuller the pool, the more visits a leaf needs first, so that the pool lasts.
-    due = pool[node + VISITS] * (tree.size - tree.used) >= tree.size * 3
-    if pool[node + CHILDREN] == 0 and due and ply < MAX_PLY - 1 and not tree.is_solved(node):
+    is_leaf, least_visits = pool[node + CHILDREN] == 0, 3 if policy.plays_out else 0.5
+    due = pool[node + VISITS] * (tree.size - tree.used) >= tree.size * least_visits
+    if is_leaf and due and ply < MAX_PLY - 1 and not tree.is_solved(node):
         expand(state, traits, policy, tree, node, just_moved, ply)
-    child = next_child(state, traits, policy, tree, node)
+    ends_here = not policy.plays_out and is_leaf and state.player != CHANCE
+    child = ROOT if ends_here else next_child(state, traits, policy, tree, node)
     if child != ROOT:
         # Selection: go on down the tree.
         move = legal_moves(state)[wrap(child - pool[node + CHILDREN]) // NODE_WORDS]
@@ -141,6 +144,8 @@ def simulate(
     elif tree.is_solved(node):
         low = pool[node + LOW]
         reward = tree.linear_reward(low) if traits.chance else reward_of(score_of(low))
+    elif not policy.plays_out:
+        reward = policy.leaf_reward(tree, node)
     else:
         # Playout: finish the game with random moves.
         score = for_player(play_out(state, traits, policy, tree, ply), just_moved)
@@ -184,7 +189,7 @@ def select(traits: Traits, policy: Policy, tree: Tree, node: int) -> int:
         # Without dice, a lost move is of no interest while another may still draw or win.
         may_draw = not traits.chance and pool[child + HIGH] >= 0
         to_beat = max(to_beat, pool[child + LOW], -1 if may_draw else -UNBOUNDED)
-    exploration = math.sqrt(math.log(pool[node + VISITS] + 1))
+    exploration = policy.exploration(pool[node + VISITS])
     best = ROOT
     best_ucb = -math.inf
     for child in children:
@@ -226,6 +231,7 @@ def expand(
         policy.on_child(tree, state, move, after)
     tree.pool[node + CHILDREN] = first
     tree.pool[node + CHILDREN_END] = tree.used
+    policy.on_expansion(tree, node, side_of(state) == just_moved)
     update_bounds(state, traits, tree, node, just_moved)
 
 

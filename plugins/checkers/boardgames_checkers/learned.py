@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import boardgames
-from boardgames import Evaluator, Game
+from boardgames import Evaluator, Game, ResultPredictor
 from boardgames_checkers.state import CheckersState
 
 
@@ -14,8 +14,10 @@ def _model_of(game: Game[Any, Any]) -> Evaluator[Any]:
     return boardgames.load_model(Path(__file__).with_name(f"{game.name}.npz"), game)
 
 
-class Learned(Evaluator[CheckersState]):
+class Learned(Evaluator[CheckersState], ResultPredictor):
     """A network that was learned by self-play, and the lead in men."""
+
+    win_value = 100
 
     def __init__(self, game: Game[Any, Any]) -> None:
         self.game = game

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import boardgames
-from boardgames import Evaluator, Game
+from boardgames import Evaluator, Game, ResultPredictor
 from boardgames_connect4.states import DiscState, MaxConnect4State
 
 _State = TypeVar("_State", bound=DiscState)
@@ -17,8 +17,10 @@ def _model_of(game: Any) -> Evaluator[Any]:
     return boardgames.load_model(Path(__file__).parents[1] / file, game)
 
 
-class Learned(Evaluator[_State]):
+class Learned(Evaluator[_State], ResultPredictor):
     """A network that was learned by self-play."""
+
+    win_value = 100
 
     def __init__(self, game: Game[Any, Any]) -> None:
         self.game = game
