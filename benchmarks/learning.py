@@ -5,7 +5,7 @@
 
 `natural` learns each game of tests/natural, unless the time for that is 0, and plays the default AI
 against plain UCT at equal time. `connect4` counts the wins and draws that a search of fixed size
-gives away in the first positions of one of Pascal Pons's test sets, judged by BitBully from the
+gives away in the positions of one of Pascal Pons's test sets, judged by BitBully from the
 `peers` extra.
 """
 
@@ -19,13 +19,23 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from boardgames import Evaluator, IterativeDeepening, Limits, load_game, load_model
+from boardgames import (
+    IterativeDeepening,
+    Limits,
+    Puct,
+    Searcher,
+    SearchOptions,
+    load_game,
+    load_model,
+)
 from boardgames.arena.rating.elo import wilson_interval
 from boardgames_connect4.evaluators.formulas import Threats
 
 GAMES = {file.stem: file for file in Path(__file__).parents[1].glob("tests/natural/*/*.py")}
 SECONDS_PER_MOVE = 0.02
-POSITIONS, NODES = 200, 10_000
+NODES = 10_000
+HELD_OUT = 200
+"""The constants of `puct` were chosen on the positions after these."""
 
 
 def bg(*arguments: object) -> Any:
@@ -51,30 +61,32 @@ def against_mcts(name: str, seconds: float, games: int) -> float:
     return score
 
 
-def given_away(evaluator: Evaluator[Any] | None, scores: dict[str, dict[int, int]]) -> float:
-    game, mistakes = load_game("connect4"), 0
-    engine = IterativeDeepening(game, evaluator)
+def given_away(search: Searcher[Any, Any], scores: dict[str, dict[int, int]]) -> str:
+    game, mistakes = search.game, []
     for moves, by_column in scores.items():
-        engine.reset()
+        search.reset()
         state = game.after(moves)
-        column = int(game.format_move(state, engine.search(state, Limits(nodes=NODES)).best_move))
+        column = int(game.format_move(state, search.search(state, Limits(nodes=NODES)).best_move))
         chosen, best = by_column[column - 1], max(by_column.values())
-        mistakes += (chosen > 0) - (chosen < 0) < (best > 0) - (best < 0)
-    return mistakes / len(scores)
+        mistakes.append((chosen > 0) - (chosen < 0) < (best > 0) - (best < 0))
+    first, whole = statistics.mean(mistakes[:HELD_OUT]), statistics.mean(mistakes)
+    return f"{search.name} {first:.1%} of the first {HELD_OUT}, {whole:.1%} of all"
 
 
 def against_solver(positions: Path, seconds: float, folder: Path) -> None:
     from bitbully import BitBully, Board
 
     run = bg("learn", "connect4", "--time", seconds, "--out", (model := folder / "connect4.npz"))
-    judge, game = BitBully(), load_game("connect4")
-    lines = [line.split()[0] for line in positions.read_text().splitlines()[:POSITIONS]]
+    print(f"{run['games']:,} games of self-play; the contest chose {run['contest']['algorithm']}")
+    judge, game, options = BitBully(), load_game("connect4"), SearchOptions(table_mb=4)
+    lines = [line.split()[0] for line in positions.read_text().splitlines()]
     scores = {
         line: judge.score_all_moves(Board([int(move) - 1 for move in line])) for line in lines
     }
-    print(f"after {run['games']:,} games: {given_away(load_model(model, game), scores):.1%}")
-    print(f"the shipped model: {given_away(None, scores):.1%}")
-    print(f"the formula: {given_away(Threats(), scores):.1%}")
+    for name, evaluator in ("the new model", load_model(model, game)), ("the shipped one", None):
+        for search in IterativeDeepening, Puct:
+            print(f"{name}: {given_away(search(game, evaluator, options), scores)}")
+    print(f"the formula: {given_away(IterativeDeepening(game, Threats(), options), scores)}")
 
 
 def main() -> None:
