@@ -3,7 +3,8 @@
     python benchmarks/hanging_queen.py
 
 Each position comes from a seeded random game, and is its first in which a queen can be captured
-with no recapture.
+with no recapture. A player may first give checks that win more, so it plays on for as long as the
+replies leave the queen hanging.
 """
 
 import random
@@ -17,6 +18,7 @@ from boardgames.registry.catalog import catalog
 
 CHESS = Path(__file__).parents[1] / "tests" / "drafts" / "games" / "plain_chess.py"
 POSITIONS = 20
+MOST_MOVES = 3
 
 
 def free_captures(state: Any) -> list[Any]:
@@ -35,17 +37,30 @@ def hanging_queen(start: Any, rng: random.Random) -> Any:
     return state
 
 
+def moves_to_take(state: Any, player: Player, defender: Player) -> int | None:
+    for count in range(1, MOST_MOVES + 1):
+        if not (captures := free_captures(state)):
+            break
+        if (move := player.choose(state).best_move) in captures:
+            return count
+        if (state := state.play(move)).outcome() is not None:
+            break
+        state = state.play(defender.choose(state).best_move)
+    return None
+
+
 def main() -> None:
     catalog().load_file(CHESS)
-    game, taken = load_game("chess"), 0
+    game, counts = load_game("chess"), []
+    defender = Player(game, PlayerSpec(depth=6))
     for seed in range(POSITIONS):
         state = hanging_queen(game.start(), random.Random(seed))
-        result = Player(game, PlayerSpec(level="moderate"), seed).choose(state)
-        if result.best_move in free_captures(state):
-            taken += 1
-        else:
-            print(f"seed {seed}: {result.best_move}, {result.score}, in {state.board}")
-    print(f"{taken} of {POSITIONS} queens taken")
+        player = Player(game, PlayerSpec(level="moderate"), seed)
+        counts.append(moves_to_take(state, player, defender))
+        if counts[-1] != 1:
+            print(f"seed {seed}: taken on move {counts[-1]}, in {state.board}")
+    taken = POSITIONS - counts.count(None)
+    print(f"{taken} of {POSITIONS} queens taken, {counts.count(1)} of them at once")
 
 
 if __name__ == "__main__":

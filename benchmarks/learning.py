@@ -4,9 +4,9 @@
     python benchmarks/learning.py connect4 Test_L1_R3
 
 `natural` learns each game of tests/natural, unless the time for that is 0, and plays the default AI
-against plain UCT at equal time. `connect4` counts the wins and draws that a search of fixed size
-gives away in the positions of one of Pascal Pons's test sets, judged by BitBully from the
-`peers` extra.
+against plain UCT at equal time. Where the score is low, it counts the losses that a random opening
+had already forced. `connect4` counts the wins and draws that a search of fixed size gives away in
+the positions of one of Pascal Pons's test sets, judged by BitBully from the `peers` extra.
 """
 
 import argparse
@@ -29,10 +29,12 @@ from boardgames import (
     load_model,
 )
 from boardgames.arena.rating.elo import wilson_interval
+from boardgames.registry.catalog import catalog
 from boardgames_connect4.evaluators.formulas import Threats
 
 GAMES = {file.stem: file for file in Path(__file__).parents[1].glob("tests/natural/*/*.py")}
 SECONDS_PER_MOVE = 0.02
+LOW_SCORE, PROOF_SECONDS = 0.65, 1.5
 NODES = 10_000
 HELD_OUT = 200
 """The constants of `puct` were chosen on the positions after these."""
@@ -46,18 +48,42 @@ def bg(*arguments: object) -> Any:
     return json.loads(ran.stdout)
 
 
-def against_mcts(name: str, seconds: float, games: int) -> float:
-    plugin, learned = ("--plugin", GAMES[name]), "no learning"
+def forced_losses(name: str, match_file: Path, model: str | None) -> int:
+    """In how many of its lost games the default AI is proven to have had no way out."""
+    catalog().load_file(GAMES[name])
+    game, count = load_game(name), 0
+    engine = IterativeDeepening(game, load_model(model, game) if model else None)
+    for record in map(json.loads, match_file.read_text().splitlines()[1:]):
+        seat = [player["name"] for player in record["players"]].index("default")
+        if record["match"]["winner"] == 1 - seat:
+            state = game.after(" ".join(record["moves"][: record["match"]["opening_plies"]]))
+            score = engine.search(state, Limits(seconds=PROOF_SECONDS)).score
+            count += score.is_loss if state.player == seat else score.is_win
+    return count
+
+
+def against_mcts(name: str, seconds: float, games: int, folder: Path) -> float:
+    plugin, learned, model = ("--plugin", GAMES[name]), "no learning", None
     if seconds:
         run = bg(*plugin, "learn", name, "--time", seconds)
         kept = f"kept, {run['contest']['algorithm']}" if run["is_default"] else "dropped"
         learned = f"{run['games']:,} games of self-play, {run['contest']['score']:.0%}, {kept}"
-    players = "default", "mcts"
-    match = bg(*plugin, "match", name, *players, "--time", SECONDS_PER_MOVE, "--games", games)
+        model = run["model"]
+    flags = (
+        "--time",
+        SECONDS_PER_MOVE,
+        "--games",
+        games,
+        "--out",
+        (file := folder / f"{name}.jsonl"),
+    )
+    match = bg(*plugin, "match", name, "default", "mcts", *flags)
     score: float = (match["wins"] + match["draws"] / 2) / match["games"]
     low, high = wilson_interval(score, match["games"])
     results = "-".join(str(match[key]) for key in ("wins", "draws", "losses"))
     print(f"{name:<12} {results:>10} {score:6.1%} ({low:.0%} to {high:.0%})  {learned}", flush=True)
+    if score < LOW_SCORE:
+        print(f"{'':<12} {forced_losses(name, file, model)} losses were forced by their openings")
     return score
 
 
@@ -104,7 +130,9 @@ def main() -> None:
         if args.part == "connect4":
             against_solver(args.positions, args.seconds, Path(folder))
         else:
-            scores = [against_mcts(name, args.seconds, args.games) for name in args.names]
+            scores = [
+                against_mcts(name, args.seconds, args.games, Path(folder)) for name in args.names
+            ]
             print(f"mean {statistics.mean(scores):.1%}")
 
 

@@ -83,7 +83,7 @@ class Contest:
     def run(self, workers: Workers[Any, Any], deadline: float) -> Iterator[None]:
         """Starts games until `time.monotonic()` passes the deadline, and yields after each."""
         seconds, (least, most) = deadline - time.monotonic(), _MOVE_SECONDS
-        even_share = seconds * workers.capacity() / (_WANTED_GAMES * max(self._plies, 1))
+        even_share = seconds * workers.concurrency() / (_WANTED_GAMES * max(self._plies, 1))
         self._move_seconds = round(min(max(even_share, least), most), 3)
         rounds = len(self._scores)
         for later_rounds in reversed(range(rounds)):

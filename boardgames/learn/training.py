@@ -133,7 +133,7 @@ class Training:
         """Yields None after each batch of self-play, and a point after each gating match."""
         self._workers = workers
         self._warm_up()
-        lag = _FIXED_LAG if self.goal.games else 2 * workers.capacity() + 1
+        lag = _FIXED_LAG if self.goal.games else workers.capacity() + workers.concurrency() + 1
         finished: dict[str, BatchResult] = {}
         self._submit_tasks(lag)
         for batch, result in workers.as_finished(()):

@@ -32,8 +32,12 @@ def resolve(future: Future[Any], function: Callable[[], object]) -> Future[Any]:
 class InlinePool:
     """Runs each task at once in this process. The other two pools have the same methods."""
 
+    def concurrency(self) -> int:
+        """How many tasks can run at once; at least 1."""
+        return 1
+
     def capacity(self) -> int:
-        """How many tasks to keep submitted; at least 1."""
+        """How many tasks to keep submitted."""
         return 1
 
     def submit(self, function: Callable[..., Any], *arguments: object) -> Future[Any]:
@@ -60,6 +64,9 @@ class LocalPool:
         """Each process, with the core that it is pinned to."""
         self._idle: list[TaskProcess] = []
         self._busy: dict[Future[Any], TaskProcess] = {}
+
+    def concurrency(self) -> int:
+        return self._jobs
 
     def capacity(self) -> int:
         return self._jobs
@@ -138,6 +145,9 @@ class DaskPool:
         self._jobs = jobs
         self._threads: int | None = None
         self._next_recount = 0.0
+
+    def concurrency(self) -> int:
+        return min(self.capacity(), self._threads or 1)
 
     def capacity(self) -> int:
         if time.monotonic() >= self._next_recount:

@@ -111,8 +111,12 @@ class Workers(Generic[_Task, _Result]):
                 yield finished_early.pop(next_number)
                 next_number += 1
 
+    def concurrency(self) -> int:
+        """How many tasks run at once."""
+        return self._pool.concurrency()
+
     def capacity(self) -> int:
-        """How many tasks are handed out at once."""
+        """How many tasks are handed out at once. On a cluster, some of them wait."""
         return self._pool.capacity()
 
     def push(self, task: _Task) -> None:
