@@ -151,7 +151,7 @@ class Searcher(ABC, Generic[StateT, MoveT]):
     deepens_iteratively: ClassVar[bool] = False
     """Whether the search to each depth builds on the one before, and counts include them all."""
     uses_playouts: ClassVar[bool] = False
-    """Whether its nodes are random games, and its estimates their mean results."""
+    """Whether it is a Monte Carlo tree search, whose estimates are mean results."""
     returns_move_only: ClassVar[bool] = False
     """Whether it wraps a `choose_move` function, whose moves come without a value."""
     branching_exponent: ClassVar[float] = 0.55
