@@ -68,6 +68,7 @@ class Model(Evaluator[AnyState], ResultPredictor):
     """Learned by self-play."""
 
     name = "learned"
+    win_value: int
 
     def __init__(self, spec: FeatureSpec, networks: int = 1) -> None:
         """Training makes room for two `networks`, to play one against the other."""

@@ -16,6 +16,7 @@ import msgspec
 from boardgames.compiler import network
 from boardgames.compiler.code_cache import disk_cache
 from boardgames.compiler.hashes.constant_names import register_game
+from boardgames.core.evaluator import PREDICTOR_SEARCHES
 from boardgames.core.game import AnyGame, describe_game
 from boardgames.core.options import option_values
 from boardgames.core.state import MAX_SCORE
@@ -76,7 +77,8 @@ def load_model(path: str | os.PathLike[str], game: AnyGame) -> Model:
         with prefix_errors(path):
             model = Model(_checked_spec(header, codes, game))
         model.memory.bytes.raw = weights
-    model.best_search = str(header.notes.get("algorithm", model.best_search))
+    if (search := header.notes.get("algorithm")) in PREDICTOR_SEARCHES:
+        model.best_search = search
     return model
 
 

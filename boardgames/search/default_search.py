@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from boardgames.core.evaluator import Evaluator, ResultPredictor, ZeroEvaluator
+from boardgames.core.evaluator import Evaluator, ResultPredictor, ZeroEvaluator, check_predictor
 from boardgames.core.searcher import Searcher
 from boardgames.search.iterative_deepening import IterativeDeepening
 from boardgames.search.mcts.puct import Puct
@@ -15,5 +15,7 @@ MODEL_SEARCHES: tuple[type[Searcher[Any, Any]], ...] = (IterativeDeepening, Puct
 def default_search(evaluator: Evaluator[Any] | None) -> type[Searcher[Any, Any]]:
     if evaluator is None or isinstance(evaluator, ZeroEvaluator):
         return Rave
-    name = evaluator.best_search if isinstance(evaluator, ResultPredictor) else None
-    return next((search for search in MODEL_SEARCHES if search.name == name), IterativeDeepening)
+    if not isinstance(evaluator, ResultPredictor):
+        return IterativeDeepening
+    check_predictor(evaluator)
+    return next(search for search in MODEL_SEARCHES if search.name == evaluator.best_search)

@@ -10,6 +10,7 @@ from typing import Any
 
 from boardgames.compiler.hashes.positions import content_hash, position_hash
 from boardgames.core import state as hooks
+from boardgames.core.evaluator import ResultPredictor, check_predictor
 from boardgames.core.state import CHANCE, MAX_SCORE, AnyState, for_player, side_of
 from boardgames.inspection.mutability import content_key, is_frozen
 from boardgames.inspection.successor import successor, unshared
@@ -227,6 +228,8 @@ def _move_outcomes(state: AnyState) -> Counter[int | None]:
 
 def check_evaluators(sample: Sample) -> None:
     for evaluator in sample.evaluators:
+        if isinstance(evaluator, ResultPredictor):
+            check_predictor(evaluator)
         name = f"{type(evaluator).__name__}.evaluate()"
         for position in sample.visit(sample.unfinished):
             for player in (0, 1):

@@ -4,21 +4,28 @@
 """
 
 import random
+from functools import partial
+from typing import NamedTuple
 
 import pytest
 
 from boardgames import (
+    CHANCE,
     Evaluator,
+    Game,
     InputError,
     Limits,
     Puct,
+    Rave,
     ResultPredictor,
+    RulesError,
     SearchOptions,
     Solver,
     load_game,
 )
 from boardgames.compiler.primitives import digest
 from boardgames.search.default_search import default_search
+from boardgames.testing import check_game
 
 pytestmark = pytest.mark.usefixtures("fresh_catalog")
 
@@ -86,10 +93,64 @@ def test_it_refuses_an_evaluator_that_predicts_no_result():
         Puct(load_game("connect4", rows=4, cols=4))
 
 
-@pytest.mark.parametrize(
-    ("named", "chosen"), [("puct", "puct"), ("rave", "rave"), ("from the future", "iterative")]
-)
-def test_a_model_plays_by_the_search_that_it_names(named, chosen):
+@pytest.mark.parametrize("name", ["iterative", "puct", "rave"])
+def test_a_model_plays_by_the_search_that_it_names(name):
     model = Noise()
-    model.best_search = named
-    assert default_search(model).name == chosen
+    model.best_search = name
+    assert default_search(model).name == name
+
+
+@pytest.mark.parametrize(
+    ("attribute", "value"),
+    [("win_value", None), ("win_value", 0), ("win_value", -1), ("best_search", "PUCT")],
+)
+def test_a_predictor_with_a_bad_attribute_is_named(attribute, value):
+    game, model = load_game("connect4", rows=4, cols=4), Noise()
+    setattr(model, attribute, value)
+    message = f"Noise.{attribute} must be"
+    for use in (default_search, partial(Puct, game), lambda one: Rave(game, one).prepare()):
+        with pytest.raises(RulesError, match=message):
+            use(model)
+    with pytest.raises(AssertionError, match=message):
+        check_game(game, "evaluator", games=1, evaluators=[model])
+
+
+class Lottery(NamedTuple):
+    """After a roll, the player picks twelve times. Only twelve fives in a row win the prize."""
+
+    prize: int
+    picks: int = 0
+    fives: int = 0
+    player: int = CHANCE
+
+    def moves(self):
+        return range(6)
+
+    def play(self, move):
+        if self.player == CHANCE:
+            return self._replace(player=0)
+        return self._replace(picks=self.picks + 1, fives=self.fives + (move == 5))
+
+    def outcome(self):
+        return None if self.picks < 12 else self.prize if self.fives == 12 else 1
+
+
+class Lotteries(Game):
+    name = "lotteries"
+
+    def start(self):
+        return Lottery(0)
+
+
+@pytest.mark.parametrize("prize", [20_000, -20_000])
+def test_a_score_far_beyond_those_of_random_games_is_counted_in_full(prize):
+    result = puct(Lotteries(), Noise()).search(Lottery(prize, 10, 10, 0), Limits(nodes=500))
+    assert result.proven and result.value == max(prize, 1)
+
+
+def test_a_roll_has_a_value_at_the_smallest_limit():
+    class Sure(Noise):
+        def evaluate(self, state, player):
+            return 0.5 - player
+
+    assert puct(Lotteries(), Sure()).search(Lottery(0), Limits(nodes=1)).value == 0.5

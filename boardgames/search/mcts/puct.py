@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from boardgames.core.evaluator import Evaluator, ResultPredictor
+from boardgames.core.evaluator import Evaluator, ResultPredictor, check_predictor
 from boardgames.core.game import Game
 from boardgames.core.searcher import SearchOptions
 from boardgames.core.state import MoveT, StateT
@@ -36,6 +36,7 @@ class Puct(MonteCarlo[StateT, MoveT]):
                 f"{self.name} needs a model that learn has made, or another ResultPredictor",
                 settings=["model"],
             )
+        check_predictor(self.evaluator)
 
     @property
     def _expands_children(self) -> bool:

@@ -63,7 +63,9 @@ class PuctPolicy(Policy):
 
     def on_expansion(self, tree: Tree, node: int, same_player: bool) -> None:
         children = range(tree.pool[node + CHILDREN], tree.pool[node + CHILDREN_END], NODE_WORDS)
-        weights = [math.exp(tree.extras[child + ESTIMATE] / _TEMPERATURE) for child in children]
+        estimates = [tree.extras[child + ESTIMATE] for child in children]
+        best = max(estimates)  # With dice, a rare score can be so large that `exp` would overflow.
+        weights = [math.exp((estimate - best) / _TEMPERATURE) for estimate in estimates]
         scale = _PRIOR_UNIT / sum(weights)
         for child, weight in zip(children, weights, strict=True):
             tree.extras[child + PRIOR] = wrap(int(weight * scale))

@@ -3,7 +3,7 @@
 import ctypes
 from typing import TYPE_CHECKING
 
-from boardgames.core.evaluator import ResultPredictor
+from boardgames.core.evaluator import ResultPredictor, check_predictor
 from boardgames.core.state import MoveT, StateT
 from boardgames.runtime.memory import zeros
 from boardgames.search.mcts.searcher import MonteCarlo
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class Rave(MonteCarlo[StateT, MoveT]):
     """Monte Carlo tree search that learns which moves are good as it goes, by RAVE and MAST.
 
-    It is guided by its evaluator if that is a learned model and the game has no dice.
+    It is guided by its evaluator if that is a `ResultPredictor` and the game has no dice.
     """
 
     name = "rave"
@@ -35,6 +35,8 @@ class Rave(MonteCarlo[StateT, MoveT]):
     def _policy(self, samples_moves: bool) -> "Policy":
         from boardgames.search.mcts.rave_policy import RavePolicy
 
+        if isinstance(self.evaluator, ResultPredictor):
+            check_predictor(self.evaluator)
         return RavePolicy(samples_moves, self.evaluator if self._is_guided else None)
 
     def _new_tree(self, words: int, purpose: str) -> Tree:

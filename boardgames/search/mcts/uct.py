@@ -87,13 +87,18 @@ def run_step(state: AnyState, traits: Traits, policy: Policy, tree: Tree, step: 
                 expand(after, traits, policy, tree, child, player, tree.root_ply + 1)
             child += NODE_WORDS
         update_bounds(state, traits, tree, ROOT, player)
-    while step == SIMULATE and tree.nodes < tree.node_limit and not tree.stop:
+    while step == SIMULATE and has_nodes_left(policy, tree) and not tree.stop:
         if next_child(state, traits, policy, tree, ROOT) == ROOT:
             return 1
         tree.simulations += 1
         simulate(state, traits, policy, tree, ROOT, player, tree.root_ply)
         tree.nodes += not tree.stop
     return 0
+
+
+def has_nodes_left(policy: Policy, tree: Tree) -> bool:
+    """Without playouts, the root's children may use up the limit before the root has a value."""
+    return tree.nodes < tree.node_limit or not (policy.plays_out or tree.pool[ROOT + VISITS])
 
 
 def note_position(state: AnyState, traits: Traits, tree: Tree, ply: int) -> None:
