@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class Puct(MonteCarlo[StateT, MoveT]):
     """Monte Carlo tree search that asks a learned model instead of playing games out.
 
-    `nodes` counts the positions that it evaluates.
+    `nodes` counts the positions that it adds to its tree.
     """
 
     name = "puct"
