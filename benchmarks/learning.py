@@ -69,14 +69,8 @@ def against_mcts(name: str, seconds: float, games: int, folder: Path) -> float:
         kept = f"kept, {run['contest']['algorithm']}" if run["is_default"] else "dropped"
         learned = f"{run['games']:,} games of self-play, {run['contest']['score']:.0%}, {kept}"
         model = run["model"]
-    flags = (
-        "--time",
-        SECONDS_PER_MOVE,
-        "--games",
-        games,
-        "--out",
-        (file := folder / f"{name}.jsonl"),
-    )
+    file = folder / f"{name}.jsonl"
+    flags = "--time", SECONDS_PER_MOVE, "--games", games, "--out", file
     match = bg(*plugin, "match", name, "default", "mcts", *flags)
     score: float = (match["wins"] + match["draws"] / 2) / match["games"]
     low, high = wilson_interval(score, match["games"])

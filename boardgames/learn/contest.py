@@ -89,16 +89,17 @@ class Contest:
         for later_rounds in reversed(range(rounds)):
             yield from self._play(workers, deadline - seconds * later_rounds / rounds)
             if later_rounds:
-                ranked = sorted(
-                    self._scores.values(), key=lambda score: -score.points / score.games
-                )
-                del self._scores[ranked[-1].a]
+                del self._scores[self._trailing()]
 
     def verdict(self) -> Verdict:
         (leader,) = self._scores.values()
         score = leader.points / leader.games
         interval = wilson_interval(score, leader.games, _Z)
         return Verdict(leader.a, leader.games, self._move_seconds, score, *interval)
+
+    def _trailing(self) -> str:
+        """The search with the lowest score. Of several, it is the last."""
+        return min(reversed(self._scores.values()), key=lambda score: score.points / score.games).a
 
     def _play(self, workers: Workers[Any, Any], deadline: float) -> Iterator[None]:
         for task, report in workers.as_finished(self._tasks(deadline)):
