@@ -37,6 +37,7 @@ from boardgames.compiler.optimise import (
     escape_analysis,
     generators,
     if_conversion,
+    reductions,
 )
 from boardgames.compiler.reflection import queries
 from boardgames.core.game import AnyGame
@@ -142,6 +143,7 @@ def _optimise(program: Program, root: Specialisation) -> list[ir.Function]:
     escape_analysis.allocate_on_stack(functions)
     arena.insert_releases(functions, allocation_sites)
     if_conversion.convert_branches(functions)
+    reductions.mark_reductions(functions)
     generators.lower_generators(list(functions))
     return list(functions)
 

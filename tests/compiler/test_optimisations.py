@@ -199,9 +199,24 @@ def gathered_in_order(a, b):
     return list({n * 8 for n in scattered(a, b)})
 
 
+def joined_over_directions(a, b):
+    """The bits that a vector's lanes drop must be those that Python's answer does not have."""
+    discs, runs, spread, early = (a * 0x9E3779B97F4A7C1 + b) & (1 << 62) - 1, 0, 0, 0
+    for step in (1, 7, 6, 8):
+        runs |= discs << step & discs << 2 * step | discs >> 9 * step
+    for step in (1, 2, 3, 5, 7, 9, 11, 13):
+        spread |= discs << step
+    for step in range(4):
+        if step == b:
+            break
+        early |= a >> step
+    return runs & (1 << 49) - 1, spread, early
+
+
 @pytest.mark.parametrize(
     "function",
     [
+        joined_over_directions,
         in_a_join,
         in_constant_dicts,
         sorted_by_ranks,

@@ -100,6 +100,10 @@ class FunctionEmitter(MemoryEmitter):
 
     _op_ctpop = _op_ctlz = _op_cttz = _op_likely = _intrinsic
 
+    def _op_reduced(self, inst: Instruction) -> None:
+        no_text = "ptr null", "ptr null", "i32 0"
+        self._let(self._external(WORD, "llvm.annotation.i64.p0", *self._arguments(inst), *no_text))
+
     def _op_checked(self, inst: Instruction) -> None:
         """Arithmetic with a second result, which is true if there was no overflow."""
         name = f"llvm.s{inst.detail}.with.overflow.i64"

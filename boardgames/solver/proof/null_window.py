@@ -194,6 +194,8 @@ def null_window_search(
     # Step 1. Cut off by the rules' own bounds, and prefetch the table entries of the other moves.
     children = []
     ranks = []
+    # In most games the compiler can see that these stay False, and simplifies steps 2 and 3.
+    any_extra_turn = any_long_key = False
     for index, move in enumerate(candidates(state)):
         if context.should_skip(index):
             continue
@@ -215,6 +217,8 @@ def null_window_search(
         else:
             if probe_all:
                 context.prefetch_shared(slot_hash, check)
+            any_extra_turn |= side_of(child) == player
+            any_long_key |= slot_hash != check
             children.append((child, index, slot_hash, check))
             ranks.append(wrap(priority(state, move) + _PRIORITY_OF_A_POINT * low))
     if best == -MAX_SCORE and not children and len(list(candidates(state))) == 0:
@@ -223,11 +227,12 @@ def null_window_search(
     # Step 2. Enhanced transposition cutoffs.
     refuted = 0
     for number, (child, index, slot_hash, check) in enumerate(children):
+        slot_hash = slot_hash if any_long_key else check
         low, high = context.probe_local(slot_hash, check)
         if probe_all:
             shared_low, shared_high = context.probe_shared(slot_hash, check)
             low, high = max(low, shared_low), min(high, shared_high)
-        if side_of(child) != player:
+        if not (any_extra_turn and side_of(child) == player):
             low, high = -high, -low
         if low >= target:
             context.cutoff_index = index
@@ -240,6 +245,7 @@ def null_window_search(
     while refuted < len(ranks):
         number = index_of_highest(ranks)
         child, index, slot_hash, check = children[number]
+        slot_hash = slot_hash if any_long_key else check
         if context.mean_cost(ply) >= _PROBE_COST:
             context.prefetch_shared(slot_hash, check)
         if is_first and ply > 0 and context.mean_cost(ply - 1) >= _PROBE_COST:
@@ -258,7 +264,7 @@ def null_window_search(
             path, step = context.path, ply * STEP_WORDS
             path[step + PLAYER], path[step + REFUTED] = wrap(player), refuted
             path[step + MOVE_COUNT], path[step + STEP_WORDS + MOVE_COUNT] = len(ranks), 0
-        same_side = side_of(child) == player
+        same_side = any_extra_turn and side_of(child) == player
         child_target, nodes_before = target if same_side else 1 - target, context.nodes
         score = null_window_search(child, context, child_target, ply + 1, slot_hash, check)
         if ply < TOP_PLIES:

@@ -28,9 +28,8 @@ def follow_up_bound(
     unreached = ((grid.board + wins) ^ grid.board | wins) & grid.board
     theirs |= answers
     mine = grid.board & ~theirs & ~unreached
-    my_lines = grid.line_starts(mine, 1, grid.connect)
-    their_lines = 0
-    for step in grid.slants:
+    my_lines = their_lines = 0
+    for step in grid.steps:
         starts = grid.line_starts(theirs, step, grid.connect)
         their_lines |= starts
         # A line that lies right on top of one of the opponent's is completed too late.

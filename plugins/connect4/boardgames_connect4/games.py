@@ -172,7 +172,7 @@ class Connect4(DiscGame[Connect4State]):
     """Drop discs; the first line of four wins."""
 
     name = "connect4"
-    rules_version = (1, "86af8ba4a6dd7d69bbd6e874955fe6f7")
+    rules_version = (1, "1a90a202b3f99ad35b7dcf1b1cb0cfb1")
 
     def position(self, discs: tuple[Bitboard, Bitboard], player: int) -> Connect4State:
         mine, theirs = discs[player], discs[1 - player]
@@ -200,7 +200,7 @@ class MaxConnect4(DiscGame[MaxConnect4State]):
     """Fill the board; every line of four is a point."""
 
     name = "maxconnect4"
-    rules_version = (1, "854508e7b8c02e93d5a0bed0645d35ac")
+    rules_version = (1, "6b1d1b0c2888290f199bfed97172ca33")
 
     def position(self, discs: tuple[Bitboard, Bitboard], player: int) -> MaxConnect4State:
         return MaxConnect4State(self, discs[player], discs[0] | discs[1], player)

@@ -84,15 +84,17 @@ class Grid:
 
     def completions(self, discs: Bitboard) -> Bitboard:
         """The threats of `discs`: the cells, filled or not, where one more completes a line."""
-        threats = -1
-        for offset in range(1, self.connect):
-            threats &= discs << offset
-        for step in self.slants:
-            before = either_side = -1
+        threats = 0
+        for step in self.steps:
+            # In a column only the discs below count. Shifting the others out leaves the same steps
+            # for all four directions, which can then share vector instructions.
+            after = discs >> (self.bits if step == 1 else 0)
+            before = completes = -1
             for offset in range(1, self.connect):
+                # A line needs `offset` discs before the cell, or else reaches this far after it.
                 before &= discs << offset * step
-                either_side = either_side & discs >> (self.connect - offset) * step | before
-            threats |= either_side
+                completes &= before | after >> (self.connect - offset) * step
+            threats |= completes
         return threats & self.board
 
     def mirror(self, cells: Bitboard) -> Bitboard:
