@@ -83,7 +83,7 @@ JOBS = [
         for game, depth in DEPTHS.items()
     ),
     *(
-        Job(f"mcts {game}", "search", f"analyze {game} {MCTS} --nodes {nodes}")
+        Job(f"mcts {game}", "rate", f"analyze {game} {MCTS} --nodes {nodes}")
         for game, nodes in SIMULATIONS.items()
     ),
     *(

@@ -38,14 +38,13 @@ start_loop = Intrinsic("start_loop")  # `iter`, but it always gives a generator
 as_iterator = Intrinsic("as_iterator")  # wraps a user's iterator in a generator
 call_special = Intrinsic("call_special")  # (value, name, *arguments): calls a method of its class
 call_keeping_moves = Intrinsic("call_keeping_moves")  # calls a method's `kept_moves` version
-call_sampling = Intrinsic("call_sampling")  # (function, is_tested, sample, *arguments): `sampling`
-is_pure = Intrinsic("is_pure")  # (inner function, *arguments): whether a call has no side effects
 dispatch = Intrinsic("dispatch")  # (function, up to 3 values): calls it for one type of each value
 
 # Questions about types
 is_known = Intrinsic("is_known")  # whether the value is a compile-time constant
 is_fixed = Intrinsic("is_fixed")  # whether it is a tuple whose length is known when compiling
 is_exactly = Intrinsic("is_exactly")  # (value, *classes): `isinstance` without subclasses
+may_be_none = Intrinsic("may_be_none")
 is_character = Intrinsic("is_character")
 holds_characters = Intrinsic("holds_characters")  # whether it is a tuple of them, in memory
 is_immutable = Intrinsic("is_immutable")  # whether it holds nothing that can change

@@ -10,7 +10,7 @@ import enum
 import inspect
 import struct
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from boardgames.compiler.reflection.classes import is_stdlib
 from boardgames.core.game import Game
@@ -27,7 +27,6 @@ _Value = TypeVar("_Value")
 
 STACK_BYTES = 16 << 20
 """Compiled code must be called on a thread with a stack of this size."""
-WHOLE_SAMPLE = 1 << 20
 GOLDEN_RATIO = -0x61C8864680B583EB
 """The multiplier of Fibonacci hashing: 2**64 over the golden ratio, as a signed word."""
 OUTLINED: set[Callable[..., Any]] = set()
@@ -39,7 +38,6 @@ name_of_marker: Callable[[object], int] = id
 _PADDING_BYTES = 128
 """Precedes each struct, to prevent false sharing of cache lines between threads."""
 _MAY_BE_CYCLIC = (list, dict, collections.deque)
-_HASH_BASE = 1_000_003
 _NONE_WORD = 0x6A09E667F3BCC908
 _TEXT_WORD = 0x3C6EF372FE94F82B
 _FLOAT_WORD = 0x510E527FADE682D1
@@ -114,39 +112,15 @@ def scratch_words(count: int) -> Any:
     return (ctypes.c_int64 * count)()
 
 
-class Sample(NamedTuple):
-    """A random subset of all moves. Each is in it with a chance of `share` in `WHOLE_SAMPLE`."""
-
-    seed: int
-    share: int
+def is_pure(function: Callable[..., object], *arguments: object) -> bool:
+    """Whether compiled code knows that this call would have no side effects. False in Python."""
+    return False
 
 
-def in_sample(sample: Sample, move: object) -> bool:
-    if sample.share == WHOLE_SAMPLE:
-        return True
-    return mix(wrap(sample.seed + quick_hash(0, move))) & (WHOLE_SAMPLE - 1) < sample.share
-
-
-def quick_hash(total: int, value: Any, levels: int = 3) -> int:
-    """A polynomial hash. For small ints or tuples of them it is much quicker than `digest`."""
-    if levels and isinstance(value, tuple):
-        for item in elements(value):
-            total = quick_hash(total, item, levels - 1)
-        return total
-    word = wrap(value) if isinstance(value, int) else digest(0, value)
-    return wrap(total * _HASH_BASE + word)
-
-
-def moves_covering(state: Any, sample: Sample) -> Iterable[Any]:
-    """The state's moves. Compiled code may leave out those that are not in the sample."""
-    moves: Iterable[Any] = state.moves()
-    return moves
-
-
-def outcome_and_moves(state: Any, sample: Sample | None = None) -> tuple[Any, list[Any] | None]:
+def outcome_and_moves(state: Any, sample: Any = None) -> tuple[Any, list[Any] | None]:
     """`state.outcome()`, and the state's moves if compiled code has generated them on the way.
 
-    It may leave out moves that are not in the sample.
+    With a sample, they are what `sample.moves(state)` gives.
     """
     return state.outcome(), None
 

@@ -8,7 +8,6 @@ import pytest
 
 from boardgames import Limits, MonteCarlo, SearchOptions
 from boardgames.compiler.kernel import specialise
-from boardgames.compiler.primitives import quick_hash
 from both_ways import Starting, compare, exact_digest, run, with_state
 
 INPUTS = list(itertools.product((-70, -1, 0, 1, 2, 5, 10**6), (-3, 0, 1, 2, 6)))
@@ -100,18 +99,6 @@ def emptied_and_refilled(a, b):
         table[key % 7] = b
         table.pop(key * 3 % 7, None)
     return table
-
-
-class Link(NamedTuple):
-    cell: int
-    before: object
-
-
-def hashed_chain(a, b):
-    link = None
-    for cell in range(a % 6):
-        link = Link(cell + b, link)
-    return quick_hash(0, link)
 
 
 def in_a_join(a, b):
@@ -237,7 +224,6 @@ def joined_over_directions(a, b):
         asked_for_other_keys,
         either_kind_of_set,
         emptied_and_refilled,
-        hashed_chain,
     ],
 )
 def test_it_agrees_with_python(function):

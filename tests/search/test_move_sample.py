@@ -1,18 +1,23 @@
-"""Playouts that test only a sample of the moves. `random_programs/move_writer.py` tries more."""
+"""Playouts that draw a move without generating all. `random_programs/move_writer.py` tries more."""
 
 import collections
+import dataclasses
+import itertools
 from typing import NamedTuple
 
 import pytest
 
 from boardgames import Limits, MonteCarlo, SearchOptions
 from boardgames.compiler.kernel import specialise
-from boardgames.compiler.primitives import WHOLE_SAMPLE, Sample, in_sample, mix, moves_covering
-from boardgames.compiler.reflection.legality_tests import has_legality_tests
+from boardgames.compiler.primitives import mix
+from boardgames.compiler.sampling.versions import loop_nests
+from boardgames.errors import RulesError
 from boardgames.runtime.context import SearchContext
-from boardgames.search.mcts.move_sample import sampled_moves
+from boardgames.search.mcts.move_sample import Sample, sampling_pays
 from boardgames.search.mcts.rave import Rave
-from both_ways import Starting, run
+from both_ways import Starting, compare, load_module, run
+from drawing import draws, new_nest_table
+from random_programs import move_writer
 
 CELLS = range(60)
 
@@ -27,6 +32,11 @@ def is_open(taken, cell):
     return True
 
 
+def is_new(cell, seen):
+    seen.append(cell // 2)
+    return seen.count(cell // 2) == 1
+
+
 class Strip(NamedTuple):
     taken: frozenset = frozenset({20})
     player: int = 0
@@ -35,52 +45,41 @@ class Strip(NamedTuple):
         return [cell for cell in CELLS if is_open(self.taken, cell)]
 
     def play(self, move):
-        return type(self)(self.taken | {move}, 1 - self.player)
+        return type(self)(self.taken | {move or 0}, 1 - self.player)
 
     def outcome(self):
         moves = self.moves()
         return (1 if self.player else -1) if len(moves) == 0 else None
 
 
-class Appending(Strip):
+class Triangle(Strip):
+    """Its rows differ in length, and some iterations add two moves."""
+
     def moves(self):
         legal = []
-        for cell in CELLS:
-            fits = is_open(self.taken, cell)
-            if not fits:
-                continue
-            legal.append(cell)
-        return legal
+        for row, length in enumerate((1, 3, 9, 12)):
+            for column in range(length):
+                if is_open(self.taken, cell := row * 12 + column):
+                    legal.append(cell)
+                    if column == 2:
+                        legal.append(cell + 100)
+        return sorted(legal, reverse=True)
 
 
-def require_open(taken, cell):
-    if not is_open(taken, cell):
-        raise ValueError("taken")
+class ThreeParts(Strip):
+    """One part is dense, one so sparse that its tries often all miss, and one a single move."""
 
-
-class Trying(Strip):
-    def moves(self):
-        legal = []
-        for cell in CELLS:
-            try:
-                require_open(self.taken, cell)
-            except ValueError:
-                continue
-            legal.append(cell)
-        return legal
-
-
-class Delegating(Strip):
-    def open_cells(self, first=0):
-        for cell in CELLS[first:]:
-            if is_open(self.taken, cell):
-                yield cell
+    def __sparse(self, step=41):
+        for row, column in itertools.product(range(13), repeat=2):
+            if (row * 13 + column) % step == 0:
+                yield 100 + row * 13 + column
 
     def moves(self):
-        return list(self.open_cells(first=1)) or [0]
+        dense = [cell for cell in range(12) if is_open(self.taken, cell)]
+        return [*dense, 99, *self.__sparse()]
 
 
-class Extending(Appending):
+class Extending(Strip):
     def moves(self):
         return super().moves()
 
@@ -88,60 +87,179 @@ class Extending(Appending):
         return None if self.moves() else super().outcome()
 
 
-class Counting(Strip):
+class Filtering(Strip):
     def moves(self):
-        legal, tried = [], []
-        for cell in CELLS:
-            if tried.append(cell) or is_open(self.taken, len(tried) - 1):
-                legal.append(cell)
-        return legal
+        return tuple(filter(lambda cell: is_open(self.taken, cell), CELLS)) or (0,)
 
 
-class Cheap(Strip):
+class OverSet(Strip):
+    def moves(self):
+        free = set(range(0, 60, 3)) - self.taken
+        return sorted(cell + step for cell in free for step in {0, 1})
+
+
+class SharedByAll(Strip):
+    def moves(self):
+        seen = []
+        return [cell for cell in range(40) if is_new(cell, seen)]
+
+
+class SharedByRow(Strip):
+    """The nest as a whole has no side effects, but a row's iterations depend on each other."""
+
+    def moves(self):
+        for row in range(4):
+            seen = []
+            for column in range(10):
+                if is_new(column, seen):
+                    yield row * 10 + column
+
+
+STYLES = [Strip, Triangle, ThreeParts, Extending, Filtering, OverSet, SharedByAll, SharedByRow]
+
+
+def count_draws(state, context: SearchContext, move, size):
+    moves = draws(state, 1, 1, 30_000) if size == 1 else draws(state, 1, 3, 10_000)
+    return moves.count(move)
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_each_move_is_equally_likely(style):
+    state = style()
+    kernel, moves = specialise(count_draws, Starting(state)), list(state.moves())
+    expected = 30_000 / len(moves)
+    for size in (1, 3):
+        counts = [run(kernel, state, move, size) for move in moves]
+        assert sum(counts) == 30_000
+        chi_squared = sum((count - expected) ** 2 / expected for count in counts)
+        assert chi_squared < len(moves) + 4 * (2 * len(moves)) ** 0.5  # four standard deviations
+    assert kernel.compiled
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_python_draws_the_same_moves(style):
+    def drawn(state, seed, _):
+        return draws(state, seed, 1, 100)
+
+    assert not any(compare(drawn, [(1, 0), (2, 0)], Starting(style())))
+
+
+def test_a_nest_gets_more_slots_when_a_position_needs_them():
+    class Rows(NamedTuple):
+        width: int
+
+        def moves(self):
+            return [(row, column) for row in range(5) for column in range(self.width)]
+
+    table, picks = new_nest_table(), collections.Counter()
+    for number in range(3000):
+        state = Rows(2 if number < 1000 else 4)
+        picks.update(Sample(table, mix(number), 1).chosen(state, None) * (number >= 2000))
+    assert picks.keys() == set(Rows(4).moves())
+    assert min(picks.values()) > 25
+
+
+class Failing(NamedTuple):
+    """Compiled code bails out if it tests the cell that is `broken`."""
+
+    broken: int = -1
+    player: int = 0
+
+    def moves(self):
+        return [cell for cell in range(1000) if 1000 // (cell - self.broken) < 2000]
+
+
+def draw_after_learning(state, context: SearchContext, broken):
+    table = new_nest_table()
+    for number in range(10_000):
+        Sample(table, mix(number), 1).chosen(Failing(-1), None)
+    return Sample(table, mix(-1), 1).chosen(Failing(broken), None)[0]
+
+
+def test_compiled_code_does_not_run_the_other_iterations():
+    kernel = specialise(draw_after_learning, Starting(Failing()))
+    assert run(kernel, Failing(), 500) in range(1000)
+    assert kernel.compiled
+
+
+def test_a_position_with_no_moves_is_an_error():
+    with pytest.raises(RulesError, match="has no moves"):
+        draws(Strip(frozenset(CELLS)), 1, 1, 1)
+
+
+def test_random_programs_draw_all_their_moves_and_no_others(tmp_path):
+    seeds, path = range(120), tmp_path / "programs.py"
+    path.write_text(move_writer.PRELUDE + "".join(map(move_writer.move_program, seeds)))
+    module, sampled = load_module(path), 0
+    for seed in seeds:
+        state = getattr(module, f"State{seed}")(5, 7)
+        sampled += any(loop_nests(type(state).moves))
+        if moves := list(state.moves()):
+            drawn = draws(state, seed, len(moves), 20)
+            assert set(map(repr, drawn)) == set(map(repr, moves)), seed
+    assert sampled > len(seeds) / 2
+
+
+class Narrow(Strip):
+    def moves(self):
+        return [cell for cell in range(7) if cell not in self.taken]
+
+
+class Wide(Strip):
     def moves(self):
         return [cell for cell in CELLS if cell not in self.taken]
 
 
-def count_covering(state, context: SearchContext, seed):
-    return len(list(moves_covering(state, Sample(seed, WHOLE_SAMPLE // 10))))
+class FirstFive(Strip):
+    def moves(self):
+        legal = []
+        for cell in CELLS:
+            if is_open(self.taken, cell):
+                legal.append(cell)
+            if len(legal) == 5:
+                break
+        return legal
+
+
+def test_sampling_needs_independent_iterations_that_are_many_or_costly():
+    crowded = frozenset(range(55))
+    assert all(map(sampling_pays, (Strip(crowded), Extending(), Wide())))
+    assert not any(map(sampling_pays, (Narrow(), Wide(crowded), FirstFive())))
+
+
+class Passing(Strip):
+    """Its `outcome` takes the move None for the lack of any."""
+
+    def moves(self):
+        yield from [cell for cell in CELLS if is_open(self.taken, cell)] or [None]
+
+    def outcome(self):
+        return self.player * 2 - 1 if next(self.moves(), None) is None else None
+
+
+class Counted(Strip):
+    def outcome(self):
+        return self.player * 2 - 1 if len(self.moves()) < 3 else None
+
+
+@dataclasses.dataclass
+class InPlace:
+    taken: frozenset
+    player: int = 0
+    moves = Strip.moves
+    outcome = Strip.outcome
+
+    def play(self, move):
+        self.taken |= {move}
+        self.player = 1 - self.player
 
 
 @pytest.mark.parametrize(
-    ("state", "extra"),
-    [(Strip(), 0), (Appending(), 0), (Trying(), 0), (Delegating(), 1), (Counting(), None)],
+    ("searcher", "style"),
+    [(MonteCarlo, style) for style in (Extending, Passing, Counted, InPlace)] + [(Rave, Strip)],
 )
-def test_compiled_code_tests_only_the_sample_unless_a_test_has_side_effects(state, extra):
-    """A list of which something asks whether it is empty also gets its first move."""
-    kernel, moves = specialise(count_covering, Starting(state)), state.moves()
-    for seed in range(5):
-        sample = Sample(seed, WHOLE_SAMPLE // 10)
-        needed = {move for move in moves if in_sample(sample, move)} | set(moves[:extra])
-        assert run(kernel, state, seed) == len(needed)
-    assert kernel.compiled
-
-
-def test_only_costly_tests_are_worth_a_sample():
-    assert all(map(has_legality_tests, (Strip(), Appending(), Delegating())))
-    assert not has_legality_tests(Cheap())
-
-
-class Pairs:
-    def moves(self):
-        return [(row, column) for row in range(5) for column in range(row + 2)]
-
-
-def test_each_move_is_equally_likely():
-    picks = collections.Counter()
-    for number in range(4000):
-        moves, _ = sampled_moves(Pairs(), Sample(mix(number), WHOLE_SAMPLE // 10), None)
-        picks[moves[mix(~number) % len(moves)]] += 1
-    chi_squared = sum((picks[move] - 200) ** 2 / 200 for move in Pairs().moves())
-    assert chi_squared < 43.8  # the 99.9th percentile, with 19 degrees of freedom
-
-
-@pytest.mark.parametrize(("searcher", "state_class"), [(MonteCarlo, Extending), (Rave, Strip)])
-def test_a_seed_gives_the_same_search_compiled_or_not(searcher, state_class):
-    game = Starting(state_class(frozenset(range(0, 20))))
+def test_a_seed_gives_the_same_search_compiled_or_not(searcher, style):
+    game = Starting(style(frozenset(range(0, 30))))
     fast, slow = (
         searcher(game, options=SearchOptions(seed=1, compiled=compiled)).score_moves(
             game.start(), Limits(nodes=150)

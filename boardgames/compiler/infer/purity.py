@@ -1,7 +1,7 @@
 """Decides which calls have no side effects, and so may be cut short or skipped.
 
 A truth version (see `lower.early_exit`) skips the rest of a function, and a sampling version (see
-`lower.sampling`) skips tests. Whether that code changes anything that its caller can see is known
+`sampling`) skips iterations. Whether that code changes anything that its caller can see is known
 once all types have settled. Until then the IR has both ways, after a branch.
 """
 
@@ -40,7 +40,7 @@ def has_side_effects(lattice: Lattice, function: Specialisation) -> bool:
             if fills_cache or cached & lattice.fields(given).keys():
                 return True
         # These change when they are only called, looped over or read.
-        is_closure = isinstance(given.cls, ty.Closure) and given.has_pointer
+        is_closure = isinstance(given.cls, ty.Closure) and _assigns_shared_variables(given)
         if is_closure or _is_shared_generator(given) or given.cls is collections.defaultdict:
             return True
     return False
@@ -50,6 +50,10 @@ def _is_shared_generator(typ: ty.Type) -> bool:
     """Whether others may see it run. One that has not started has a single owner."""
     if not ty.is_unstarted(typ):
         return ty.is_generator(typ)
+    return _assigns_shared_variables(typ)
+
+
+def _assigns_shared_variables(typ: ty.Type) -> bool:
     shares_variables = any(isinstance(item, ty.Buffer) for item in typ.items)
     return shares_variables and _writes_variables(typ.cls.code)
 

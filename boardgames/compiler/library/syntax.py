@@ -8,7 +8,7 @@ from typing import Any
 from boardgames.compiler import intrinsics as op
 from boardgames.compiler.library.containers.lists import INITIAL_CAPACITY, list_of
 from boardgames.compiler.library.containers.tuples import in_registers
-from boardgames.compiler.primitives import class_query, in_sample
+from boardgames.compiler.primitives import class_query
 from boardgames.compiler.reflection import queries
 from boardgames.compiler.reflection.classes import UNBOUND, defines, is_stdlib
 
@@ -106,15 +106,6 @@ def as_given(kept: Any, may_change: bool) -> Any:
     if was_generator:
         return iter(moves)
     return moves.copy() if may_change and op.is_exactly(moves, list) else moves
-
-
-def is_needless(sample: Any, move: Any) -> Any:
-    """For `lower.sampling`: whether a move is outside the sample, and will stay so."""
-    return op.is_immutable(move) and not in_sample(sample, move)
-
-
-def passes_unless_skipped(may_skip: bool, test: Any, *inputs: Any) -> Any:
-    return not (op.is_pure(test, *inputs) and may_skip) and test(*inputs)
 
 
 def unpack(value: Any, count: int) -> Any:

@@ -12,15 +12,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from boardgames.compiler.library import syntax
+from boardgames.compiler.reflection.new_nodes import assign, call
 from boardgames.compiler.reflection.variable_uses import (
-    INNER_SCOPES,
     Growth,
     growth_by,
     name_in,
     nodes_in,
 )
 
-_NOT_REWRITTEN = (ast.Try, ast.With, ast.Yield, ast.YieldFrom, ast.NamedExpr, *INNER_SCOPES)
+_NOT_REWRITTEN = (ast.Try, ast.With, ast.Yield, ast.YieldFrom, ast.NamedExpr, ast.FunctionDef)
 
 
 def truth_version(function: ast.FunctionDef | ast.Lambda) -> ast.FunctionDef | None:
@@ -110,15 +110,6 @@ def _emptied(node: ast.AST) -> str | None:
     return None
 
 
-def constant(value: Any) -> ast.expr:
-    """These trees are only ever lowered, so a constant may be any object."""
-    return ast.Constant(value)
-
-
-def call(function: Any, *arguments: ast.expr) -> ast.expr:
-    return ast.Call(constant(function), list(arguments), [])
-
-
 def _truth_of(result: ast.expr) -> ast.expr:
     match result:
         case ast.BoolOp(ast.Or(), values):
@@ -129,10 +120,6 @@ def _truth_of(result: ast.expr) -> ast.expr:
         case ast.Call(collector, [items]) if _can_stop_early(result):
             return call(syntax.collects_any, collector, items)
     return result
-
-
-def assign(name: str, value: ast.expr) -> ast.stmt:
-    return ast.Assign([ast.Name(name, ast.Store())], value)
 
 
 class _Rewriter(ast.NodeTransformer):

@@ -43,10 +43,6 @@ class VariableUses:
             if isinstance(outer := self.parent[inner], ast.For | ast.While) and inner in outer.body:
                 yield outer
 
-    def leaves(self, jump: ast.Break | ast.Continue, steps: list[ast.stmt]) -> bool:
-        """Whether a jump within these statements belongs to a loop around them."""
-        return next(self.loops_around(jump)) not in nodes_in(steps)
-
     def binder(self, name: str, node: ast.AST) -> ast.AST | None:
         """The innermost node around `node` that is sure to have bound the name before it runs."""
         for inner in self.ancestors(node):
@@ -54,7 +50,9 @@ class VariableUses:
             if isinstance(inner, ast.stmt) and _always_binds(block[: block.index(inner)], name):
                 return outer
             if isinstance(outer, ast.For) and inner in outer.body:
-                targets = [outer.target]
+                targets: list[ast.AST] = [outer.target]
+            elif isinstance(outer, ast.FunctionDef | ast.Lambda) and inner is not outer.args:
+                targets = [x for x in ast.walk(outer.args) if isinstance(x, ast.arg)]
             elif isinstance(outer, COMPREHENSIONS):
                 loops = outer.generators
                 if isinstance(inner, ast.comprehension):
@@ -65,7 +63,7 @@ class VariableUses:
                 continue
             if name in bound_names(targets):
                 return outer
-        return self.function if name in self.parameters else None
+        return None
 
     def is_tested(self, node: ast.AST) -> bool:
         """Whether all that is asked of this collection is whether it is empty."""
@@ -78,15 +76,19 @@ class VariableUses:
                 return True
             case ast.Call(ast.Name("len")):
                 return self.is_tested(parent) or _compares_with_zero(self.parent[parent])
-            case ast.Compare(_, [ast.Eq() | ast.NotEq()], [ast.List([]) | ast.Tuple([])]):
+            case ast.Compare(_, [ast.Eq() | ast.NotEq()], [ast.List([])]):
                 return True
         return False
 
     def is_only_tested(self, node: ast.AST) -> bool:
-        """Like `is_tested`, but the value may pass through a variable."""
-        match self.parent[node]:
-            case ast.Call(ast.Name("list" | "tuple"), [_], []) as copy:
-                return self.is_only_tested(copy)
+        """Like `is_tested`, for a collection that holds no None. It may pass through a variable."""
+        match parent := self.parent[node]:
+            case ast.Call(ast.Name("list" | "tuple" | "iter"), [_], []):
+                return self.is_only_tested(parent)
+            case ast.Call(ast.Name("next"), [_, ast.Constant(None)], []):
+                return _compares_with_none(self.parent[parent])
+            case ast.comprehension(ast.Name(), _, []):
+                return _is_any_true(self.parent[self.parent[parent]])
             case ast.Assign([ast.Name(name) as target]):
                 return all(use is target or self.is_tested(use) for use in self.mentions[name])
         return self.is_tested(node)
@@ -156,5 +158,19 @@ def _always_binds(block: list[ast.stmt], name: str) -> bool:
 def _compares_with_zero(node: ast.AST) -> bool:
     match node:
         case ast.Compare(_, [ast.Eq() | ast.NotEq() | ast.Gt()], [ast.Constant(0)]):
+            return True
+    return False
+
+
+def _compares_with_none(node: ast.AST) -> bool:
+    match node:
+        case ast.Compare(_, [ast.Is() | ast.IsNot()], [ast.Constant(None)]):
+            return True
+    return False
+
+
+def _is_any_true(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(ast.Name("any"), [ast.GeneratorExp(ast.Constant(True), [_])], []):
             return True
     return False

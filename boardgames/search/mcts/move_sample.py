@@ -1,44 +1,183 @@
-"""Chooses a playout's move from a random sample of the legal moves, so that few need testing.
+"""Draws a playout's random move by rejection sampling, so that most moves are never generated.
 
-Each move is in the sample by a hash of itself, which does not depend on whether it is legal. So
-compiled code can skip the test of legality for all the others, and Python, which generates all the
-moves, still gets the same sample. Each move is as likely as any other to be in it, so a random
-move of the sample is a uniformly random legal move.
+`compiler.sampling` turns each loop nest of `moves` into a function that can run one iteration.
+A *slot* is an index for each level of the nest, and a rank among the moves of that iteration. Each
+move has one slot, so the first random slot that holds a move gives a uniformly random move. Where
+moves are few, or after too many empty slots, a *scan* runs the whole nest. The scans also show how
+many slots there must be; see `nest_table`.
+
+Compiled code runs single iterations only of a nest that has no side effects. Otherwise, and in
+Python, the nest runs once, and the same slots are looked up in its result.
 """
 
-from boardgames.compiler.primitives import WHOLE_SAMPLE, Sample, in_sample, moves_covering, wrap
-from boardgames.core.state import MoveT, State
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from boardgames.compiler.primitives import Words, is_flat, is_pure, wrap
+from boardgames.compiler.sampling.iterables import as_sequence
+from boardgames.compiler.sampling.versions import call_sampling, loop_nests
+from boardgames.core.state import AnyState, MoveT, State
 from boardgames.errors import RulesError
-from boardgames.search.mcts.tree import Tree
+from boardgames.search.mcts import nest_table
+from boardgames.search.mcts.nest_table import RNG_STATE, Path, Scan
 
-_GROWTH = 4
-"""After an empty sample, the next try takes this many times the share of the moves."""
-_FEWEST_SKIPPED = 10
-"""A sample that saves fewer tests than this is not worth its hashes."""
+Loops = Callable[[Iterable[tuple[int, Any]], Path | None], Scan]
+"""It takes the outermost items with their indexes, and the one path that is needed or None."""
+Shape = tuple[int, int, bool]
+"""A number that tells the nest from others, its number of levels, and whether it is costly."""
+
+_FEWEST_MOVES = 12
+"""With fewer moves at the start, and no costly nest, sampling does not pay."""
+_SCAN_COST, _TRY_COST, _COSTLY_TRY_COST = 4, 12, 5
+"""The relative times of an iteration in a scan, and of one that is tried at random."""
+_MAX_TRIES = (1 << 24) - 1
+_MULTIPLIER = 6364136223846793005
+"""That of Knuth's linear congruential generator, whose high bits are good and quick to get."""
 
 
-def new_sample(tree: Tree, size: int, move_count: float) -> Sample:
-    """A sample that holds about `size` moves, if there are `move_count` to choose from."""
-    pays = move_count >= size + _FEWEST_SKIPPED
-    share = wrap(int(size * WHOLE_SAMPLE / move_count) + 1) if pays else WHOLE_SAMPLE
-    return Sample(tree.random_word(), share)
+class Drawn(NamedTuple):
+    """A random move of one part of the moves, and what it took to find it."""
+
+    move: Any
+    misses: int
+    """How many empty slots were tried first."""
+    slots: int
+    hits: int
+    """How many moves a scan has found, or `slots` if a try found this one."""
 
 
-def sampled_moves(
-    state: State[MoveT], sample: Sample, covering: list[MoveT] | None
-) -> tuple[list[MoveT], float]:
-    """At least one move, and an estimate of how many there are in all.
+def sampling_pays(start: AnyState) -> bool:
+    nests = list(loop_nests(getattr(type(start), "moves", None)))
+    if any(nest.is_costly for nest in nests):
+        return True
+    return bool(nests) and start.outcome() is None and len(list(start.moves())) >= _FEWEST_MOVES
 
-    `covering` is None, or holds at least the moves that are in the sample.
-    """
-    while True:
-        if covering is None:
-            given = moves_covering(state, sample)
-            covering = given if isinstance(given, list) else list(given)
-        if sample.share == WHOLE_SAMPLE:
-            if len(covering) == 0:
-                raise RulesError("an unfinished game has no moves")
-            return covering, float(len(covering))
-        if moves := [move for move in covering if in_sample(sample, move)]:
-            return moves, len(moves) * WHOLE_SAMPLE / sample.share
-        sample, covering = Sample(sample.seed, min(_GROWTH * sample.share, WHOLE_SAMPLE)), None
+
+class Sample(NamedTuple):
+    """The draws for one position: `size` moves, each independent of the others."""
+
+    table: Words
+    seed: int
+    size: int
+
+    def chosen(self, state: State[MoveT], drawn: list[Any] | None) -> list[MoveT]:
+        """The random moves. `drawn` is None, or what `moves` has already given."""
+        if drawn is None:
+            given = self.moves(state)
+            drawn = given if isinstance(given, list) else list(given)
+        if len(drawn) == 0:
+            raise RulesError("an unfinished game has no moves")
+        nest_table.apply_journal(self.table)
+        if len(drawn) == self.size:
+            return [drawn[number].move for number in range(self.size)]
+        if self.size == 1:
+            return [self._first_found(drawn)]
+        return [self._first_found(drawn[number :: self.size]) for number in range(self.size)]
+
+    def moves(self, state: AnyState) -> Any:
+        """`size` of `Drawn` for each part of the moves that has any. A repeat gives the same."""
+        self.table[RNG_STATE] = self.seed
+        nest_table.clear_journal(self.table)
+        return call_sampling(state.moves, self)
+
+    def among(self, moves: Any, as_list: bool = False) -> Any:
+        """Draws from moves that are all generated. An iterator, which is never false, stays one."""
+        is_iterator = isinstance(moves, Iterator) and not as_list
+        drawn: list[Drawn] = []
+        self._fill(drawn, as_sequence(moves), 0, 0)
+        return iter(drawn) if is_iterator else drawn
+
+    def draw(self, items: Any, loops: Loops, shape: Shape) -> list[Drawn]:
+        """Draws from the nest that `loops` runs over `items`."""
+        if is_pure(_scan, loops, items):
+            sequence = as_sequence(items)
+            return self._draw(loops, shape, len(sequence), sequence, None)
+        seen: list[None] = []
+        found = _scan(loops, _counted(items, seen))
+        return self._draw(loops, shape, len(seen), None, found)
+
+    def _draw(
+        self, loops: Loops, shape: Shape, firsts: int, items: Any, found: Scan | None
+    ) -> list[Drawn]:
+        """It is given the `firsts` outermost items, or else what a scan of them has `found`."""
+        key, depth, is_costly = shape
+        row = nest_table.row_of(key)
+        seconds, thirds, fourths, ranks = nest_table.sizes(self.table, row, depth)
+        iterations = wrap(wrap(firsts * seconds) * wrap(thirds * fourths))
+        slots = wrap(iterations * ranks)
+        # A move takes `slots / count` tries on average, and a scan has `iterations`.
+        count = nest_table.last_count(self.table, row)
+        try_cost = _COSTLY_TRY_COST if is_costly else _TRY_COST
+        pays = wrap(count * _SCAN_COST) > wrap(try_cost * self.size * ranks)
+        drawn: list[Drawn] = []
+        misses = 0
+        if pays and self._random_below(nest_table.scan_period(self.table, row)):
+            for _ in range(min(wrap(2 * _SCAN_COST * iterations) // try_cost, _MAX_TRIES)):
+                first, bits = _split(self._random_bits(), firsts)
+                second, bits = _split(bits, seconds)
+                third, bits = _split(bits, thirds)
+                fourth, bits = _split(bits, fourths)
+                rank, _ = _split(bits, ranks)
+                chosen, is_hit = (first, second, third, fourth), False
+                for path, move in (
+                    loops(((first, items[first]),), chosen) if found is None else found
+                ):
+                    if path == chosen and (rank := wrap(rank - 1)) == -1:
+                        # The rest of the iteration could still change a move that is not flat.
+                        if self.size == 1 and is_flat(move):
+                            return [Drawn(move, misses, slots, slots)]
+                        drawn.append(Drawn(move, misses, slots, slots))
+                        is_hit = True
+                misses = 0 if is_hit else wrap(misses + 1)
+                if len(drawn) == self.size:
+                    return drawn
+        scan = loops(enumerate(items), None) if found is None else found
+        self._fill(drawn, nest_table.note_scan(self.table, row, scan), misses, slots)
+        return drawn
+
+    def _fill(self, drawn: list[Drawn], moves: Any, misses: int, slots: int) -> None:
+        while len(moves) and len(drawn) < self.size:
+            drawn.append(Drawn(moves[self._random_below(len(moves))], misses, slots, len(moves)))
+            misses = 0
+
+    def _first_found(self, parts: list[Drawn]) -> Any:
+        """The move that is found first if the tries of all parts are shuffled into one sequence.
+
+        A part gets its turns in proportion to its slots, or after its misses to its hits. That is
+        one rejection sampling over the slots of all parts, so all moves are equally likely.
+        """
+        misses = [part.misses for part in parts]
+        while True:
+            total = turn = 0
+            for number, part in enumerate(parts):
+                total = wrap(total + (part.slots if misses[number] else part.hits))
+            ticket = self._random_below(total)
+            for number, part in enumerate(parts):
+                ticket = wrap(ticket - (part.slots if misses[number] else part.hits))
+                turn += ticket >= 0
+            if misses[turn] == 0:
+                return parts[turn].move
+            misses[turn] -= 1
+
+    def _random_bits(self) -> int:
+        self.table[RNG_STATE] = state = wrap(self.table[RNG_STATE] * _MULTIPLIER + 1)
+        return (state >> 32) & 0xFFFFFFFF
+
+    def _random_below(self, bound: int) -> int:
+        return _split(self._random_bits(), bound)[0]
+
+
+def _split(bits: int, bound: int) -> tuple[int, int]:
+    """A number below `bound` from 32 random bits, and what is left of their randomness."""
+    product = wrap(bits * bound)
+    return (product >> 32) & 0xFFFFFFFF, product & 0xFFFFFFFF
+
+
+def _scan(loops: Loops, items: Iterable[Any]) -> Scan:
+    return list(loops(enumerate(items), None))
+
+
+def _counted(items: Iterable[Any], seen: list[None]) -> Iterator[Any]:
+    for item in items:
+        seen.append(None)
+        yield item

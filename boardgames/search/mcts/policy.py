@@ -1,4 +1,4 @@
-"""The two choices that Monte Carlo tree search leaves open, as plain UCT makes them.
+"""The two choices that Monte Carlo tree search leaves open.
 
 The tree policy picks the child to visit, and the playout policy picks the moves below the tree.
 A kernel takes its policy as a compile-time constant, so the hooks that do nothing cost nothing.
@@ -7,26 +7,26 @@ A kernel takes its policy as a compile-time constant, so the hooks that do nothi
 import math
 from dataclasses import dataclass
 
-from boardgames.compiler.primitives import mix
 from boardgames.core.state import AnyState, MoveT, State
-from boardgames.search.mcts.tree import REWARD_UNIT, REWARDS, VISITS, Tree
+from boardgames.search.mcts.tree import Tree
 
-_EXPLORATION = 1.0 * REWARD_UNIT
-_SQUARE_ROOTS = tuple(map(math.sqrt, range(512)))
-"""Most nodes have few visits, and a square root takes as long as all the rest of a bound."""
+_STEPS = 16
+_ROOTS_OF_LOGS = (
+    *(math.sqrt(math.log(max(number, 1))) for number in range(_STEPS)),
+    *(math.sqrt(math.log((_STEPS + n) << shift)) for shift in range(44) for n in range(_STEPS)),
+)
+"""The square root of the logarithm of each number, rounded down to five significant bits."""
 
 
 @dataclass(frozen=True)
 class Policy:
-    """UCB1 in the tree, and uniformly random playouts."""
-
     samples_moves: bool = False
-    """Whether playouts choose from a `move_sample`, which pays if tests of legality are costly."""
+    """Whether playouts choose from a `move_sample`, and not from all the moves."""
 
     @property
     def sample_size(self) -> int:
-        """How many moves a sample should hold. Fewer would too often leave it empty."""
-        return 2
+        """How many moves a sample draws for `playout_move` to choose from."""
+        return 1
 
     @property
     def plays_out(self) -> bool:
@@ -35,20 +35,16 @@ class Policy:
 
     def exploration(self, visits: int) -> float:
         """The factor in the children's bounds that depends on the visits of their parent."""
-        return math.sqrt(math.log(visits + 1))
+        shift = max((visits + 1).bit_length() - _STEPS.bit_length(), 0)
+        return _ROOTS_OF_LOGS[_STEPS * shift + ((visits + 1) >> shift)]
 
     def upper_bound(self, tree: Tree, child: int, exploration: float) -> float:
         """The child with the highest is visited."""
-        visits = tree.pool[child + VISITS]
-        if visits == 0:
-            return 1e9 + (mix(tree.rng_state + child) & 0xFFFF)
-        root = _SQUARE_ROOTS[visits] if 0 <= visits < len(_SQUARE_ROOTS) else math.sqrt(visits)
-        bound: float = (tree.pool[child + REWARDS] + _EXPLORATION * exploration * root) / visits
-        return bound
+        raise NotImplementedError
 
     def playout_move(self, tree: Tree, state: State[MoveT], moves: list[MoveT]) -> int:
-        """The index of the move to play."""
-        return tree.random_below(len(moves))
+        """The index of the move to play. With `samples_moves`, the moves are random already."""
+        return 0 if self.samples_moves else tree.random_below(len(moves))
 
     def leaf_reward(self, tree: Tree, node: int) -> int:
         """The reward for the player whose move led to the node, if there are no playouts."""
@@ -59,6 +55,9 @@ class Policy:
 
     def on_expansion(self, tree: Tree, node: int, same_player: bool) -> None:
         """Called once a node has all its children. `on_backup` explains `same_player`."""
+
+    def on_visit(self, tree: Tree, node: int) -> None:
+        """Called when a node has counted a visit and its reward."""
 
     def on_playout(self, tree: Tree, reward: int) -> None:
         """Called after a playout, with the first player's reward."""

@@ -18,6 +18,7 @@ from boardgames.runtime.memory import WORDS_PER_MB, large_zeros, zeros
 from boardgames.runtime.repetition_table import start_repetition_table
 from boardgames.runtime.shared_property import shared_property
 from boardgames.search.engine.kernel_searcher import KernelSearcher, Request
+from boardgames.search.mcts.nest_table import NEST_TABLE_WORDS
 from boardgames.search.mcts.results import ResultReader
 from boardgames.search.mcts.tree import (
     CHILDREN,
@@ -65,16 +66,16 @@ class MonteCarlo(KernelSearcher[StateT, MoveT]):
 
     @shared_property
     def _kernel(self) -> Kernel:
-        from boardgames.compiler.reflection.legality_tests import has_legality_tests
         from boardgames.search.mcts import uct
+        from boardgames.search.mcts.move_sample import sampling_pays
 
-        constants = self._traits, self._policy(has_legality_tests(start_position(self.game)))
+        constants = self._traits, self._policy(sampling_pays(start_position(self.game)))
         return specialise(uct.run_step, self.game, *constants, compiled=self.options.compiled)
 
     def _policy(self, samples_moves: bool) -> "Policy":
-        from boardgames.search.mcts.policy import Policy
+        from boardgames.search.mcts.uct_policy import UctPolicy
 
-        return Policy(samples_moves)
+        return UctPolicy(samples_moves)
 
     @property
     def _expands_children(self) -> bool:
@@ -157,6 +158,7 @@ class MonteCarlo(KernelSearcher[StateT, MoveT]):
         traits = self._traits
         for tree in self._trees:
             tree.every_move, tree.needed_scale, tree.nodes = request.every_move, 0, 0
+            tree.nest_table = zeros(NEST_TABLE_WORDS)
             tree.max_score = self._scale.max_score if traits.chance else 0
             if traits.repetitions:
                 once = request.every_move or traits.counts_occurrences

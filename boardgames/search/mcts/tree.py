@@ -3,7 +3,7 @@
 A node is the index of its first word, and its children lie side by side in the order of the moves.
 All its numbers are for the player whose move led to it, so a sign changes only when the player
 does. LOW and HIGH are proven bounds on its value, on the scale of `engine.values`. In a game with
-dice they bound its expected score instead, in units of POINT.
+dice they bound its expected score instead, in units of POINT. Only `uct_policy` uses BOUND_TERMS.
 
 Between two searches, the subtree under the next position becomes the new tree; see `move_root`.
 """
@@ -14,8 +14,8 @@ from boardgames.core.state import AnyState, key
 from boardgames.inspection.successor import successor
 from boardgames.runtime.context import KernelContext
 
-VISITS, REWARDS, LOW, HIGH, CHILDREN, CHILDREN_END = range(6)
-NODE_WORDS = 6
+VISITS, REWARDS, LOW, HIGH, CHILDREN, CHILDREN_END, BOUND_TERMS = range(7)
+NODE_WORDS = 7
 ROOT = 0
 POINT = 1 << 32
 UNBOUNDED = 1 << 60
@@ -48,6 +48,8 @@ class Tree(KernelContext):
     path_length: int
     simulations: int
     """How many simulations have begun in this memory, in all searches."""
+    nest_table: Words
+    """See the module of that name."""
     has_extras: int
     extras: Words
     """If `has_extras`, the policy's words for each node, at the same index as in the pool."""

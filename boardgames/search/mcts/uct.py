@@ -7,15 +7,13 @@ The `Policy` chooses the children to visit and the moves of a playout.
 """
 
 import math
+from typing import Any
 
 from boardgames.compiler.primitives import (
-    keep_only,
-    memory_mark,
+    is_flat,
     noinline,
-    outcome_and_moves,
     wrap,
 )
-from boardgames.core.history import MAX_GAME_PLIES
 from boardgames.core.state import (
     CHANCE,
     AnyState,
@@ -24,7 +22,6 @@ from boardgames.core.state import (
     chance_probabilities,
     final_score,
     for_player,
-    sample_outcome,
     side_of,
 )
 from boardgames.errors import RulesError
@@ -32,7 +29,7 @@ from boardgames.inspection.successor import successor
 from boardgames.runtime.context import MAX_PLY
 from boardgames.runtime.traits import Traits
 from boardgames.search.engine.values import outcome_value, score_of, score_range, value_range
-from boardgames.search.mcts.move_sample import new_sample, sampled_moves
+from boardgames.search.mcts.playout import legal_moves, play_out, roll
 from boardgames.search.mcts.policy import Policy
 from boardgames.search.mcts.tree import (
     CHILDREN,
@@ -56,8 +53,12 @@ from boardgames.search.mcts.tree import (
 
 MAX_GRANDCHILDREN = 250_000
 """EXPAND_CHILDREN stops after adding this many nodes."""
-MAX_PLAYOUT = 20_000
-"""A playout this long counts as a draw, so that an endless game cannot hang the search."""
+_CACHED_MOVES = 1 << 14
+_NOTHING_LEFT = UNBOUNDED
+"""In place of a reward, `simulate` returns this if no move of the root is worth a visit."""
+
+MoveCache = list[tuple[int, Any] | None]
+"""Nodes with the moves that lead to them, so that selection need not generate moves again."""
 
 
 def run_step(state: AnyState, traits: Traits, policy: Policy, tree: Tree, step: int) -> int:
@@ -87,11 +88,14 @@ def run_step(state: AnyState, traits: Traits, policy: Policy, tree: Tree, step: 
                 expand(after, traits, policy, tree, child, player, tree.root_ply + 1)
             child += NODE_WORDS
         update_bounds(state, traits, tree, ROOT, player)
+    moves: MoveCache = [None] * _CACHED_MOVES
     while step == SIMULATE and has_nodes_left(policy, tree) and not tree.stop:
-        if next_child(state, traits, policy, tree, ROOT) == ROOT:
-            return 1
         tree.simulations += 1
-        simulate(state, traits, policy, tree, ROOT, player, tree.root_ply)
+        if (
+            simulate(state, traits, policy, tree, moves, ROOT, player, tree.root_ply)
+            == _NOTHING_LEFT
+        ):
+            return 1
         tree.nodes += not tree.stop
     return 0
 
@@ -112,6 +116,7 @@ def simulate(
     traits: Traits,
     policy: Policy,
     tree: Tree,
+    moves: MoveCache,
     node: int,
     just_moved: int,
     ply: int,
@@ -126,13 +131,13 @@ def simulate(
     if is_leaf and due and ply < MAX_PLY - 1 and not tree.is_solved(node):
         expand(state, traits, policy, tree, node, just_moved, ply)
     ends_here = not policy.plays_out and is_leaf and state.player != CHANCE
-    child = ROOT if ends_here else next_child(state, traits, policy, tree, node)
+    child = ROOT if ends_here else next_child(state, traits, policy, tree, node, just_moved)
     if child != ROOT:
         # Selection: go on down the tree.
-        move = legal_moves(state)[wrap(child - pool[node + CHILDREN]) // NODE_WORDS]
+        move = move_to(state, moves, pool[node + CHILDREN], child)
         low, high = pool[child + LOW], pool[child + HIGH]
         after = successor(state, move)
-        reward = simulate(after, traits, policy, tree, child, side_of(state), ply + 1)
+        reward = simulate(after, traits, policy, tree, moves, child, side_of(state), ply + 1)
         if low != pool[child + LOW] or high != pool[child + HIGH]:
             update_bounds(state, traits, tree, node, just_moved)
         if traits.chance and state.player != CHANCE:
@@ -146,6 +151,8 @@ def simulate(
             policy.on_backup(tree, node, child, reward, side_of(state) == just_moved)
         if side_of(state) != just_moved:
             reward = -reward
+    elif node == ROOT:
+        return _NOTHING_LEFT
     elif tree.is_solved(node):
         low = pool[node + LOW]
         reward = tree.linear_reward(low) if traits.chance else reward_of(score_of(low))
@@ -165,35 +172,43 @@ def simulate(
     if not tree.stop:  # A playout that was cut short must not count.
         pool[node + VISITS] += 1
         pool[node + REWARDS] += reward
+        policy.on_visit(tree, node)
     return reward
 
 
-def next_child(state: AnyState, traits: Traits, policy: Policy, tree: Tree, node: int) -> int:
+def move_to(state: State[MoveT], cache: MoveCache, first_child: int, child: int) -> Any:
+    index = child % _CACHED_MOVES
+    if (entry := cache[index]) is not None and entry[0] == child:
+        return entry[1]
+    move = legal_moves(state)[wrap(child - first_child) // NODE_WORDS]
+    if is_flat(move):  # Any other move would keep a simulation's memory from being freed.
+        cache[index] = child, move
+    return move
+
+
+def next_child(
+    state: AnyState, traits: Traits, policy: Policy, tree: Tree, node: int, just_moved: int
+) -> int:
     """The child to visit, or ROOT if there is none or nothing is left to learn from any."""
-    if not (traits.chance and state.player == CHANCE):
-        return select(traits, policy, tree, node)
     first: int = tree.pool[node + CHILDREN]
-    if first == 0 or tree.is_solved(node):
+    if first == 0:
+        return ROOT
+    if not (traits.chance and state.player == CHANCE):
+        return select(traits, policy, tree, node, side_of(state) == just_moved)
+    if tree.is_solved(node):
         return ROOT
     return first + roll(state, legal_moves(state), tree) * NODE_WORDS
 
 
-def roll(state: State[MoveT], moves: list[MoveT], tree: Tree) -> int:
-    """The index of a random outcome of a chance node."""
-    uniform = tree.random_below(1 << 30) / (1 << 30)
-    return sample_outcome(chance_probabilities(state, moves), uniform)
-
-
-def select(traits: Traits, policy: Policy, tree: Tree, node: int) -> int:
+def select(traits: Traits, policy: Policy, tree: Tree, node: int, same_player: bool) -> int:
     """The child to try next, or ROOT if no child can improve on what is proven."""
     pool = tree.pool
     children = range(pool[node + CHILDREN], pool[node + CHILDREN_END], NODE_WORDS)
     every_move = node == ROOT and tree.every_move != 0
-    to_beat = -UNBOUNDED
-    for child in children:
-        # Without dice, a lost move is of no interest while another may still draw or win.
-        may_draw = not traits.chance and pool[child + HIGH] >= 0
-        to_beat = max(to_beat, pool[child + LOW], -1 if may_draw else -UNBOUNDED)
+    low, high = pool[node + LOW], pool[node + HIGH]
+    low, high = (low, high) if same_player else (-high, -low)
+    # Without dice, a lost move is of no interest while another may still draw or win.
+    to_beat = max(low, -1) if high >= 0 and not traits.chance else low
     exploration = policy.exploration(pool[node + VISITS])
     best = ROOT
     best_ucb = -math.inf
@@ -282,45 +297,6 @@ def update_bounds(state: AnyState, traits: Traits, tree: Tree, node: int, just_m
     pool[node + HIGH] = min(pool[node + HIGH], high if same_player else -low)
     if pool[node + LOW] > pool[node + HIGH]:
         raise RulesError("score_bounds() rules out the score that best play gives")
-
-
-def play_out(state: AnyState, traits: Traits, policy: Policy, tree: Tree, ply: int) -> int:
-    """Play random moves to the end of the game, and return the first player's score."""
-    repetitions = traits.repetitions
-    mark = memory_mark()
-    tree.played_count = 0
-    move_count = (tree.pool[ROOT + CHILDREN_END] - tree.pool[ROOT + CHILDREN]) / NODE_WORDS
-    for step in range(MAX_GAME_PLIES if repetitions else MAX_PLAYOUT):
-        rolls = traits.chance and state.player == CHANCE
-        sample = None
-        if policy.samples_moves and not rolls:
-            sample = new_sample(tree, policy.sample_size, move_count)
-        outcome, moves = outcome_and_moves(state, sample)
-        if outcome is not None:
-            return final_score(outcome)
-        if repetitions and step and tree.enter_position(state, ply + step, traits, True):
-            break
-        if state.player == CHANCE and not traits.chance:
-            tree.request_scale(1)
-        if tree.stop:
-            break
-        if sample is None:
-            moves = moves or legal_moves(state)
-        else:
-            moves, estimate = sampled_moves(state, sample, moves)
-            move_count += (estimate - move_count) / 4  # One small sample says little.
-        index = roll(state, moves, tree) if rolls else policy.playout_move(tree, state, moves)
-        state = keep_only(successor(state, moves[index]), mark)
-    return 0
-
-
-def legal_moves(state: State[MoveT]) -> list[MoveT]:
-    """Like `checked_moves`, without its test of each move, since playouts must be fast."""
-    given = state.moves()
-    moves = given if isinstance(given, list) else list(given)
-    if len(moves) == 0:
-        raise RulesError("an unfinished game has no moves")
-    return moves
 
 
 def reward_of(score: int) -> int:

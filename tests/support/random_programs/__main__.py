@@ -1,7 +1,7 @@
 """Compares random programs: in tests/support, `python -m random_programs FIRST_SEED COUNT [MODE]`.
 
 The mode is `small`; `classes`, for programs about classes and caches; `boards`, for what the
-compiler optimises; `moves`, for the tests of legality that playouts skip; or `arrays`, for numpy,
+compiler optimises; `moves`, for the loops that playouts draw moves from; or `arrays`, for numpy,
 copies, play in place, text templates and tested lists.
 A line is printed for each program that differs, is refused or leaves a call to Python, and the
 totals after every hundred.

@@ -17,10 +17,12 @@ from boardgames.compiler.infer.ssa.builder import Builder
 from boardgames.compiler.infer.types import Const, Object, Value, known
 from boardgames.compiler.library.containers.tuples import linear_search
 from boardgames.compiler.library.stdlib import iterators
-from boardgames.compiler.lower.kept_moves import keeping_version
-from boardgames.compiler.lower.sampling import SAMPLE, SamplingVersion
+from boardgames.compiler.lower.kept_moves import keeping_drawn_version, keeping_version
+from boardgames.compiler.primitives import is_pure
 from boardgames.compiler.reflection import classes, queries
 from boardgames.compiler.reflection.classes import UNBOUND
+from boardgames.compiler.sampling.rewrite import SAMPLE
+from boardgames.compiler.sampling.versions import SamplingVersion, call_sampling
 from boardgames.inspection import structure
 
 _LONGEST_UNROLLED = 5
@@ -89,31 +91,30 @@ def _is_in(b: Builder, item: Value, container: Value) -> Value:
     return b.dispatch(container, search)
 
 
-@primitive(op.call_keeping_moves, dispatch=1)
+@primitive(op.call_keeping_moves, dispatch=2)
 def _call_keeping_moves(b: Builder, method: Value, sample: Value) -> Value:
     function, arguments = calls.user_function(b, method, [])
-    if function and (code := b.program.version(function, keeping_version)):
+    rewrite = keeping_version if sample.type is ty.NONE.type else keeping_drawn_version
+    if function and (code := b.program.version(function, rewrite)):
         return calls.call_function(b, function, code, arguments, {SAMPLE: sample})
     return b.pack(tuple, [b.call(method, [], {}), ty.NONE])
 
 
-@primitive(op.call_sampling, dispatch=3)
+@primitive(call_sampling, dispatch=1)
 def _call_sampling(
-    b: Builder, callee: Value, is_tested: Value, sample: Value, /, *given: Value, **keywords: Value
+    b: Builder, callee: Value, sample: Value, /, *given: Value, **keywords: Value
 ) -> Value:
     function, arguments = calls.user_function(b, callee, list(given))
-    if function and sample.type is not ty.NONE.type:
-        rewrite = SamplingVersion(function, is_tested.constant)
-        if code := b.program.version(function, rewrite):
-            return calls.call_function(b, function, code, arguments, keywords | {SAMPLE: sample})
-    return b.call(callee, list(given), keywords)
+    if function and (code := b.program.version(function, SamplingVersion(function))):
+        return calls.call_function(b, function, code, arguments, keywords | {SAMPLE: sample})
+    moves = b.call(callee, list(given), keywords)
+    return b.call(attributes.attribute(b, sample, "among"), [moves], {})
 
 
-@primitive(op.is_pure)
+@primitive(is_pure)
 def _is_pure(b: Builder, function: Value, *arguments: Value) -> Value:
-    assert isinstance(function.type.cls, ty.Closure)
-    inputs = [*arguments, *seq.fields_of(b, function)]
-    return b.if_pure(function.type.cls.code, inputs, lambda: ty.TRUE, lambda: ty.FALSE)
+    code = b.program.code(function.constant)
+    return b.if_pure(code, list(arguments), lambda: ty.TRUE, lambda: ty.FALSE)
 
 
 @primitive(op.resume)

@@ -175,6 +175,11 @@ def _is_exactly(b: Builder, value: Value, *wanted: Value) -> Value:
     return b.test_type(value, lambda typ: any(class_of(typ) is cls for cls in options))
 
 
+@primitive(op.may_be_none)
+def _may_be_none(b: Builder, value: Value) -> Value:
+    return known(ty.NONE.type in ty.members(value.type))
+
+
 @primitive(op.is_immutable)
 def _is_immutable(b: Builder, value: Value) -> Value:
     """Whether nothing inside the value has an identity that matters. Constants do not count."""
