@@ -154,9 +154,16 @@ def test_a_nest_gets_more_slots_when_a_position_needs_them():
     table, picks = new_nest_table(), collections.Counter()
     for number in range(3000):
         state = Rows(2 if number < 1000 else 4)
-        picks.update(Sample(table, mix(number), 1).chosen(state, None) * (number >= 2000))
+        picks.update(Sample(table, mix(number), 1).chosen(state, None)[0] * (number >= 2000))
     assert picks.keys() == set(Rows(4).moves())
     assert min(picks.values()) > 25
+
+
+def test_few_moves_are_counted_exactly():
+    """RAVE compares fewer moves where there are few, or its playouts would all be alike."""
+    state, table = Strip(frozenset(range(0, 50))), new_nest_table()
+    counts = {Sample(table, mix(number), 6).chosen(state, None)[1] for number in range(50)}
+    assert counts == {len(state.moves())}
 
 
 class Failing(NamedTuple):
@@ -173,7 +180,7 @@ def draw_after_learning(state, context: SearchContext, broken):
     table = new_nest_table()
     for number in range(10_000):
         Sample(table, mix(number), 1).chosen(Failing(-1), None)
-    return Sample(table, mix(-1), 1).chosen(Failing(broken), None)[0]
+    return Sample(table, mix(-1), 1).chosen(Failing(broken), None)[0][0]
 
 
 def test_compiled_code_does_not_run_the_other_iterations():

@@ -60,19 +60,24 @@ class Sample(NamedTuple):
     seed: int
     size: int
 
-    def chosen(self, state: State[MoveT], drawn: list[Any] | None) -> list[MoveT]:
-        """The random moves. `drawn` is None, or what `moves` has already given."""
+    def chosen(self, state: State[MoveT], drawn: list[Any] | None) -> tuple[list[MoveT], int]:
+        """The random moves, and how many there are in all, or more than that if there are many.
+
+        `drawn` is None, or what `moves` has already given.
+        """
         if drawn is None:
             given = self.moves(state)
             drawn = given if isinstance(given, list) else list(given)
         if len(drawn) == 0:
             raise RulesError("an unfinished game has no moves")
         nest_table.apply_journal(self.table)
-        if len(drawn) == self.size:
-            return [drawn[number].move for number in range(self.size)]
-        if self.size == 1:
-            return [self._first_found(drawn)]
-        return [self._first_found(drawn[number :: self.size]) for number in range(self.size)]
+        size = self.size
+        if len(drawn) == size:
+            return [drawn[number].move for number in range(size)], drawn[0].hits
+        count = sum(drawn[first].hits for first in range(0, len(drawn), size))
+        if size == 1:
+            return [self._first_found(drawn)], count
+        return [self._first_found(drawn[number::size]) for number in range(size)], count
 
     def moves(self, state: AnyState) -> Any:
         """`size` of `Drawn` for each part of the moves that has any. A repeat gives the same."""

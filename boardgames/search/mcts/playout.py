@@ -41,11 +41,14 @@ def play_out(state: AnyState, traits: Traits, policy: Policy, tree: Tree, ply: i
             tree.request_scale(1)
         if tree.stop:
             break
-        if sample is None:
-            moves = moves or legal_moves(state)
+        if sample is None or rolls:
+            moves = (moves if sample is None else None) or legal_moves(state)
+            count = len(moves)
         else:
-            moves = legal_moves(state) if rolls else sample.chosen(state, moves)
-        index = roll(state, moves, tree) if rolls else policy.playout_move(tree, state, moves)
+            moves, count = sample.chosen(state, moves)
+        index = (
+            roll(state, moves, tree) if rolls else policy.playout_move(tree, state, moves, count)
+        )
         state = keep_only(successor(state, moves[index]), mark)
     return 0
 

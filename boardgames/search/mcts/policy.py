@@ -42,9 +42,12 @@ class Policy:
         """The child with the highest is visited."""
         raise NotImplementedError
 
-    def playout_move(self, tree: Tree, state: State[MoveT], moves: list[MoveT]) -> int:
-        """The index of the move to play. With `samples_moves`, the moves are random already."""
-        return 0 if self.samples_moves else tree.random_below(len(moves))
+    def playout_move(self, tree: Tree, state: State[MoveT], moves: list[MoveT], count: int) -> int:
+        """The index of the move to play.
+
+        With `samples_moves`, the moves are random ones of about `count`, and otherwise all of them.
+        """
+        return 0 if self.samples_moves else tree.random_below(count)
 
     def leaf_reward(self, tree: Tree, node: int) -> int:
         """The reward for the player whose move led to the node, if there are no playouts."""

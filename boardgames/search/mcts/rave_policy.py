@@ -43,7 +43,6 @@ _AMAF_LIMIT = 300
 _PRIOR_VISITS = 8
 _TIE_NOISE = 64
 _MOST_SAMPLED = 6
-_K = int(__import__("os").environ.get("K", 5))
 _MEAN_BITS = 8
 """The move table's means have this many bits more than a reward."""
 _MEAN_MEMORY = 1000
@@ -58,7 +57,7 @@ class RavePolicy(Policy):
 
     @property
     def sample_size(self) -> int:
-        return _K
+        return _MOST_SAMPLED
 
     def upper_bound(self, tree: Tree, child: int, exploration: float) -> float:
         visits, amaf_visits = tree.pool[child + VISITS], tree.extras[child + AMAF_VISITS]
@@ -69,12 +68,11 @@ class RavePolicy(Policy):
             mean += _ESTIMATE_SHARE * (tree.extras[child + ESTIMATE] - mean)
         return mean + _EXPLORATION * exploration / math.sqrt(visits + 1.0)
 
-    def playout_move(self, tree: Tree, state: State[MoveT], moves: list[MoveT]) -> int:
+    def playout_move(self, tree: Tree, state: State[MoveT], moves: list[MoveT], count: int) -> int:
         """The best of a few random moves. Looking up every move would slow wide games down."""
         best, best_slot, best_mean = 0, 0, -(REWARD_UNIT << _MEAN_BITS) - 1
-        count = len(moves) if self.samples_moves else min(_MOST_SAMPLED, 1 + len(moves) // 2)
-        for number in range(count):
-            index = number if self.samples_moves else tree.random_below(len(moves))
+        for number in range(min(_MOST_SAMPLED, 1 + count // 2)):
+            index = number if self.samples_moves else tree.random_below(count)
             slot = _slot_of(state, moves[index])
             if tree.move_table[slot + MEAN_REWARD] > best_mean:
                 best, best_slot, best_mean = index, slot, tree.move_table[slot + MEAN_REWARD]
