@@ -230,8 +230,10 @@ class FirstFive(Strip):
 
 def test_sampling_needs_independent_iterations_that_are_many_or_costly():
     crowded = frozenset(range(55))
-    assert all(map(sampling_pays, (Strip(crowded), Extending(), Wide())))
-    assert not any(map(sampling_pays, (Narrow(), Wide(crowded), FirstFive())))
+    assert all(sampling_pays(state, 1) for state in (Strip(crowded), Extending(), Wide()))
+    assert not any(sampling_pays(state, 1) for state in (Narrow(), Wide(crowded), FirstFive()))
+    assert sampling_pays(Strip(crowded), 6)
+    assert not sampling_pays(Wide(), 6)
 
 
 class Passing(Strip):

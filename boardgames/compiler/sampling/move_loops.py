@@ -31,7 +31,9 @@ class LoopNest(NamedTuple):
     levels: list[Level]
     """The nested loops that lie around every move that it adds, from the outermost in."""
     is_costly: bool
-    """Whether an iteration of the innermost level has loops of its own."""
+    """Whether an iteration of the innermost level has nested loops of its own."""
+    has_costly_test: bool
+    """Whether those loops only test a move, and do not generate several."""
 
 
 class LoopFinder:
@@ -63,8 +65,26 @@ class LoopFinder:
             inputs = self._inputs(loop, inside)
             if inputs is None or not self._is_independent(loop):
                 break
+            # To reach one item of a helper's takes as long as to run a cheap loop over them all.
+            if levels and self._calls_helper(loop.iter) and not self._is_costly(loop):
+                break
             levels.append(Level(loop, inputs))
-        return LoopNest(root, levels, self._is_costly(levels[-1].loop)) if levels else None
+        if not levels:
+            return None
+        is_costly = self._is_costly(levels[-1].loop)
+        return LoopNest(root, levels, is_costly, is_costly and self._adds_singly(levels[-1].loop))
+
+    def _calls_helper(self, items: ast.expr) -> bool:
+        calls = (node for node in ast.walk(items) if isinstance(node, ast.Call))
+        return any(self._flow.callees(call.func) for call in calls)
+
+    def _adds_singly(self, loop: Loop) -> bool:
+        """Whether no further loop within this one adds moves."""
+        flow, iteration = self._flow, self._iteration(loop)
+        statements = (node for node in nodes_in(iteration) if node in flow.additions)
+        return ast.comprehension not in map(type, iteration) and all(
+            next(flow.loops_around(x)) is loop and not flow.additions[x].is_many for x in statements
+        )
 
     def _loops_around_moves(self, root: ast.For | Comprehension) -> Iterator[Loop]:
         flow, items = self._flow, None

@@ -108,7 +108,7 @@ class Rewriter(ast.NodeTransformer):
                 part.iter = call(iterables.in_fixed_order, part.iter)
         items, path = self._number_levels(nest)
         place = f"{flow.function.name} {root.lineno} {root.col_offset}"
-        facts = zlib.crc32(place.encode()), len(nest.levels), nest.is_costly
+        facts = zlib.crc32(place.encode()), len(nest.levels), nest.has_costly_test
         shape = ast.Tuple(list(map(constant, facts)), ast.Load())
         parameters = ast.arguments([], [ast.arg(_PAIRS), ast.arg(_CHOSEN)], None, [], [], None, [])
         if not isinstance(root, ast.For):

@@ -24,10 +24,10 @@ from boardgames.search.mcts.nest_table import RNG_STATE, Path, Scan
 Loops = Callable[[Iterable[tuple[int, Any]], Path | None], Scan]
 """It takes the outermost items with their indexes, and the one path that is needed or None."""
 Shape = tuple[int, int, bool]
-"""A number that tells the nest from others, its number of levels, and whether it is costly."""
+"""A number that tells the nest from others, its number of levels, and `has_costly_test`."""
 
 _FEWEST_MOVES = 12
-"""With fewer moves at the start, and no costly nest, sampling does not pay."""
+"""With fewer moves at the start, and no costly nest, drawing one move does not pay."""
 _SCAN_COST, _TRY_COST, _COSTLY_TRY_COST = 4, 12, 5
 """The relative times of an iteration in a scan, and of one that is tried at random."""
 _MAX_TRIES = (1 << 24) - 1
@@ -46,11 +46,13 @@ class Drawn(NamedTuple):
     """How many moves a scan has found, or `slots` if a try found this one."""
 
 
-def sampling_pays(start: AnyState) -> bool:
+def sampling_pays(start: AnyState, size: int) -> bool:
+    """Whether a `Sample` of this size is likely to be quicker than generating all the moves."""
     nests = list(loop_nests(getattr(type(start), "moves", None)))
-    if any(nest.is_costly for nest in nests):
+    if any(nest.is_costly if size == 1 else nest.has_costly_test for nest in nests):
         return True
-    return bool(nests) and start.outcome() is None and len(list(start.moves())) >= _FEWEST_MOVES
+    fewest = _FEWEST_MOVES if size == 1 else 2 * _FEWEST_MOVES * size
+    return bool(nests) and start.outcome() is None and len(list(start.moves())) >= fewest
 
 
 class Sample(NamedTuple):
@@ -105,14 +107,14 @@ class Sample(NamedTuple):
         self, loops: Loops, shape: Shape, firsts: int, items: Any, found: Scan | None
     ) -> list[Drawn]:
         """It is given the `firsts` outermost items, or else what a scan of them has `found`."""
-        key, depth, is_costly = shape
+        key, depth, has_costly_test = shape
         row = nest_table.row_of(key)
         seconds, thirds, fourths, ranks = nest_table.sizes(self.table, row, depth)
         iterations = wrap(wrap(firsts * seconds) * wrap(thirds * fourths))
         slots = wrap(iterations * ranks)
         # A move takes `slots / count` tries on average, and a scan has `iterations`.
         count = nest_table.last_count(self.table, row)
-        try_cost = _COSTLY_TRY_COST if is_costly else _TRY_COST
+        try_cost = _COSTLY_TRY_COST if has_costly_test else _TRY_COST
         pays = wrap(count * _SCAN_COST) > wrap(try_cost * self.size * ranks)
         drawn: list[Drawn] = []
         misses = 0

@@ -42,7 +42,7 @@ class Puct(MonteCarlo[StateT, MoveT]):
     def _expands_children(self) -> bool:
         return False  # In a wide game, evaluating them all would take all the time.
 
-    def _policy(self, samples_moves: bool) -> "Policy":
+    def _policy(self) -> "Policy":
         from boardgames.search.mcts.puct_policy import PuctPolicy
 
         return PuctPolicy(model=self.evaluator)

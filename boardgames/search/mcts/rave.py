@@ -32,12 +32,12 @@ class Rave(MonteCarlo[StateT, MoveT]):
     def _expands_children(self) -> bool:
         return not self._is_guided  # In a wide game, evaluating them all would take all the time.
 
-    def _policy(self, samples_moves: bool) -> "Policy":
+    def _policy(self) -> "Policy":
         from boardgames.search.mcts.rave_policy import RavePolicy
 
         if isinstance(self.evaluator, ResultPredictor):
             check_predictor(self.evaluator)
-        return RavePolicy(samples_moves, self.evaluator if self._is_guided else None)
+        return RavePolicy(model=self.evaluator if self._is_guided else None)
 
     def _new_tree(self, words: int, purpose: str) -> Tree:
         tree = super()._new_tree(words, purpose)

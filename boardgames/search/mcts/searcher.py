@@ -69,13 +69,16 @@ class MonteCarlo(KernelSearcher[StateT, MoveT]):
         from boardgames.search.mcts import uct
         from boardgames.search.mcts.move_sample import sampling_pays
 
-        constants = self._traits, self._policy(sampling_pays(start_position(self.game)))
+        policy = self._policy()
+        if policy.plays_out and sampling_pays(start_position(self.game), policy.sample_size):
+            policy = replace(policy, samples_moves=True)
+        constants = self._traits, policy
         return specialise(uct.run_step, self.game, *constants, compiled=self.options.compiled)
 
-    def _policy(self, samples_moves: bool) -> "Policy":
+    def _policy(self) -> "Policy":
         from boardgames.search.mcts.uct_policy import UctPolicy
 
-        return UctPolicy(samples_moves)
+        return UctPolicy()
 
     @property
     def _expands_children(self) -> bool:
