@@ -246,8 +246,8 @@ def null_window_search(
         number = index_of_highest(ranks)
         child, index, slot_hash, check = children[number]
         slot_hash = slot_hash if any_long_key else check
-        if context.mean_cost(ply) >= _PROBE_COST:
-            context.prefetch_shared(slot_hash, check)
+        # Even a move that is expected to be cheap may turn out costly, and then it is published.
+        context.prefetch_shared(slot_hash, check)
         if is_first and ply > 0 and context.mean_cost(ply - 1) >= _PROBE_COST:
             # Probe this position's own entry only now, to give the parent's prefetch time.
             low, high = context.probe_shared(own_hash, own_check)
