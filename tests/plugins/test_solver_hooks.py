@@ -8,6 +8,7 @@ import pytest
 
 from boardgames import load_game
 from boardgames_connect4 import margins
+from boardgames_connect4.waiting import waiting_bound
 from small_games import exact_score
 
 
@@ -39,6 +40,32 @@ def test_disc_games(name, size, monkeypatch):
             state = state.play(rng.choice(quiet or list(state.moves())))
         exact_score(state, known)
     assert assert_hooks_hold(known) > 50
+
+
+@pytest.mark.parametrize(
+    "size", [(6, 7, 4), (5, 6, 4), (7, 4, 4), (4, 9, 4), (5, 4, 3), (6, 6, 5), (7, 4, 5), (8, 9, 6)]
+)
+def test_the_waiting_bound_holds_and_is_often_exact(size):
+    game = load_game("connect4", **dict(zip(("rows", "cols", "connect"), size, strict=True)))
+    grid, rng, known = game.grid, random.Random(0), {}
+    for _ in range(200):
+        # Filling the columns in a random order leaves tall gaps, where there are cells to guard.
+        state, weights = game.start(), [rng.random() ** 3 for _ in range(grid.cols)]
+        while state.empty_cells() > 9:
+            quiet = [move for move in state.moves() if state.play(move).outcome() is None]
+            if not quiet:
+                break
+            columns = [int(game.format_move(state, move)) - 1 for move in quiet]
+            state = state.play(rng.choices(quiet, [weights[col] for col in columns])[0])
+        else:
+            exact_score(state, known)
+    slack = [
+        waiting_bound(grid, state.mine, state.filled, grid.cells) - score
+        for state, score in known.items()
+        if state.outcome() is None and not grid.landing(state.filled) & state.my_threats
+    ]
+    assert min(slack) == 0
+    assert slack.count(0) > 20
 
 
 @pytest.mark.parametrize("cols", [4, 5, 6, 7, 8, 11, 30])

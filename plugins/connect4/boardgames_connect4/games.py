@@ -172,7 +172,7 @@ class Connect4(DiscGame[Connect4State]):
     """Drop discs; the first line of four wins."""
 
     name = "connect4"
-    rules_version = (1, "1a90a202b3f99ad35b7dcf1b1cb0cfb1")
+    rules_version = (1, "b0f1c01baca72c73e05e08eb67cea12c")
 
     def position(self, discs: tuple[Bitboard, Bitboard], player: int) -> Connect4State:
         mine, theirs = discs[player], discs[1 - player]
@@ -200,7 +200,7 @@ class MaxConnect4(DiscGame[MaxConnect4State]):
     """Fill the board; every line of four is a point."""
 
     name = "maxconnect4"
-    rules_version = (1, "6b1d1b0c2888290f199bfed97172ca33")
+    rules_version = (1, "7da60aca75b4b53f9ef400e760a79d1a")
 
     def position(self, discs: tuple[Bitboard, Bitboard], player: int) -> MaxConnect4State:
         return MaxConnect4State(self, discs[player], discs[0] | discs[1], player)

@@ -22,6 +22,7 @@ class Grid:
         self.steps = (1, *self.slants)
         self.bottom = sum(1 << self.cell(col, 0) for col in range(cols))
         self.board = self.bottom * ((1 << rows) - 1)
+        self.spare_bits = self.bottom << rows
         self.odd_rows = sum(self.bottom << row for row in range(0, rows, 2))
         """The first, third, fifth... rows from the bottom."""
         self.top_rows = sum(self.bottom << row for row in range(rows - 1, -1, -2))

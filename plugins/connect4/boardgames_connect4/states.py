@@ -12,7 +12,13 @@ from boardgames_connect4.follow_up import follow_up_bound
 from boardgames_connect4.grid import Grid
 from boardgames_connect4.margins import live_key, margin_bounds, useful_cells
 from boardgames_connect4.moves import cell_of, moves_to
+from boardgames_connect4.waiting import waiting_bound
 from boardgames_connect4.windows import mover_rows, promising_windows
+
+_WAITING_CELLS = 17
+"""With more empty cells than this, `waiting_bound` proves too little to pay for its time."""
+_WAITING_BITS = 128
+"""On a larger board, `waiting_bound` is slow to compile and few searches get near the end."""
 
 
 class HasGrid(Protocol):
@@ -114,6 +120,8 @@ class Connect4State(NamedTuple):
         most = follow_up_bound(
             self.game.grid, theirs, self.filled, self.their_threats, (empty - 1) // 2
         )
+        if self.game.grid.bits <= _WAITING_BITS and most > 0 and empty <= _WAITING_CELLS:
+            most = waiting_bound(self.game.grid, self.mine, self.filled, most)
         return -(max(empty - 2, 0) // 2), most
 
     def extra_features(self) -> tuple[Bitboard, ...]:
