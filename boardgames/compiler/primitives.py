@@ -117,6 +117,11 @@ def is_pure(function: Callable[..., object], *arguments: object) -> bool:
     return False
 
 
+def gives_immutable(function: Callable[..., object], *arguments: object) -> bool:
+    """Whether compiled code knows that this call's result cannot change. False in Python."""
+    return False
+
+
 def outcome_and_moves(state: Any, sample: Any = None) -> tuple[Any, list[Any] | None]:
     """`state.outcome()`, and the state's moves if compiled code has generated them on the way.
 

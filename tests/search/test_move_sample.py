@@ -154,7 +154,7 @@ def test_a_nest_gets_more_slots_when_a_position_needs_them():
     table, picks = new_nest_table(), collections.Counter()
     for number in range(3000):
         state = Rows(2 if number < 1000 else 4)
-        picks.update(Sample(table, mix(number), 1).chosen(state, None)[0] * (number >= 2000))
+        picks.update(Sample(table, mix(number), 1, 0).chosen(state, None)[0] * (number >= 2000))
     assert picks.keys() == set(Rows(4).moves())
     assert min(picks.values()) > 25
 
@@ -162,7 +162,7 @@ def test_a_nest_gets_more_slots_when_a_position_needs_them():
 def test_few_moves_are_counted_exactly():
     """RAVE compares fewer moves where there are few, or its playouts would all be alike."""
     state, table = Strip(frozenset(range(0, 50))), new_nest_table()
-    counts = {Sample(table, mix(number), 6).chosen(state, None)[1] for number in range(50)}
+    counts = {Sample(table, mix(number), 6, 0).chosen(state, None)[1] for number in range(50)}
     assert counts == {len(state.moves())}
 
 
@@ -179,8 +179,8 @@ class Failing(NamedTuple):
 def draw_after_learning(state, context: SearchContext, broken):
     table = new_nest_table()
     for number in range(10_000):
-        Sample(table, mix(number), 1).chosen(Failing(-1), None)
-    return Sample(table, mix(-1), 1).chosen(Failing(broken), None)[0][0]
+        Sample(table, mix(number), 1, 0).chosen(Failing(-1), None)
+    return Sample(table, mix(-1), 1, 0).chosen(Failing(broken), None)[0][0]
 
 
 def test_compiled_code_does_not_run_the_other_iterations():

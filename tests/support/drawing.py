@@ -15,5 +15,5 @@ def new_nest_table():
 def draws(state, seed, size, rounds):
     table, moves = new_nest_table(), []
     for number in range(rounds):
-        moves += Sample(table, mix(mix(seed) ^ number), size).chosen(state, None)[0]
+        moves += Sample(table, mix(mix(seed) ^ number), size, 0).chosen(state, None)[0]
     return moves

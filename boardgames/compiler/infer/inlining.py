@@ -163,6 +163,10 @@ class Inliner(Builder):
         self.spec.purity_forks.append((self.block, spec))
         return self.if_else(self._undecided_flag(), then, otherwise)
 
+    def result_type(self, code: Code, inputs: list[Value]) -> Type:
+        spec, _ = self._specialise(code, inputs, self.caught())
+        return self.lattice.read(spec.result)
+
     def _call_specialisation(self, spec: Specialisation, operands: tuple[ir.Operand, ...]) -> Value:
         result = self.fresh(self.lattice.read(spec.result))
         self.emit(ir.Instruction("call", "", operands, ty.registers([result]), spec.function))

@@ -3,7 +3,7 @@
 import ast
 import collections
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 INNER_SCOPES = (ast.FunctionDef, ast.Lambda, ast.ClassDef)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -31,6 +31,9 @@ class VariableUses:
 
     def in_inner_scope(self, node: ast.AST) -> bool:
         return any(isinstance(x, INNER_SCOPES) for x in self.ancestors(self.parent[node]))
+
+    def is_in_try(self, node: ast.AST) -> bool:
+        return any(isinstance(x, ast.Try) for x in self.ancestors(node))
 
     def block_of(self, statement: ast.AST) -> list[ast.stmt]:
         """The list that holds this node, such as a block of statements, or else an empty one."""
@@ -65,6 +68,43 @@ class VariableUses:
                 return outer
         return None
 
+    def is_bound_by(self, walrus: ast.NamedExpr, use: ast.AST) -> bool:
+        """Whether this `:=` is sure to have run shortly before `use` does."""
+        around_use = list(self.ancestors(use))
+        is_sure = True  # If not, it has run provided that the expression so far is true.
+        inner: Any
+        parts: list[Any]
+        for inner in self.ancestors(walrus):
+            match outer := self.parent[inner]:
+                case ast.BoolOp(ast.And(), parts):
+                    later: list[Any] = parts[parts.index(inner) + 1 :]
+                    is_sure = is_sure and inner is parts[0]
+                case ast.If(test, body, orelse) | ast.While(test, body, orelse) if inner is test:
+                    later = body + orelse if is_sure else body
+                case ast.comprehension(ifs=tests) if inner in tests:
+                    owner: Any = self.parent[outer]
+                    loops = owner.generators[owner.generators.index(outer) + 1 :]
+                    results = set(ast.iter_child_nodes(owner)) - set(owner.generators)
+                    later = [*tests[tests.index(inner) + 1 :], *loops, *results]
+                    return any(part in around_use for part in later)
+                case _ if is_sure and isinstance(inner, ast.stmt):
+                    block = self.block_of(inner)
+                    return any(x in around_use for x in block[block.index(inner) + 1 :])
+                case ast.Compare() | ast.BinOp() | ast.Tuple() | ast.Subscript() if is_sure:
+                    parts = list(ast.iter_child_nodes(outer))
+                    later = parts[parts.index(inner) + 1 :]
+                case ast.UnaryOp() | ast.Assign() | ast.Call() if is_sure:
+                    later = []
+                case ast.BoolOp(ast.Or(), parts) if is_sure and inner is parts[0]:
+                    later = parts[1:]
+                case _:
+                    return False
+            if any(part in around_use for part in later):
+                return True
+            if not is_sure and isinstance(outer, ast.stmt):
+                return False
+        return False
+
     def is_tested(self, node: ast.AST) -> bool:
         """Whether all that is asked of this collection is whether it is empty."""
         match parent := self.parent[node]:
@@ -76,8 +116,6 @@ class VariableUses:
                 return True
             case ast.Call(ast.Name("len")):
                 return self.is_tested(parent) or _compares_with_zero(self.parent[parent])
-            case ast.Compare(_, [ast.Eq() | ast.NotEq()], [ast.List([])]):
-                return True
         return False
 
     def is_only_tested(self, node: ast.AST) -> bool:

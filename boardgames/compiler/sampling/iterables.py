@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from boardgames.compiler import intrinsics as op
-from boardgames.compiler.primitives import elements
+from boardgames.compiler.primitives import class_query
 
 
 @dataclass(frozen=True)
@@ -39,15 +39,17 @@ class _Product:
         return itertools.product(self.first, self.second)
 
 
-_INDEXABLE = (list, tuple, range, str, _Enumerated, _Product)
+def is_indexable(cls: type) -> bool:
+    """A subclass is not, since its `__iter__` and its `__getitem__` may disagree."""
+    return cls in (list, tuple, range, str, _Enumerated, _Product)
 
 
 def as_sequence(items: Any) -> Any:
-    return items if isinstance(items, _INDEXABLE) else list(items)
+    return items if class_query(is_indexable, items) else list(items)
 
 
 def indexable_enumerate(items: Any) -> Any:
-    return _Enumerated(items) if isinstance(items, _INDEXABLE) else enumerate(items)
+    return _Enumerated(items) if class_query(is_indexable, items) else enumerate(items)
 
 
 def indexable_product(first: Any, second: Any) -> Any:
@@ -61,26 +63,9 @@ def indexable_square(items: Any) -> Any:
 
 
 def _copy_of(items: Any) -> Any:
-    return items if isinstance(items, (tuple, range, str)) else list(items)
-
-
-def in_fixed_order(items: Any) -> Any:
-    """Sorts a set of numbers or squares, so that compiled code need not keep Python's order."""
-    if not isinstance(items, (set, frozenset)):
-        return items
-    for item in elements(items):
-        if not _is_made_of_ints(item):
-            return items
-    return sorted(items)
-
-
-def _is_made_of_ints(item: Any) -> bool:
-    if not isinstance(item, tuple):
-        return type(item) is int
-    are_ints = True
-    for part in elements(item):  # Unlike `all`, this gives the compiler a constant.
-        are_ints = are_ints and type(part) is int
-    return are_ints
+    return (
+        items if class_query(is_indexable, items) and not isinstance(items, list) else list(items)
+    )
 
 
 def numbered(items: Any, chosen: Any, level: int, inputs: Any) -> Iterator[tuple[int, Any]]:
@@ -92,7 +77,7 @@ def numbered(items: Any, chosen: Any, level: int, inputs: Any) -> Iterator[tuple
         yield from enumerate(items)
         return
     index = chosen[level]
-    if not isinstance(items, _INDEXABLE):
+    if not class_query(is_indexable, items):
         for number, item in enumerate(items):
             if number == index or not op.is_immutable(item):
                 yield number, item

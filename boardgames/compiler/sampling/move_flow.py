@@ -1,18 +1,16 @@
 """Follows a function's result back to the places where moves are added to it."""
 
 import ast
-import builtins
 import copy
 import types
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from boardgames.compiler.reflection import classes
 from boardgames.compiler.reflection.new_nodes import read
-from boardgames.compiler.reflection.variable_uses import VariableUses, growth_by, name_in
+from boardgames.compiler.reflection.variable_uses import growth_by, name_in
+from boardgames.compiler.sampling.function_source import FunctionSource
 
 _NOT_ANALYSED = (ast.With, ast.Global, ast.Nonlocal, ast.Delete, ast.ClassDef)
-_COLLECTORS = (list, tuple, sorted)
 _ITEM = "$item"
 
 
@@ -25,11 +23,11 @@ class Addition(NamedTuple):
     is_many: bool
 
 
-class MoveFlow(VariableUses):
-    def __init__(self, function: types.FunctionType, node: ast.FunctionDef) -> None:
-        super().__init__(node)
-        self._globals = function.__globals__
-        self._free = set(function.__code__.co_freevars)
+class MoveFlow(FunctionSource):
+    def __init__(self, function: types.FunctionType, node: ast.FunctionDef, sorts: bool) -> None:
+        """Only with `sorts` does it follow moves back through `sorted` and `sort`."""
+        super().__init__(function, node)
+        self._collectors = (list, tuple, sorted) if sorts else (list, tuple)
         self.accumulators: set[str] = set()
         """The variables whose items only ever go on to the result."""
         self.sources: list[ast.expr] = []
@@ -43,50 +41,29 @@ class MoveFlow(VariableUses):
             while misused := self._follow_result(candidates):
                 candidates -= misused
 
-    def global_value(self, node: ast.AST) -> object:
-        """What a global name or a module's attribute stands for, or else None."""
-        match node:
-            case ast.Name(name) if name not in self.locals | self._free:
-                return self._globals.get(name, getattr(builtins, name, None))
-            case ast.Attribute(owner, name):
-                module = self.global_value(owner)
-                return vars(module).get(name) if isinstance(module, types.ModuleType) else None
-        return None
-
-    def callees(self, node: ast.AST) -> list[types.FunctionType]:
-        """The author's functions that a name may stand for, in any of the module's classes."""
-        found: list[object] = []
-        if isinstance(node, ast.Attribute):
-            holders = (
-                x for x in [*self._globals.values()] if isinstance(x, type | types.ModuleType)
-            )
-            bases = (base for holder in holders for base in getattr(holder, "__mro__", [holder]))
-            found = [vars(base).get(node.attr) for base in bases]
-        elif isinstance(node, ast.Name):
-            found = [self.global_value(node)]
-        found = [x.__func__ if isinstance(x, staticmethod | classmethod) else x for x in found]
-        return [
-            x for x in found if isinstance(x, types.FunctionType) and classes.is_user_function(x)
-        ]
-
     def helper_calls(self) -> list[ast.Call]:
         """The calls whose results are part of this function's, and may be sampled in turn."""
         calls = (x for x in self.sources if isinstance(x, ast.Call) and self.runs_once(x))
         return [
             call
             for call in calls
-            if not isinstance(self.global_value(call.func), type | types.BuiltinFunctionType)
+            if self.callees(call.func)
             and ast.Starred not in map(type, call.args)
             and all(named.arg for named in call.keywords)
         ]
 
+    def has_sorts(self) -> bool:
+        calls = (x.func for x in self.containers if isinstance(x, ast.Call))
+        return sorted in map(self.global_value, calls) or ast.Expr in map(type, self.containers)
+
     def runs_once(self, node: ast.AST) -> bool:
         """Whether it is in no loop, and no handler here waits for an exception from it."""
-        return not any(self.loops_around(node)) and ast.Try not in map(type, self.ancestors(node))
+        return not any(self.loops_around(node)) and not self.is_in_try(node)
 
     def _is_unusual(self, node: ast.AST) -> bool:
         if isinstance(node, ast.Yield | ast.YieldFrom):
-            return node.value is None or not isinstance(self.parent[node], ast.Expr)
+            may_add_some = isinstance(node, ast.YieldFrom) and self.is_in_try(node)
+            return may_add_some or node.value is None or type(self.parent[node]) is not ast.Expr
         return isinstance(node, _NOT_ANALYSED)
 
     def _follow_result(self, candidates: set[str]) -> set[str]:
@@ -132,40 +109,31 @@ class MoveFlow(VariableUses):
                     if target is use and self._is_new(items):
                         pending.append(items)
                         yield use
-                case ast.Expr(ast.Call(ast.Attribute(owner, "sort"))) if owner is use:
+                case ast.Expr(ast.Call(ast.Attribute(owner, "sort"))) if (
+                    owner is use and sorted in self._collectors
+                ):
                     self.containers.append(statement)
                     yield use
                 case _ if (growth := growth_by(statement)) and growth.target is use:
-                    self._add(statement, Addition(name, growth.added, growth.is_many), pending)
-                    yield use
+                    # An exception could leave only some of several moves added.
+                    if not (growth.is_many and self.is_in_try(statement)):
+                        self._add(statement, Addition(name, growth.added, growth.is_many), pending)
+                        yield use
 
     def _is_new(self, node: ast.expr) -> bool:
-        """Whether it makes a plain collection, which no other variable holds."""
+        """Whether it makes a list or a tuple, which no other variable holds."""
         match node:
-            case ast.BinOp(first, ast.Add(), second):
-                return self._is_new(first) or self._is_new(second)
             case ast.IfExp(_, first, second):
                 return self._is_new(first) and self._is_new(second)
-            case ast.Call(callee) if self.global_value(callee) not in _COLLECTORS:
-                given = {name_in(part) for part in ast.walk(node)} & self.locals
-                return bool(self.callees(callee)) and given <= self.parameters
-        return isinstance(node, ast.Call | ast.List | ast.Tuple | ast.ListComp)
-
-    def _is_sequence(self, node: ast.expr, candidates: set[str]) -> bool:
-        """Whether `+` joins its items to others, as it would not those of a numpy array."""
-        match node:
-            case ast.BinOp(first, ast.Add(), second):
-                return all(self._is_sequence(side, candidates) for side in (first, second))
-            case ast.Name(name):
-                return name in candidates or type(self.global_value(node)) in (list, tuple)
             case ast.Call(callee) if self.callees(callee):
-                return True
-        return self._is_new(node)
+                given = {name_in(part) for part in ast.walk(node)} & self.locals
+                return given <= self.parameters and self.is_sequence(node)
+        return not isinstance(node, ast.Name | ast.BoolOp) and self.is_sequence(node)
 
     def _parts(self, node: ast.expr, candidates: set[str]) -> Iterator[ast.expr]:
         """The collections whose items make up this one."""
         match node:
-            case ast.BinOp(first, ast.Add(), second) if self._is_sequence(node, candidates):
+            case ast.BinOp(first, ast.Add(), second) if self.is_sequence(node):
                 parts = [first, second]
             case ast.IfExp(_, first, second):
                 parts = [first, second]
@@ -184,14 +152,14 @@ class MoveFlow(VariableUses):
             yield from self._parts(part, candidates)
 
     def _collects(self, callee: ast.expr, argument: ast.expr) -> bool:
-        is_collector = any(self.global_value(callee) is known for known in _COLLECTORS)
+        is_collector = any(self.global_value(callee) is known for known in self._collectors)
         return is_collector and not isinstance(argument, ast.Starred)
 
 
-def move_flow(function: types.FunctionType, node: ast.FunctionDef) -> MoveFlow:
+def move_flow(function: types.FunctionType, node: ast.FunctionDef, sorts: bool) -> MoveFlow:
     """The flow in a copy of the node, where `filter` has become a loop like any other."""
-    flow = MoveFlow(function, node := copy.deepcopy(node))
-    return MoveFlow(function, _FilterWriter(flow).visit(node))
+    flow = MoveFlow(function, node := copy.deepcopy(node), sorts)
+    return MoveFlow(function, _FilterWriter(flow).visit(node), sorts)
 
 
 class _FilterWriter(ast.NodeTransformer):

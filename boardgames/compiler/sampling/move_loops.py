@@ -1,21 +1,21 @@
 """Finds the loops that generate moves and whose iterations can each run without the others."""
 
 import ast
+import builtins
+import itertools
 import types
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from boardgames.compiler.reflection.variable_uses import bound_names, is_read, name_in, nodes_in
-from boardgames.compiler.sampling.move_flow import MoveFlow
+from boardgames.compiler.sampling.move_flow import MoveFlow, move_flow
 
 MAX_LEVELS = 4
-_DEPTHS: dict[type, int] = {ast.For: 1, ast.While: 2}
 _COSTLY_DEPTH = 2
 """A test with one plain loop, as over a cell's neighbours, costs little more than to skip it."""
 
 Comprehension = ast.ListComp | ast.GeneratorExp
 Loop = ast.For | ast.comprehension
-FlowOf = Callable[[types.FunctionType], MoveFlow | None]
 
 
 class Level(NamedTuple):
@@ -30,16 +30,17 @@ class LoopNest(NamedTuple):
     node: ast.For | Comprehension
     levels: list[Level]
     """The nested loops that lie around every move that it adds, from the outermost in."""
+    grid_depth: int
+    """How many of the levels only loop over coordinates, so that a try costs one cell's work."""
     is_costly: bool
     """Whether an iteration of the innermost level has nested loops of its own."""
     has_costly_test: bool
     """Whether those loops only test a move, and do not generate several."""
 
 
-class LoopFinder:
-    def __init__(self, flow: MoveFlow, flow_of: FlowOf) -> None:
+class _LoopFinder:
+    def __init__(self, flow: MoveFlow) -> None:
         self._flow = flow
-        self._flow_of = flow_of
 
     def nests(self) -> list[LoopNest]:
         flow = self._flow
@@ -48,7 +49,7 @@ class LoopFinder:
         for root in flow.nodes:  # A loop comes before those within it.
             is_loop = root in around or root in flow.sources
             if is_loop and isinstance(root, ast.For | Comprehension):
-                is_free = not any(x in found or type(x) is ast.Try for x in flow.ancestors(root))
+                is_free = found.keys().isdisjoint(flow.ancestors(root))
                 nest = self._nest(root) if is_free else None
                 # One draw in each round of another loop pays only for a large nest.
                 if nest and (flow.runs_once(root) or len(nest.levels) > 1):
@@ -63,7 +64,8 @@ class LoopFinder:
         levels: list[Level] = []
         for loop in loops[:MAX_LEVELS]:
             inputs = self._inputs(loop, inside)
-            if inputs is None or not self._is_independent(loop):
+            # An exception that is caught around a loop ends it, as a `break` would.
+            if inputs is None or self._flow.is_in_try(loop) or not self._is_independent(loop):
                 break
             # To reach one item of a helper's takes as long as to run a cheap loop over them all.
             if levels and self._calls_helper(loop.iter) and not self._is_costly(loop):
@@ -72,7 +74,33 @@ class LoopFinder:
         if not levels:
             return None
         is_costly = self._is_costly(levels[-1].loop)
-        return LoopNest(root, levels, is_costly, is_costly and self._adds_singly(levels[-1].loop))
+        return LoopNest(
+            root,
+            levels,
+            self._grid_depth(levels),
+            is_costly,
+            is_costly and self._adds_singly(levels[-1].loop),
+        )
+
+    def _grid_depth(self, levels: list[Level]) -> int:
+        indexes = set[str]()
+        for depth, ((outer, _), (inner, inputs)) in enumerate(itertools.pairwise(levels), 1):
+            match outer.target, self._callee(outer.iter):
+                case (ast.Name(index), builtins.range) | (
+                    ast.Tuple([ast.Name(index), _]),
+                    builtins.enumerate,
+                ):
+                    indexes.add(index)
+            is_direct = outer.body == [inner] if isinstance(outer, ast.For) else not outer.ifs
+            calls = (node for node in ast.walk(inner.iter) if isinstance(node, ast.Call))
+            is_quick = all(self._callee(x) in (range, enumerate, len) for x in calls)
+            is_indexed = self._callee(inner.iter) in (range, enumerate)
+            if not (is_direct and is_quick and is_indexed and indexes.issuperset(inputs)):
+                return depth
+        return len(levels)
+
+    def _callee(self, node: ast.expr) -> object:
+        return self._flow.global_value(node.func) if isinstance(node, ast.Call) else None
 
     def _calls_helper(self, items: ast.expr) -> bool:
         calls = (node for node in ast.walk(items) if isinstance(node, ast.Call))
@@ -123,11 +151,19 @@ class LoopFinder:
         return (
             len({addition.accumulator for addition in additions}) <= 1
             and sum(name in flow.accumulators for name in names) == appends
+            and all(self._may_yield(node) for node in nodes if node in flow.additions)
             and "super" not in names
             and all(flow.in_inner_scope(x) for x in nodes if isinstance(x, ast.Return))
             and all(name in may_change for node in nodes for name in _changed_by(node))
             and not (isinstance(root, ast.GeneratorExp) and not _is_used_at_once(flow, root))
         )
+
+    def _may_yield(self, statement: ast.AST) -> bool:
+        """Whether no `try` around an addition would have its generator clean up after itself."""
+        blocks = [node for node in self._flow.ancestors(statement) if isinstance(node, ast.Try)]
+        caught = (handler.type for block in blocks for handler in block.handlers)
+        catches_all = any(x is None or name_in(x) == "BaseException" for x in caught)
+        return not (catches_all or any(block.finalbody for block in blocks))
 
     def _is_independent(self, loop: Loop) -> bool:
         """Whether no variable's value and no `break` passes from one iteration to other code."""
@@ -156,7 +192,21 @@ class LoopFinder:
         return True
 
     def _is_confined(self, name: str, inside: set[ast.AST]) -> bool:
-        return name not in self._flow.parameters and inside.issuperset(self._flow.mentions[name])
+        """Whether a variable that `:=` binds is only ever read after that, in one iteration."""
+        flow, uses = self._flow, self._flow.mentions[name]
+        walruses = [
+            x
+            for use in uses
+            if isinstance(x := flow.parent[use], ast.NamedExpr) and not is_read(use)
+        ]
+        return (
+            name not in flow.parameters
+            and inside.issuperset(uses)
+            and all(
+                any(flow.is_bound_by(walrus, use) for walrus in walruses)
+                for use in filter(is_read, uses)
+            )
+        )
 
     def _inputs(self, loop: Loop, nest: set[ast.AST]) -> list[str] | None:
         """The inputs of a `Level`, or None if one of them may have no value."""
@@ -169,20 +219,37 @@ class LoopFinder:
 
     def _is_costly(self, loop: Loop) -> bool:
         parts = self._iteration(loop)
-        return any(self._nests_loops(self._flow, x, _COSTLY_DEPTH, set()) for x in parts)
+        return any(self._flow.nests_loops(x, _COSTLY_DEPTH, set()) for x in parts)
 
-    def _nests_loops(self, flow: MoveFlow, node: ast.AST, depth: int, seen: set[object]) -> bool:
-        """Whether loops nest so deep, here and in what is called. A `while` counts twice."""
-        depth -= _DEPTHS.get(type(node), 0) + len(getattr(node, "generators", ()))
-        if depth <= 0:
-            return True
-        parts: list[tuple[MoveFlow, ast.AST]] = [(flow, x) for x in ast.iter_child_nodes(node)]
-        if is_read(node) or isinstance(node, ast.Attribute):
-            parts += [(flow, x) for x in flow.mentions[name_in(node)] if type(x) is ast.FunctionDef]
-            parts += [(x, x.function) for x in map(self._flow_of, flow.callees(node)) if x]
-        parts = [(other, part) for other, part in parts if (part, depth) not in seen]
-        seen.update((part, depth) for _, part in parts if isinstance(part, ast.FunctionDef))
-        return any(self._nests_loops(other, part, depth, seen) for other, part in parts)
+
+def find_nests(
+    function: types.FunctionType, node: ast.FunctionDef
+) -> tuple[MoveFlow, list[LoopNest]]:
+    """The flow of a function's moves, in a copy of its tree, and the nests that they come from.
+
+    Authors sort their moves where a set's order may differ between runs, and a seed's draws must
+    not. So moves are followed through a sort only to a single nest with a costly test, which can
+    afford to put its own items in order.
+    """
+    flow = move_flow(function, node, sorts=True)
+    nests = _LoopFinder(flow).nests()
+    if flow.has_sorts() and not _is_one_costly_grid(flow, nests):
+        flow = move_flow(function, node, sorts=False)
+        nests = _LoopFinder(flow).nests()
+    return flow, nests
+
+
+def _is_one_costly_grid(flow: MoveFlow, nests: list[LoopNest]) -> bool:
+    if len(nests) != 1:
+        return False
+    root, levels, grid_depth, _, has_costly_test = nests[0]
+    loops = {loop for statement in flow.additions for loop in flow.loops_around(statement)}
+    return (
+        has_costly_test
+        and grid_depth == len(levels)
+        and loops <= set(ast.walk(root))
+        and all(x is root or isinstance(x, ast.List | ast.Tuple) for x in flow.sources)
+    )
 
 
 def is_plain_comprehension(node: ast.AST) -> bool:

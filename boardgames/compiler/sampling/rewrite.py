@@ -59,8 +59,6 @@ class Rewriter(ast.NodeTransformer):
         self._nests: dict[ast.AST, LoopNest] = {nest.node: nest for nest in nests}
         self._call_helper = call_helper
         self._helper_calls = flow.helper_calls()
-        sorts = (x for x in flow.containers if isinstance(x, ast.Call) and not x.keywords)
-        self._sorted = {x.args[0] for x in sorts if flow.global_value(x.func) is sorted}
 
     def version(self) -> ast.FunctionDef:
         function = self.visit(self._flow.function)
@@ -78,8 +76,8 @@ class Rewriter(ast.NodeTransformer):
             arguments = [node.func, read(SAMPLE), *node.args]
             new = ast.Call(constant(self._call_helper), arguments, node.keywords)
         elif node in flow.sources:
-            moves = call(sorted, node) if node in self._sorted else self._indexable(node)
-            new = ask_sample("among", moves, constant(moves is not node))
+            is_collected = isinstance(flow.parent[node], ast.Call)
+            new = ask_sample("among", self._indexable(node) if is_collected else node)
         elif node in flow.containers:
             new = self._as_list(node)
         else:
@@ -103,23 +101,21 @@ class Rewriter(ast.NodeTransformer):
 
     def _drawn(self, nest: LoopNest) -> Any:
         root, flow = nest.node, self._flow
-        if root in self._sorted and not isinstance(root, ast.For):
-            for part in root.generators:
-                part.iter = call(iterables.in_fixed_order, part.iter)
+        draw = "draw_in_order" if flow.has_sorts() else "draw"
         items, path = self._number_levels(nest)
         place = f"{flow.function.name} {root.lineno} {root.col_offset}"
-        facts = zlib.crc32(place.encode()), len(nest.levels), nest.has_costly_test
+        facts = zlib.crc32(place.encode()), len(nest.levels), nest.grid_depth, nest.has_costly_test
         shape = ast.Tuple(list(map(constant, facts)), ast.Load())
         parameters = ast.arguments([], [ast.arg(_PAIRS), ast.arg(_CHOSEN)], None, [], [], None, [])
         if not isinstance(root, ast.For):
             loops = ast.Lambda(parameters, _with_paths(root, path))
-            drawn = ask_sample("draw", items, loops, shape)
+            drawn = ask_sample(draw, items, loops, shape)
             return call(iter, drawn) if isinstance(root, ast.GeneratorExp) else drawn
         additions = {x: flow.additions[x] for x in ast.walk(root) if x in flow.additions}
         body = [_Yielder(additions, path).visit(root)]
         accumulator = next(iter(additions.values())).accumulator
         name = f"{_LOOPS}{root.lineno}"
-        drawn = ask_sample("draw", items, read(name), shape)
+        drawn = ask_sample(draw, items, read(name), shape)
         return [ast.FunctionDef(name, parameters, body, []), _extend(accumulator, drawn)]
 
     def _number_levels(self, nest: LoopNest) -> tuple[ast.expr, ast.expr]:

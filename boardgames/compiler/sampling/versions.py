@@ -3,6 +3,8 @@
 Compiled code and Python run the same version, so that a seed gives both the same moves.
 """
 
+import __future__
+
 import ast
 import functools
 import types
@@ -19,8 +21,8 @@ from boardgames.compiler.reflection.source import (
     definition_of,
     nested_code,
 )
-from boardgames.compiler.sampling.move_flow import MoveFlow, move_flow
-from boardgames.compiler.sampling.move_loops import LoopFinder, LoopNest
+from boardgames.compiler.sampling.function_source import source_of
+from boardgames.compiler.sampling.move_loops import LoopNest, find_nests
 from boardgames.compiler.sampling.rewrite import SAMPLE, Rewriter
 
 
@@ -35,8 +37,7 @@ class SamplingVersion:
         is_inner = self.function.__code__.co_qualname.split(".")[-2:-1] == ["<locals>"]
         if is_inner or not isinstance(node, ast.FunctionDef):
             return None
-        flow = move_flow(self.function, node)
-        nests = LoopFinder(flow, _flow_of).nests()
+        flow, nests = find_nests(self.function, node)
         if not (nests or flow.helper_calls()):
             return None
         return Rewriter(flow, nests, call_sampling).version()
@@ -48,27 +49,25 @@ def call_sampling(callee: Callable[..., Any], sample: Any, /, *given: Any, **key
     if isinstance(callee, types.MethodType):
         function, arguments = callee.__func__, (callee.__self__, *given)
     if classes.is_user_function(function) and (version := _runnable_version(function)):
-        return version(*arguments, **keywords, **{SAMPLE: sample})
+        try:
+            return version(*arguments, **keywords, **{SAMPLE: sample})
+        except RuntimeError as error:
+            if not isinstance(error.__cause__, StopIteration):
+                raise
+            # The author's loop has become a generator, which disguises this exception.
+            raise error.__cause__ from None
     return sample.among(callee(*given, **keywords))
 
 
-def loop_nests(function: object) -> Iterator[LoopNest]:
+def loop_nests(function: Any) -> Iterator[LoopNest]:
     """The loops that the sampling versions of this function and its helpers would draw from."""
-    functions = [function]
+    functions: list[Any] = [function]
     for function in functions:
-        if flow := classes.is_user_function(function) and _flow_of(function):
-            yield from LoopFinder(flow, _flow_of).nests()
+        if source := classes.is_user_function(function) and source_of(function):
+            flow, nests = find_nests(function, source.function)
+            yield from nests
             helpers = {callee for call in flow.helper_calls() for callee in flow.callees(call.func)}
             functions += helpers.difference(functions)
-
-
-@functools.lru_cache(256)
-def _flow_of(function: types.FunctionType) -> MoveFlow | None:
-    try:
-        node = definition_of(function, trusted=True).node
-    except Obstacle:
-        return None
-    return move_flow(function, node) if isinstance(node, ast.FunctionDef) else None
 
 
 @functools.lru_cache(256)
@@ -96,7 +95,8 @@ def _as_function(definition: Definition, original: types.FunctionType) -> types.
     declarations: list[ast.stmt] = [ast.Global([name]) for name in kept_global]
     outer = ast.FunctionDef("$outer", parameters, [*declarations, body], [])
     module = ast.fix_missing_locations(ast.Module([outer], []))
-    compiled = compile(module, original.__code__.co_filename, "exec", dont_inherit=True)
+    flags = __future__.annotations.compiler_flag  # An annotation may be only for a type checker.
+    compiled = compile(module, original.__code__.co_filename, "exec", flags, dont_inherit=True)
     code = next(code for code in nested_code(compiled) if SAMPLE in code.co_varnames)
     closure = tuple(cells[name] for name in code.co_freevars)
     version = types.FunctionType(code, original.__globals__, None, original.__defaults__, closure)

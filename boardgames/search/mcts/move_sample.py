@@ -10,27 +10,40 @@ Compiled code runs single iterations only of a nest that has no side effects. Ot
 Python, the nest runs once, and the same slots are looked up in its result.
 """
 
+import bisect
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from boardgames.compiler.primitives import Words, is_flat, is_pure, wrap
-from boardgames.compiler.sampling.iterables import as_sequence
+from boardgames.compiler.primitives import (
+    Words,
+    class_query,
+    digest,
+    elements,
+    gives_immutable,
+    is_flat,
+    is_pure,
+    wrap,
+)
+from boardgames.compiler.sampling.iterables import as_sequence, is_indexable
 from boardgames.compiler.sampling.versions import call_sampling, loop_nests
 from boardgames.core.state import AnyState, MoveT, State
 from boardgames.errors import RulesError
 from boardgames.search.mcts import nest_table
 from boardgames.search.mcts.nest_table import RNG_STATE, Path, Scan
 
+Found = list[tuple[Path, Any]]
 Loops = Callable[[Iterable[tuple[int, Any]], Path | None], Scan]
 """It takes the outermost items with their indexes, and the one path that is needed or None."""
-Shape = tuple[int, int, bool]
-"""A number that tells the nest from others, its number of levels, and `has_costly_test`."""
+Shape = tuple[int, int, int, bool]
+"""A number that tells the nest from others, its levels, `grid_depth` and `has_costly_test`."""
 
 _FEWEST_MOVES = 12
 """With fewer moves at the start, and no costly nest, drawing one move does not pay."""
-_SCAN_COST, _TRY_COST, _COSTLY_TRY_COST = 4, 12, 5
-"""The relative times of an iteration in a scan, and of one that is tried at random."""
-_MAX_TRIES = (1 << 24) - 1
+_MOVE_COST, _TRY_COST, _TEST_COST = 2, 2, 8
+"""The time to make a move, to try a slot, and for a costly test, if a plain iteration takes 1."""
+_PATIENCE = 2
+"""The tries end once they may have taken as long as this many scans."""
+_MAX_TRIES = 1e7
 _MULTIPLIER = 6364136223846793005
 """That of Knuth's linear congruential generator, whose high bits are good and quick to get."""
 
@@ -61,6 +74,8 @@ class Sample(NamedTuple):
     table: Words
     seed: int
     size: int
+    side: int
+    """Each player has rows of the table, since one may have many more moves than the other."""
 
     def chosen(self, state: State[MoveT], drawn: list[Any] | None) -> tuple[list[MoveT], int]:
         """The random moves, and how many there are in all, or more than that if there are many.
@@ -87,39 +102,58 @@ class Sample(NamedTuple):
         nest_table.clear_journal(self.table)
         return call_sampling(state.moves, self)
 
-    def among(self, moves: Any, as_list: bool = False) -> Any:
-        """Draws from moves that are all generated. An iterator, which is never false, stays one."""
-        is_iterator = isinstance(moves, Iterator) and not as_list
+    def among(self, moves: Any) -> Any:
+        """Draws from moves that are all generated. The result is false only if they are."""
+        if moves is None or (isinstance(moves, int) and not moves):  # as in `forced() or others`
+            return moves
+        is_iterator = isinstance(moves, Iterator)
         drawn: list[Drawn] = []
         self._fill(drawn, as_sequence(moves), 0, 0)
         return iter(drawn) if is_iterator else drawn
 
     def draw(self, items: Any, loops: Loops, shape: Shape) -> list[Drawn]:
         """Draws from the nest that `loops` runs over `items`."""
-        if is_pure(_scan, loops, items):
+        # A generator may yield one object again and again, and change it in between.
+        can_wait = class_query(is_indexable, items) or gives_immutable(_collected, items)
+        if can_wait and is_pure(_scan, loops, items):
             sequence = as_sequence(items)
             return self._draw(loops, shape, len(sequence), sequence, None)
         seen: list[None] = []
         found = _scan(loops, _counted(items, seen))
         return self._draw(loops, shape, len(seen), None, found)
 
+    def draw_in_order(self, items: Any, loops: Loops, shape: Shape) -> list[Drawn]:
+        """Like `draw`, but the order of the items makes no difference, as under `sorted`."""
+        if isinstance(items, Iterator):
+            drawn: list[Drawn] = []
+            self._fill(drawn, sorted([move for _, move in _scan(loops, items)], key=_digest), 0, 0)
+            return drawn
+        ordered = items if isinstance(items, range) else sorted(elements(items), key=_digest)
+        return self.draw(ordered, loops, shape)
+
     def _draw(
-        self, loops: Loops, shape: Shape, firsts: int, items: Any, found: Scan | None
+        self, loops: Loops, shape: Shape, firsts: int, items: Any, found: Found | None
     ) -> list[Drawn]:
         """It is given the `firsts` outermost items, or else what a scan of them has `found`."""
-        key, depth, has_costly_test = shape
-        row = nest_table.row_of(key)
+        key, depth, grid_depth, has_costly_test = shape
+        row = nest_table.row_of(key, self.side)
         seconds, thirds, fourths, ranks = nest_table.sizes(self.table, row, depth)
-        iterations = wrap(wrap(firsts * seconds) * wrap(thirds * fourths))
-        slots = wrap(iterations * ranks)
-        # A move takes `slots / count` tries on average, and a scan has `iterations`.
+        slots = wrap(wrap(wrap(firsts * seconds) * wrap(thirds * fourths)) * ranks)
+        cells = wrap(firsts * (seconds if grid_depth > 1 else 1))
+        cells = wrap(cells * (thirds if grid_depth > 2 else 1))
+        cells = wrap(cells * (fourths if grid_depth > 3 else 1))
+        # A try does at most the work of one cell, and a scan that of all. The least that a cell's
+        # work can be then tells how many tries take as long as a scan.
         count = nest_table.last_count(self.table, row)
-        try_cost = _COSTLY_TRY_COST if has_costly_test else _TRY_COST
-        pays = wrap(count * _SCAN_COST) > wrap(try_cost * self.size * ranks)
+        scan_cost = 1.0 * cells + (_TEST_COST if has_costly_test else _MOVE_COST) * count
+        even_tries = cells * scan_cost / (scan_cost + _TRY_COST * cells + 1)
+        if depth > grid_depth:
+            even_tries *= 1.5  # A try nearly always does only a part of its cell's work.
         drawn: list[Drawn] = []
         misses = 0
+        pays = even_tries * count > 1.0 * slots * self.size
         if pays and self._random_below(nest_table.scan_period(self.table, row)):
-            for _ in range(min(wrap(2 * _SCAN_COST * iterations) // try_cost, _MAX_TRIES)):
+            for _ in range(wrap(int(min(_PATIENCE * even_tries, _MAX_TRIES)))):
                 first, bits = _split(self._random_bits(), firsts)
                 second, bits = _split(bits, seconds)
                 third, bits = _split(bits, thirds)
@@ -127,7 +161,7 @@ class Sample(NamedTuple):
                 rank, _ = _split(bits, ranks)
                 chosen, is_hit = (first, second, third, fourth), False
                 for path, move in (
-                    loops(((first, items[first]),), chosen) if found is None else found
+                    loops(((first, items[first]),), chosen) if found is None else _at(found, chosen)
                 ):
                     if path == chosen and (rank := wrap(rank - 1)) == -1:
                         # The rest of the iteration could still change a move that is not flat.
@@ -180,7 +214,23 @@ def _split(bits: int, bound: int) -> tuple[int, int]:
     return (product >> 32) & 0xFFFFFFFF, product & 0xFFFFFFFF
 
 
-def _scan(loops: Loops, items: Iterable[Any]) -> Scan:
+def _at(found: Found, path: Path) -> Scan:
+    """The moves with this path. A scan finds the paths in ascending order."""
+    start = end = bisect.bisect_left(found, path, key=lambda pair: pair[0])
+    while end < len(found) and found[end][0] == path:
+        end += 1
+    return found[start:end]
+
+
+def _digest(item: object) -> int:
+    return digest(0, item)
+
+
+def _collected(items: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple(items)
+
+
+def _scan(loops: Loops, items: Iterable[Any]) -> Found:
     return list(loops(enumerate(items), None))
 
 

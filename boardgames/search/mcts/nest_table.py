@@ -17,23 +17,25 @@ Path = tuple[int, int, int, int]
 Scan = Iterable[tuple[Path, Any]]
 """The moves of a nest, each with its path."""
 
-_COUNT, _SCAN_PERIOD, _LAST_SECOND, _LAST_THIRD, _LAST_FOURTH, _LAST_RANK = range(6)
-"""A row's words. _COUNT is the last scan's number of moves. The others are the highest yet."""
-_ROW = _SCAN_PERIOD
-"""An entry of the journal is like a row, but has the row's address in this word."""
+_COUNT, _LAST_SECOND, _LAST_THIRD, _LAST_FOURTH, _LAST_RANK = range(5)
+"""What a scan has found: its number of moves and its highest indexes. A row has the highest yet."""
+_SCAN_PERIOD = 5
+"""The last word of a row."""
+_ROW = 5
+"""The last word of an entry in the journal: the row that it is for."""
 _ROW_WORDS = 6
-_ROW_COUNT = 251
+_NEST_COUNT = 251
 """Nests that share a row have more slots than they need, which only costs time."""
 _MAX_ENTRIES = 64
 _MAX_SCAN_PERIOD = 128
 
 RNG_STATE, _JOURNAL_END, _JOURNAL = range(3)
 _ROWS = _JOURNAL + _MAX_ENTRIES * _ROW_WORDS
-NEST_TABLE_WORDS = _ROWS + _ROW_COUNT * _ROW_WORDS
+NEST_TABLE_WORDS = _ROWS + 2 * _NEST_COUNT * _ROW_WORDS
 
 
-def row_of(key: int) -> int:
-    return _ROWS + key % _ROW_COUNT * _ROW_WORDS
+def row_of(key: int, side: int) -> int:
+    return wrap(_ROWS + (2 * (key % _NEST_COUNT) + side) * _ROW_WORDS)
 
 
 def sizes(table: Words, row: int, depth: int) -> tuple[int, int, int, int]:
@@ -67,7 +69,7 @@ def note_scan(table: Words, row: int, scan: Scan) -> list[Any]:
         fourth, last_rank = max(fourth, path[3]), max(last_rank, rank)
     if (entry := table[_JOURNAL_END]) < _ROWS:
         table[_JOURNAL_END] = entry + _ROW_WORDS
-        for offset, word in enumerate((len(moves), row, second, third, fourth, last_rank)):
+        for offset, word in enumerate((len(moves), second, third, fourth, last_rank, row)):
             table[wrap(entry + offset)] = word
     return moves
 
@@ -80,7 +82,7 @@ def apply_journal(table: Words) -> None:
     for entry in range(_JOURNAL, table[_JOURNAL_END], _ROW_WORDS):
         row = table[entry + _ROW]
         period = min(table[row + _SCAN_PERIOD] + 1, _MAX_SCAN_PERIOD)
-        for offset in range(_LAST_SECOND, _ROW_WORDS):
+        for offset in range(_LAST_SECOND, _LAST_RANK + 1):
             if table[entry + offset] > table[row + offset]:
                 table[row + offset], period = table[entry + offset], 1
         table[row + _COUNT], table[row + _SCAN_PERIOD] = table[entry + _COUNT], period

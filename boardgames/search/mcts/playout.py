@@ -10,6 +10,7 @@ from boardgames.core.state import (
     chance_probabilities,
     final_score,
     sample_outcome,
+    side_of,
 )
 from boardgames.errors import RulesError
 from boardgames.inspection.successor import successor
@@ -31,7 +32,7 @@ def play_out(state: AnyState, traits: Traits, policy: Policy, tree: Tree, ply: i
         rolls = traits.chance and state.player == CHANCE
         sample = None
         if policy.samples_moves:
-            sample = Sample(tree.nest_table, tree.random_word(), policy.sample_size)
+            sample = Sample(tree.nest_table, tree.random_word(), policy.sample_size, side_of(state))
         outcome, moves = outcome_and_moves(state, sample)
         if outcome is not None:
             return final_score(outcome)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from boardgames.compiler.primitives import Words
 from boardgames.core.searcher import SearchResult
-from boardgames.core.state import CHANCE, MoveT, State
+from boardgames.core.state import CHANCE, MoveT, State, side_of
 from boardgames.inspection.successor import successor
 from boardgames.runtime.clock import SearchClock
 from boardgames.search.engine.values import score_of
@@ -123,12 +123,17 @@ class ResultReader:
 
     def _line(self, state: State[MoveT], move: MoveT, child: _Node) -> SearchResult[MoveT]:
         """The result for one of the root's moves. Its line is cut short when time is up."""
-        moves, node = [move], child
+        moves, node, value = [move], child, child.low
         while not self._clock.expired and (children := node.children()):
             ranks = list(map(self._rank, children))
             index = ranks.index(max(ranks))
+            just_moved = side_of(state)
             node, state = children[index], successor(state, moves[-1])
             if (node.visits == 0 and node.low < node.high) or state.player == CHANCE:
+                break
+            # A proven line ends where no move is yet known to keep its value.
+            value = value if side_of(state) == just_moved else -value
+            if child.low >= child.high and node.low < value:
                 break
             moves.append(list(state.moves())[index])
         return self._result_of(child, tuple(moves))

@@ -97,6 +97,7 @@ class MonteCarlo(KernelSearcher[StateT, MoveT]):
     def _new_tree(self, words: int, purpose: str) -> Tree:
         size = words // 2 if self._has_extras else words
         tree = Tree(pool=large_zeros(size, purpose), size=size, has_extras=self._has_extras)
+        tree.nest_table = zeros(NEST_TABLE_WORDS)
         if self._has_extras:
             tree.extras = large_zeros(size, purpose)
         return tree
@@ -113,6 +114,8 @@ class MonteCarlo(KernelSearcher[StateT, MoveT]):
     def reset(self) -> None:
         self._rng.seed(self.options.seed or 0)
         self._last_root = None
+        for tree in vars(self).get("_trees", ()):
+            tree.nest_table = zeros(NEST_TABLE_WORDS)
 
     def _search_root(self, request: Request[StateT], clock: SearchClock) -> SearchResult[MoveT]:
         self._start_search(request)
@@ -161,7 +164,6 @@ class MonteCarlo(KernelSearcher[StateT, MoveT]):
         traits = self._traits
         for tree in self._trees:
             tree.every_move, tree.needed_scale, tree.nodes = request.every_move, 0, 0
-            tree.nest_table = zeros(NEST_TABLE_WORDS)
             tree.max_score = self._scale.max_score if traits.chance else 0
             if traits.repetitions:
                 once = request.every_move or traits.counts_occurrences

@@ -7,18 +7,14 @@ The `Policy` chooses the children to visit and the moves of a playout.
 """
 
 import math
-from typing import Any
 
 from boardgames.compiler.primitives import (
-    is_flat,
     noinline,
     wrap,
 )
 from boardgames.core.state import (
     CHANCE,
     AnyState,
-    MoveT,
-    State,
     chance_probabilities,
     final_score,
     for_player,
@@ -29,6 +25,7 @@ from boardgames.inspection.successor import successor
 from boardgames.runtime.context import MAX_PLY
 from boardgames.runtime.traits import Traits
 from boardgames.search.engine.values import outcome_value, score_of, score_range, value_range
+from boardgames.search.mcts.move_cache import MoveCache, move_to, new_move_cache
 from boardgames.search.mcts.playout import legal_moves, play_out, roll
 from boardgames.search.mcts.policy import Policy
 from boardgames.search.mcts.tree import (
@@ -53,12 +50,8 @@ from boardgames.search.mcts.tree import (
 
 MAX_GRANDCHILDREN = 250_000
 """EXPAND_CHILDREN stops after adding this many nodes."""
-_CACHED_MOVES = 1 << 14
 _NOTHING_LEFT = UNBOUNDED
 """In place of a reward, `simulate` returns this if no move of the root is worth a visit."""
-
-MoveCache = list[tuple[int, Any] | None]
-"""Nodes with the moves that lead to them, so that selection need not generate moves again."""
 
 
 def run_step(state: AnyState, traits: Traits, policy: Policy, tree: Tree, step: int) -> int:
@@ -87,8 +80,9 @@ def run_step(state: AnyState, traits: Traits, policy: Policy, tree: Tree, step: 
                 note_position(after, traits, tree, 1)
                 expand(after, traits, policy, tree, child, player, tree.root_ply + 1)
             child += NODE_WORDS
+    if step in (EXPAND_CHILDREN, SIMULATE):  # `select` goes by them, and a new root has none yet.
         update_bounds(state, traits, tree, ROOT, player)
-    moves: MoveCache = [None] * _CACHED_MOVES
+    moves = new_move_cache()
     while step == SIMULATE and has_nodes_left(policy, tree) and not tree.stop:
         tree.simulations += 1
         if (
@@ -174,16 +168,6 @@ def simulate(
         pool[node + REWARDS] += reward
         policy.on_visit(tree, node)
     return reward
-
-
-def move_to(state: State[MoveT], cache: MoveCache, first_child: int, child: int) -> Any:
-    index = child % _CACHED_MOVES
-    if (entry := cache[index]) is not None and entry[0] == child:
-        return entry[1]
-    move = legal_moves(state)[wrap(child - first_child) // NODE_WORDS]
-    if is_flat(move):  # Any other move would keep a simulation's memory from being freed.
-        cache[index] = child, move
-    return move
 
 
 def next_child(

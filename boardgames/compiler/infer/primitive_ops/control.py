@@ -3,6 +3,7 @@
 import collections.abc
 import functools
 import importlib
+import types
 
 from boardgames.compiler import intrinsics as op
 from boardgames.compiler import ir
@@ -104,11 +105,18 @@ def _call_keeping_moves(b: Builder, method: Value, sample: Value) -> Value:
 def _call_sampling(
     b: Builder, callee: Value, sample: Value, /, *given: Value, **keywords: Value
 ) -> Value:
-    function, arguments = calls.user_function(b, callee, list(given))
-    if function and (code := b.program.version(function, SamplingVersion(function))):
-        return calls.call_function(b, function, code, arguments, keywords | {SAMPLE: sample})
-    moves = b.call(callee, list(given), keywords)
-    return b.call(attributes.attribute(b, sample, "among"), [moves], {})
+    if callee.type.cls is types.MethodType:
+        callee, given = callee.item(0), (callee.item(1), *given)
+
+    def call(member: Value) -> Value:
+        function, arguments = calls.user_function(b, member, list(given))
+        if function and (code := b.program.version(function, SamplingVersion(function))):
+            return calls.call_function(b, function, code, arguments, keywords | {SAMPLE: sample})
+        moves = b.call(member, list(given), keywords)
+        return b.call(attributes.attribute(b, sample, "among"), [moves], {})
+
+    # Python finds the version of whichever function it is, so each must be a constant here.
+    return b.dispatch(callee, call)
 
 
 @primitive(is_pure)

@@ -187,6 +187,12 @@ def _is_immutable(b: Builder, value: Value) -> Value:
     return b.test_type(value, lambda typ: not any(map(_can_change, list(reachable([typ])))))
 
 
+@primitive(primitives.gives_immutable)
+def _gives_immutable(b: Builder, function: Value, *arguments: Value) -> Value:
+    result = b.result_type(b.program.code(function.constant), list(arguments))
+    return known(not any(map(_can_change, list(b.lattice.reachable_types([result])))))
+
+
 def _can_change(typ: Type) -> bool:
     if isinstance(typ, Object):
         return typ.cls is not frozenset

@@ -13,7 +13,8 @@ from boardgames.compiler.infer.ssa.builder import Builder
 from boardgames.compiler.infer.types import Value
 
 TYPE_TESTS = set(map(id, (isinstance, primitives.class_query, op.static_length)))
-TYPE_TESTS |= set(map(id, (op.is_known, op.is_fixed, op.is_exactly, primitives.is_pure)))
+TYPE_TESTS |= set(map(id, (op.is_known, op.is_fixed, op.is_exactly)))
+TYPE_TESTS |= set(map(id, (primitives.is_pure, primitives.gives_immutable)))
 """These only test their argument's type, so a generator that is passed to them needs no frame."""
 
 PrimitiveOp = Callable[..., Value | None]

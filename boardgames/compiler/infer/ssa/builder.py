@@ -66,6 +66,10 @@ class Builder(ControlFlowBuilder, ABC):
         """Branches on whether this call would have no side effects; see `infer.purity`."""
 
     @abstractmethod
+    def result_type(self, code: Code, inputs: list[Value]) -> Type:
+        """The type that this call would give. It makes no call."""
+
+    @abstractmethod
     def yield_value(self, value: Value) -> None:
         """Translates `yield value`."""
 
