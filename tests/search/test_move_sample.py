@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pytest
 
-from boardgames import Limits, MonteCarlo, SearchOptions
+from boardgames import Limits, MonteCarlo, SearchOptions, load_game
 from boardgames.compiler.kernel import specialise
 from boardgames.compiler.primitives import mix
 from boardgames.compiler.sampling.versions import loop_nests
@@ -277,3 +277,8 @@ def test_a_seed_gives_the_same_search_compiled_or_not(searcher, style):
     )
     assert fast.compiled
     assert [move.value for move in fast.alternatives] == [move.value for move in slow.alternatives]
+
+
+@pytest.mark.parametrize("name", ["connect4", "checkers", "english_draughts"])
+def test_a_narrow_game_with_no_costly_test_generates_all_its_moves(name):
+    assert not sampling_pays(load_game(name).start(), 1)

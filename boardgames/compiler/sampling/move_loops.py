@@ -32,10 +32,8 @@ class LoopNest(NamedTuple):
     """The nested loops that lie around every move that it adds, from the outermost in."""
     grid_depth: int
     """How many of the levels only loop over coordinates, so that a try costs one cell's work."""
-    is_costly: bool
-    """Whether an iteration of the innermost level has nested loops of its own."""
     has_costly_test: bool
-    """Whether those loops only test a move, and do not generate several."""
+    """Whether an iteration of the innermost level has nested loops, and only to test a move."""
 
 
 class _LoopFinder:
@@ -73,14 +71,8 @@ class _LoopFinder:
             levels.append(Level(loop, inputs))
         if not levels:
             return None
-        is_costly = self._is_costly(levels[-1].loop)
-        return LoopNest(
-            root,
-            levels,
-            self._grid_depth(levels),
-            is_costly,
-            is_costly and self._adds_singly(levels[-1].loop),
-        )
+        has_costly_test = self._is_costly(levels[-1].loop) and self._adds_singly(levels[-1].loop)
+        return LoopNest(root, levels, self._grid_depth(levels), has_costly_test)
 
     def _grid_depth(self, levels: list[Level]) -> int:
         indexes = set[str]()
@@ -242,7 +234,7 @@ def find_nests(
 def _is_one_costly_grid(flow: MoveFlow, nests: list[LoopNest]) -> bool:
     if len(nests) != 1:
         return False
-    root, levels, grid_depth, _, has_costly_test = nests[0]
+    root, levels, grid_depth, has_costly_test = nests[0]
     loops = {loop for statement in flow.additions for loop in flow.loops_around(statement)}
     return (
         has_costly_test

@@ -38,7 +38,7 @@ Shape = tuple[int, int, int, bool]
 """A number that tells the nest from others, its levels, `grid_depth` and `has_costly_test`."""
 
 _FEWEST_MOVES = 12
-"""With fewer moves at the start, and no costly nest, drawing one move does not pay."""
+"""With fewer moves at the start, and no costly test, drawing one move does not pay."""
 _MOVE_COST, _TRY_COST, _TEST_COST = 2, 2, 8
 """The time to make a move, to try a slot, and for a costly test, if a plain iteration takes 1."""
 _PATIENCE = 2
@@ -62,7 +62,7 @@ class Drawn(NamedTuple):
 def sampling_pays(start: AnyState, size: int) -> bool:
     """Whether a `Sample` of this size is likely to be quicker than generating all the moves."""
     nests = list(loop_nests(getattr(type(start), "moves", None)))
-    if any(nest.is_costly if size == 1 else nest.has_costly_test for nest in nests):
+    if any(nest.has_costly_test for nest in nests):
         return True
     fewest = _FEWEST_MOVES if size == 1 else 2 * _FEWEST_MOVES * size
     return bool(nests) and start.outcome() is None and len(list(start.moves())) >= fewest

@@ -123,7 +123,8 @@ class ResultReader:
 
     def _line(self, state: State[MoveT], move: MoveT, child: _Node) -> SearchResult[MoveT]:
         """The result for one of the root's moves. Its line is cut short when time is up."""
-        moves, node, value = [move], child, child.low
+        moves, node, score = [move], child, self._score(child.low)
+        is_proven = score >= self._score(child.high)
         while not self._clock.expired and (children := node.children()):
             ranks = list(map(self._rank, children))
             index = ranks.index(max(ranks))
@@ -132,11 +133,15 @@ class ResultReader:
             if (node.visits == 0 and node.low < node.high) or state.player == CHANCE:
                 break
             # A proven line ends where no move is yet known to keep its value.
-            value = value if side_of(state) == just_moved else -value
-            if child.low >= child.high and node.low < value:
+            score = score if side_of(state) == just_moved else -score
+            if is_proven and self._score(node.low) < score:
                 break
             moves.append(list(state.moves())[index])
         return self._result_of(child, tuple(moves))
+
+    def _score(self, bound: int) -> int:
+        """A bound without its distance to the end of the game."""
+        return bound if self._max_score else score_of(bound)
 
     def _result_of(self, node: _Node, line: tuple[MoveT, ...]) -> SearchResult[MoveT]:
         if self._max_score:
