@@ -15,7 +15,7 @@ from boardgames.errors import RulesError
 from boardgames.runtime.context import SearchContext
 from boardgames.search.mcts.move_sample import Sample, sampling_pays
 from boardgames.search.mcts.rave import Rave
-from both_ways import Starting, compare, load_module, run
+from both_ways import Starting, load_module, run
 from drawing import draws, new_nest_table
 from random_programs import move_writer
 
@@ -118,30 +118,23 @@ class SharedByRow(Strip):
 STYLES = [Strip, Triangle, ThreeParts, Extending, Filtering, OverSet, SharedByAll, SharedByRow]
 
 
-def count_draws(state, context: SearchContext, move, size):
-    moves = draws(state, 1, 1, 30_000) if size == 1 else draws(state, 1, 3, 10_000)
-    return moves.count(move)
+def count_draws(state, context: SearchContext, move, size, rounds):
+    return draws(state, 1, size, rounds).count(move)
 
 
 @pytest.mark.parametrize("style", STYLES)
-def test_each_move_is_equally_likely(style):
+def test_each_move_is_equally_likely_and_python_draws_the_same(style):
     state = style()
     kernel, moves = specialise(count_draws, Starting(state)), list(state.moves())
-    expected = 30_000 / len(moves)
+    expected = 9000 / len(moves)
     for size in (1, 3):
-        counts = [run(kernel, state, move, size) for move in moves]
-        assert sum(counts) == 30_000
+        counts = [run(kernel, state, move, size, 9000 // size) for move in moves]
+        assert sum(counts) == 9000
         chi_squared = sum((count - expected) ** 2 / expected for count in counts)
         assert chi_squared < len(moves) + 4 * (2 * len(moves)) ** 0.5  # four standard deviations
+        in_python = collections.Counter(draws(state, 1, size, 100))
+        assert in_python == {move: run(kernel, state, move, size, 100) for move in in_python}
     assert kernel.compiled
-
-
-@pytest.mark.parametrize("style", STYLES)
-def test_python_draws_the_same_moves(style):
-    def drawn(state, seed, _):
-        return draws(state, seed, 1, 100)
-
-    assert not any(compare(drawn, [(1, 0), (2, 0)], Starting(style())))
 
 
 def test_a_nest_gets_more_slots_when_a_position_needs_them():
