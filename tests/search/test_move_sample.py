@@ -63,7 +63,7 @@ class Triangle(Strip):
                     legal.append(cell)
                     if column == 2:
                         legal.append(cell + 100)
-        return sorted(legal, reverse=True)
+        return tuple(legal)
 
 
 class ThreeParts(Strip):
@@ -95,7 +95,7 @@ class Filtering(Strip):
 class OverSet(Strip):
     def moves(self):
         free = set(range(0, 60, 3)) - self.taken
-        return sorted(cell + step for cell in free for step in {0, 1})
+        return [cell + step for cell in sorted(free) for step in {0, 1}]
 
 
 class SharedByAll(Strip):

@@ -169,6 +169,18 @@ class CarriedWalrus(Base):
         return [cell for cell in CELLS if (cell % 3 == 0 and (last := cell) < 0) or last % 2]
 
 
+class ChainedWalrus(Base):
+    def moves(self):
+        return [cell for cell in CELLS if cell % 3 < 1 < (last := cell + 2) < 0 or last % 2]
+
+
+class SortedAfterDeduplicating(Base):
+    def moves(self):
+        seen = set()
+        cells = tuple(CELLS)
+        return sorted(x for x in cells if is_open(x) and not (x // 2 in seen or seen.add(x // 2)))
+
+
 class EqualToList(Base):
     def moves(self):
         legal = tuple(cell for cell in CELLS if cell > 50)
@@ -178,7 +190,7 @@ class EqualToList(Base):
 STYLES = [
     *(NoneOrMoves, OneChangingBoard, ExceptionAsBreak, AllOrNothing, PartlyExtended, CleaningUp),
     *(SortedNames, SortedCostlyNames, HelperInVariable, HelperOfEitherClass, OwnIterator),
-    *(AddedArrays, CarriedWalrus, EqualToList),
+    *(AddedArrays, CarriedWalrus, ChainedWalrus, SortedAfterDeduplicating, EqualToList),
 ]
 
 

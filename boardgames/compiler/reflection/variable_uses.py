@@ -90,6 +90,8 @@ class VariableUses:
                 case _ if is_sure and isinstance(inner, ast.stmt):
                     block = self.block_of(inner)
                     return any(x in around_use for x in block[block.index(inner) + 1 :])
+                case ast.Compare(comparators=[_, *chained]) if inner in chained:
+                    return False
                 case ast.Compare() | ast.BinOp() | ast.Tuple() | ast.Subscript() if is_sure:
                     parts = list(ast.iter_child_nodes(outer))
                     later = parts[parts.index(inner) + 1 :]

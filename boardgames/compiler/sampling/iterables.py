@@ -74,9 +74,11 @@ def numbered(items: Any, chosen: Any, level: int, inputs: Any) -> Iterator[tuple
     It does so only if the iterations cannot affect each other through an item or their `inputs`.
     """
     if chosen is None or not op.is_immutable(inputs):
-        yield from enumerate(items)
-        return
-    index = chosen[level]
+        return enumerate(items)
+    return _only(items, chosen[level])
+
+
+def _only(items: Any, index: int) -> Iterator[tuple[int, Any]]:
     if not class_query(is_indexable, items):
         for number, item in enumerate(items):
             if number == index or not op.is_immutable(item):

@@ -1,4 +1,8 @@
-"""Follows a function's result back to the places where moves are added to it."""
+"""Follows a function's result back to the places where moves are added to it.
+
+It does not follow moves through a sort. Authors sort where the order of a set may differ between
+runs, and the moves that a seed draws must not.
+"""
 
 import ast
 import copy
@@ -24,18 +28,16 @@ class Addition(NamedTuple):
 
 
 class MoveFlow(FunctionSource):
-    def __init__(self, function: types.FunctionType, node: ast.FunctionDef, sorts: bool) -> None:
-        """Only with `sorts` does it follow moves back through `sorted` and `sort`."""
+    def __init__(self, function: types.FunctionType, node: ast.FunctionDef) -> None:
         super().__init__(function, node)
-        self._collectors = (list, tuple, sorted) if sorts else (list, tuple)
         self.accumulators: set[str] = set()
         """The variables whose items only ever go on to the result."""
         self.sources: list[ast.expr] = []
         """The expressions whose items go into the result, such as comprehensions and calls."""
         self.additions: dict[ast.stmt, Addition] = {}
         """The statements that add one move, or that add many within a loop."""
-        self.containers: list[ast.AST] = []
-        """The calls, displays and `sort` statements that only collect or reorder moves."""
+        self.containers: list[ast.Call | ast.List | ast.Tuple] = []
+        """The calls and displays that only collect moves."""
         if not any(map(self._is_unusual, self.nodes)):
             candidates = self.locals - self.parameters
             while misused := self._follow_result(candidates):
@@ -51,10 +53,6 @@ class MoveFlow(FunctionSource):
             and ast.Starred not in map(type, call.args)
             and all(named.arg for named in call.keywords)
         ]
-
-    def has_sorts(self) -> bool:
-        calls = (x.func for x in self.containers if isinstance(x, ast.Call))
-        return sorted in map(self.global_value, calls) or ast.Expr in map(type, self.containers)
 
     def runs_once(self, node: ast.AST) -> bool:
         """Whether it is in no loop, and no handler here waits for an exception from it."""
@@ -99,7 +97,7 @@ class MoveFlow(FunctionSource):
             self.additions[statement] = addition
 
     def _follow_growth(self, name: str, pending: list[ast.expr]) -> Iterator[ast.AST]:
-        """Yields the mentions of a variable that add to it or sort it, and notes what they add."""
+        """Yields the mentions of a variable that add to it, and notes what they add."""
         for use in self.mentions[name]:
             statement = next(x for x in self.ancestors(use) if isinstance(x, ast.stmt))
             if self.in_inner_scope(statement):
@@ -109,11 +107,6 @@ class MoveFlow(FunctionSource):
                     if target is use and self._is_new(items):
                         pending.append(items)
                         yield use
-                case ast.Expr(ast.Call(ast.Attribute(owner, "sort"))) if (
-                    owner is use and sorted in self._collectors
-                ):
-                    self.containers.append(statement)
-                    yield use
                 case _ if (growth := growth_by(statement)) and growth.target is use:
                     # An exception could leave only some of several moves added.
                     if not (growth.is_many and self.is_in_try(statement)):
@@ -142,7 +135,7 @@ class MoveFlow(FunctionSource):
             case ast.List(items) | ast.Tuple(items) if not items or ast.Starred in map(type, items):
                 parts = [item.value for item in items if isinstance(item, ast.Starred)]
                 self.containers.append(node)
-            case ast.Call(callee, [inner]) if self._collects(callee, inner):
+            case ast.Call(callee, [inner], []) if self._collects(callee, inner):
                 parts = [inner]
                 self.containers.append(node)
             case _:
@@ -152,14 +145,14 @@ class MoveFlow(FunctionSource):
             yield from self._parts(part, candidates)
 
     def _collects(self, callee: ast.expr, argument: ast.expr) -> bool:
-        is_collector = any(self.global_value(callee) is known for known in self._collectors)
+        is_collector = any(self.global_value(callee) is known for known in (list, tuple))
         return is_collector and not isinstance(argument, ast.Starred)
 
 
-def move_flow(function: types.FunctionType, node: ast.FunctionDef, sorts: bool) -> MoveFlow:
+def move_flow(function: types.FunctionType, node: ast.FunctionDef) -> MoveFlow:
     """The flow in a copy of the node, where `filter` has become a loop like any other."""
-    flow = MoveFlow(function, node := copy.deepcopy(node), sorts)
-    return MoveFlow(function, _FilterWriter(flow).visit(node), sorts)
+    flow = MoveFlow(function, node := copy.deepcopy(node))
+    return MoveFlow(function, _FilterWriter(flow).visit(node))
 
 
 class _FilterWriter(ast.NodeTransformer):

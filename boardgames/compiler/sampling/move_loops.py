@@ -3,12 +3,11 @@
 import ast
 import builtins
 import itertools
-import types
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from boardgames.compiler.reflection.variable_uses import bound_names, is_read, name_in, nodes_in
-from boardgames.compiler.sampling.move_flow import MoveFlow, move_flow
+from boardgames.compiler.sampling.move_flow import MoveFlow
 
 MAX_LEVELS = 4
 _COSTLY_DEPTH = 2
@@ -31,12 +30,12 @@ class LoopNest(NamedTuple):
     levels: list[Level]
     """The nested loops that lie around every move that it adds, from the outermost in."""
     grid_depth: int
-    """How many of the levels only loop over coordinates, so that a try costs one cell's work."""
+    """How many levels, from the first on, loop over a grid with no other work between them."""
     has_costly_test: bool
     """Whether an iteration of the innermost level has nested loops, and only to test a move."""
 
 
-class _LoopFinder:
+class LoopFinder:
     def __init__(self, flow: MoveFlow) -> None:
         self._flow = flow
 
@@ -212,36 +211,6 @@ class _LoopFinder:
     def _is_costly(self, loop: Loop) -> bool:
         parts = self._iteration(loop)
         return any(self._flow.nests_loops(x, _COSTLY_DEPTH, set()) for x in parts)
-
-
-def find_nests(
-    function: types.FunctionType, node: ast.FunctionDef
-) -> tuple[MoveFlow, list[LoopNest]]:
-    """The flow of a function's moves, in a copy of its tree, and the nests that they come from.
-
-    Authors sort their moves where a set's order may differ between runs, and a seed's draws must
-    not. So moves are followed through a sort only to a single nest with a costly test, which can
-    afford to put its own items in order.
-    """
-    flow = move_flow(function, node, sorts=True)
-    nests = _LoopFinder(flow).nests()
-    if flow.has_sorts() and not _is_one_costly_grid(flow, nests):
-        flow = move_flow(function, node, sorts=False)
-        nests = _LoopFinder(flow).nests()
-    return flow, nests
-
-
-def _is_one_costly_grid(flow: MoveFlow, nests: list[LoopNest]) -> bool:
-    if len(nests) != 1:
-        return False
-    root, levels, grid_depth, has_costly_test = nests[0]
-    loops = {loop for statement in flow.additions for loop in flow.loops_around(statement)}
-    return (
-        has_costly_test
-        and grid_depth == len(levels)
-        and loops <= set(ast.walk(root))
-        and all(x is root or isinstance(x, ast.List | ast.Tuple) for x in flow.sources)
-    )
 
 
 def is_plain_comprehension(node: ast.AST) -> bool:

@@ -76,6 +76,7 @@ class Rewriter(ast.NodeTransformer):
             arguments = [node.func, read(SAMPLE), *node.args]
             new = ast.Call(constant(self._call_helper), arguments, node.keywords)
         elif node in flow.sources:
+            # Within `list` or `tuple`, it makes no difference whether the moves are an iterator.
             is_collected = isinstance(flow.parent[node], ast.Call)
             new = ask_sample("among", self._indexable(node) if is_collected else node)
         elif node in flow.containers:
@@ -86,13 +87,10 @@ class Rewriter(ast.NodeTransformer):
             ast.copy_location(part, node)
         return new
 
-    def _as_list(self, container: ast.AST) -> Any:
-        match container:
-            case ast.Call(_, [moves]):
-                return call(list, self.visit(moves))
-            case ast.List(items) | ast.Tuple(items):
-                return ast.List([self._spread(item) for item in items], ast.Load())
-        return ast.Pass()
+    def _as_list(self, container: ast.Call | ast.List | ast.Tuple) -> ast.expr:
+        if isinstance(container, ast.Call):
+            return call(list, self.visit(container.args[0]))
+        return ast.List([self._spread(item) for item in container.elts], ast.Load())
 
     def _spread(self, item: ast.expr) -> ast.expr:
         if isinstance(item, ast.Starred):
@@ -101,7 +99,6 @@ class Rewriter(ast.NodeTransformer):
 
     def _drawn(self, nest: LoopNest) -> Any:
         root, flow = nest.node, self._flow
-        draw = "draw_in_order" if flow.has_sorts() else "draw"
         items, path = self._number_levels(nest)
         place = f"{flow.function.name} {root.lineno} {root.col_offset}"
         facts = zlib.crc32(place.encode()), len(nest.levels), nest.grid_depth, nest.has_costly_test
@@ -109,13 +106,13 @@ class Rewriter(ast.NodeTransformer):
         parameters = ast.arguments([], [ast.arg(_PAIRS), ast.arg(_CHOSEN)], None, [], [], None, [])
         if not isinstance(root, ast.For):
             loops = ast.Lambda(parameters, _with_paths(root, path))
-            drawn = ask_sample(draw, items, loops, shape)
+            drawn = ask_sample("draw", items, loops, shape)
             return call(iter, drawn) if isinstance(root, ast.GeneratorExp) else drawn
         additions = {x: flow.additions[x] for x in ast.walk(root) if x in flow.additions}
         body = [_Yielder(additions, path).visit(root)]
         accumulator = next(iter(additions.values())).accumulator
         name = f"{_LOOPS}{root.lineno}"
-        drawn = ask_sample(draw, items, read(name), shape)
+        drawn = ask_sample("draw", items, read(name), shape)
         return [ast.FunctionDef(name, parameters, body, []), _extend(accumulator, drawn)]
 
     def _number_levels(self, nest: LoopNest) -> tuple[ast.expr, ast.expr]:

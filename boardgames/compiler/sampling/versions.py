@@ -22,7 +22,8 @@ from boardgames.compiler.reflection.source import (
     nested_code,
 )
 from boardgames.compiler.sampling.function_source import source_of
-from boardgames.compiler.sampling.move_loops import LoopNest, find_nests
+from boardgames.compiler.sampling.move_flow import move_flow
+from boardgames.compiler.sampling.move_loops import LoopFinder, LoopNest
 from boardgames.compiler.sampling.rewrite import SAMPLE, Rewriter
 
 
@@ -37,7 +38,8 @@ class SamplingVersion:
         is_inner = self.function.__code__.co_qualname.split(".")[-2:-1] == ["<locals>"]
         if is_inner or not isinstance(node, ast.FunctionDef):
             return None
-        flow, nests = find_nests(self.function, node)
+        flow = move_flow(self.function, node)
+        nests = LoopFinder(flow).nests()
         if not (nests or flow.helper_calls()):
             return None
         return Rewriter(flow, nests, call_sampling).version()
@@ -64,8 +66,8 @@ def loop_nests(function: Any) -> Iterator[LoopNest]:
     functions: list[Any] = [function]
     for function in functions:
         if source := classes.is_user_function(function) and source_of(function):
-            flow, nests = find_nests(function, source.function)
-            yield from nests
+            flow = move_flow(function, source.function)
+            yield from LoopFinder(flow).nests()
             helpers = {callee for call in flow.helper_calls() for callee in flow.callees(call.func)}
             functions += helpers.difference(functions)
 

@@ -11,14 +11,13 @@ Python, the nest runs once, and the same slots are looked up in its result.
 """
 
 import bisect
+import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from boardgames.compiler.primitives import (
     Words,
     class_query,
-    digest,
-    elements,
     gives_immutable,
     is_flat,
     is_pure,
@@ -43,7 +42,10 @@ _MOVE_COST, _TRY_COST, _TEST_COST = 2, 2, 8
 """The time to make a move, to try a slot, and for a costly test, if a plain iteration takes 1."""
 _PATIENCE = 2
 """The tries end once they may have taken as long as this many scans."""
-_MAX_TRIES = 1e7
+_MAX_SLOTS = 1 << 24
+"""With more, 32 random bits would not make them all equally likely."""
+_PATH_OF = operator.itemgetter(0)
+_LOW_HALF = (1 << 32) - 1
 _MULTIPLIER = 6364136223846793005
 """That of Knuth's linear congruential generator, whose high bits are good and quick to get."""
 
@@ -122,15 +124,6 @@ class Sample(NamedTuple):
         found = _scan(loops, _counted(items, seen))
         return self._draw(loops, shape, len(seen), None, found)
 
-    def draw_in_order(self, items: Any, loops: Loops, shape: Shape) -> list[Drawn]:
-        """Like `draw`, but the order of the items makes no difference, as under `sorted`."""
-        if isinstance(items, Iterator):
-            drawn: list[Drawn] = []
-            self._fill(drawn, sorted([move for _, move in _scan(loops, items)], key=_digest), 0, 0)
-            return drawn
-        ordered = items if isinstance(items, range) else sorted(elements(items), key=_digest)
-        return self.draw(ordered, loops, shape)
-
     def _draw(
         self, loops: Loops, shape: Shape, firsts: int, items: Any, found: Found | None
     ) -> list[Drawn]:
@@ -138,12 +131,11 @@ class Sample(NamedTuple):
         key, depth, grid_depth, has_costly_test = shape
         row = nest_table.row_of(key, self.side)
         seconds, thirds, fourths, ranks = nest_table.sizes(self.table, row, depth)
-        slots = wrap(wrap(wrap(firsts * seconds) * wrap(thirds * fourths)) * ranks)
-        cells = wrap(firsts * (seconds if grid_depth > 1 else 1))
-        cells = wrap(cells * (thirds if grid_depth > 2 else 1))
-        cells = wrap(cells * (fourths if grid_depth > 3 else 1))
-        # A try does at most the work of one cell, and a scan that of all. The least that a cell's
-        # work can be then tells how many tries take as long as a scan.
+        slots = firsts * seconds * thirds * fourths * ranks
+        cells = firsts * (seconds if grid_depth > 1 else 1) * (thirds if grid_depth > 2 else 1)
+        cells *= fourths if grid_depth > 3 else 1
+        # A try does at most the work of one cell of the grid, and a scan that of all. The least
+        # that this work can be then tells how many tries take as long as a scan.
         count = nest_table.last_count(self.table, row)
         scan_cost = 1.0 * cells + (_TEST_COST if has_costly_test else _MOVE_COST) * count
         even_tries = cells * scan_cost / (scan_cost + _TRY_COST * cells + 1)
@@ -152,24 +144,31 @@ class Sample(NamedTuple):
         drawn: list[Drawn] = []
         misses = 0
         pays = even_tries * count > 1.0 * slots * self.size
-        if pays and self._random_below(nest_table.scan_period(self.table, row)):
-            for _ in range(wrap(int(min(_PATIENCE * even_tries, _MAX_TRIES)))):
-                first, bits = _split(self._random_bits(), firsts)
-                second, bits = _split(bits, seconds)
-                third, bits = _split(bits, thirds)
-                fourth, bits = _split(bits, fourths)
-                rank, _ = _split(bits, ranks)
-                chosen, is_hit = (first, second, third, fourth), False
+        if (
+            pays
+            and slots < _MAX_SLOTS
+            and self._random_below(nest_table.scan_period(self.table, row))
+        ):
+            for _ in range(min(wrap(int(_PATIENCE * even_tries)), _MAX_SLOTS)):
+                # Each product holds an index in its high half, and random bits in its low half.
+                first = self._random_bits() * firsts
+                second = (first & _LOW_HALF) * seconds
+                third = (second & _LOW_HALF) * thirds
+                fourth = (third & _LOW_HALF) * fourths
+                rank = (fourth & _LOW_HALF) * ranks >> 32
+                chosen, is_hit = (first >> 32, second >> 32, third >> 32, fourth >> 32), False
                 for path, move in (
-                    loops(((first, items[first]),), chosen) if found is None else _at(found, chosen)
+                    loops(((chosen[0], items[chosen[0]]),), chosen)
+                    if found is None
+                    else _at(found, chosen)
                 ):
-                    if path == chosen and (rank := wrap(rank - 1)) == -1:
+                    if path == chosen and (rank := rank - 1) == -1:
                         # The rest of the iteration could still change a move that is not flat.
                         if self.size == 1 and is_flat(move):
                             return [Drawn(move, misses, slots, slots)]
                         drawn.append(Drawn(move, misses, slots, slots))
                         is_hit = True
-                misses = 0 if is_hit else wrap(misses + 1)
+                misses = 0 if is_hit else misses + 1
                 if len(drawn) == self.size:
                     return drawn
         scan = loops(enumerate(items), None) if found is None else found
@@ -202,28 +201,18 @@ class Sample(NamedTuple):
 
     def _random_bits(self) -> int:
         self.table[RNG_STATE] = state = wrap(self.table[RNG_STATE] * _MULTIPLIER + 1)
-        return (state >> 32) & 0xFFFFFFFF
+        return state >> 32 & _LOW_HALF
 
     def _random_below(self, bound: int) -> int:
-        return _split(self._random_bits(), bound)[0]
-
-
-def _split(bits: int, bound: int) -> tuple[int, int]:
-    """A number below `bound` from 32 random bits, and what is left of their randomness."""
-    product = wrap(bits * bound)
-    return (product >> 32) & 0xFFFFFFFF, product & 0xFFFFFFFF
+        return self._random_bits() * bound >> 32
 
 
 def _at(found: Found, path: Path) -> Scan:
     """The moves with this path. A scan finds the paths in ascending order."""
-    start = end = bisect.bisect_left(found, path, key=lambda pair: pair[0])
+    start = end = bisect.bisect_left(found, path, key=_PATH_OF)
     while end < len(found) and found[end][0] == path:
         end += 1
     return found[start:end]
-
-
-def _digest(item: object) -> int:
-    return digest(0, item)
 
 
 def _collected(items: Iterable[Any]) -> tuple[Any, ...]:
