@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pytest
 
-from boardgames import Limits, MonteCarlo, SearchOptions, load_game
+from boardgames import CHANCE, Limits, MonteCarlo, SearchOptions, load_game
 from boardgames.compiler.kernel import specialise
 from boardgames.compiler.primitives import mix
 from boardgames.compiler.sampling.versions import loop_nests
@@ -244,6 +244,20 @@ class Counted(Strip):
         return self.player * 2 - 1 if len(self.moves()) < 3 else None
 
 
+class Rolling(Strip):
+    """A die decides who moves next."""
+
+    def moves(self):
+        if self.player == CHANCE:
+            return [0, 1]
+        return [cell for cell in CELLS if is_open(self.taken, cell)]
+
+    def play(self, move):
+        if self.player == CHANCE:
+            return Rolling(self.taken, move)
+        return Rolling(self.taken | {move}, CHANCE)
+
+
 @dataclasses.dataclass
 class InPlace:
     taken: frozenset
@@ -258,7 +272,8 @@ class InPlace:
 
 @pytest.mark.parametrize(
     ("searcher", "style"),
-    [(MonteCarlo, style) for style in (Extending, Passing, Counted, InPlace)] + [(Rave, Strip)],
+    [(MonteCarlo, style) for style in (Extending, Passing, Counted, Rolling, InPlace)]
+    + [(Rave, Strip)],
 )
 def test_a_seed_gives_the_same_search_compiled_or_not(searcher, style):
     game = Starting(style(frozenset(range(0, 30))))
