@@ -79,7 +79,7 @@ class MoveFlow(FunctionSource):
         self.accumulators = set()
         understood: set[ast.AST] = set()
         while pending:
-            for part in self._parts(pending.pop(), candidates):
+            for part in self._parts(pending.pop()):
                 if not (isinstance(part, ast.Name) and part.id in candidates):
                     self.sources.append(part)
                     continue
@@ -123,7 +123,7 @@ class MoveFlow(FunctionSource):
                 return given <= self.parameters and self.is_sequence(node)
         return not isinstance(node, ast.Name | ast.BoolOp) and self.is_sequence(node)
 
-    def _parts(self, node: ast.expr, candidates: set[str]) -> Iterator[ast.expr]:
+    def _parts(self, node: ast.expr) -> Iterator[ast.expr]:
         """The collections whose items make up this one."""
         match node:
             case ast.BinOp(first, ast.Add(), second) if self.is_sequence(node):
@@ -142,7 +142,7 @@ class MoveFlow(FunctionSource):
                 yield node
                 return
         for part in parts:
-            yield from self._parts(part, candidates)
+            yield from self._parts(part)
 
     def _collects(self, callee: ast.expr, argument: ast.expr) -> bool:
         is_collector = any(self.global_value(callee) is known for known in (list, tuple))

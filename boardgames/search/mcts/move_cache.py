@@ -4,7 +4,7 @@ from typing import Any
 
 from boardgames.compiler.primitives import is_flat, wrap
 from boardgames.core.state import AnyState
-from boardgames.search.mcts.playout import legal_moves
+from boardgames.search.mcts.move_lists import legal_moves
 from boardgames.search.mcts.tree import NODE_WORDS
 
 MoveCache = list[tuple[int, Any] | None]

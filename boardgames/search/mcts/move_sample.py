@@ -26,8 +26,8 @@ from boardgames.compiler.primitives import (
 from boardgames.compiler.sampling.iterables import as_sequence, is_indexable
 from boardgames.compiler.sampling.versions import call_sampling, loop_nests
 from boardgames.core.state import AnyState, MoveT, State
-from boardgames.errors import RulesError
 from boardgames.search.mcts import nest_table
+from boardgames.search.mcts.move_lists import nonempty_list
 from boardgames.search.mcts.nest_table import RNG_STATE, Path, Scan
 
 Found = list[tuple[Path, Any]]
@@ -84,11 +84,7 @@ class Sample(NamedTuple):
 
         `drawn` is None, or what `moves` has already given.
         """
-        if drawn is None:
-            given = self.moves(state)
-            drawn = given if isinstance(given, list) else list(given)
-        if len(drawn) == 0:
-            raise RulesError("an unfinished game has no moves")
+        drawn = drawn or nonempty_list(self.moves(state))
         nest_table.apply_journal(self.table)
         size = self.size
         if len(drawn) == size:

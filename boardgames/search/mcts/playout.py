@@ -12,9 +12,9 @@ from boardgames.core.state import (
     sample_outcome,
     side_of,
 )
-from boardgames.errors import RulesError
 from boardgames.inspection.successor import successor
 from boardgames.runtime.traits import Traits
+from boardgames.search.mcts.move_lists import legal_moves
 from boardgames.search.mcts.move_sample import Sample
 from boardgames.search.mcts.policy import Policy
 from boardgames.search.mcts.tree import Tree
@@ -58,12 +58,3 @@ def roll(state: State[MoveT], moves: list[MoveT], tree: Tree) -> int:
     """The index of a random outcome of a chance node."""
     uniform = tree.random_below(1 << 30) / (1 << 30)
     return sample_outcome(chance_probabilities(state, moves), uniform)
-
-
-def legal_moves(state: State[MoveT]) -> list[MoveT]:
-    """Like `checked_moves`, without its test of each move, since playouts must be fast."""
-    given = state.moves()
-    moves = given if isinstance(given, list) else list(given)
-    if len(moves) == 0:
-        raise RulesError("an unfinished game has no moves")
-    return moves

@@ -8,10 +8,7 @@ The `Policy` chooses the children to visit and the moves of a playout.
 
 import math
 
-from boardgames.compiler.primitives import (
-    noinline,
-    wrap,
-)
+from boardgames.compiler.primitives import noinline, wrap
 from boardgames.core.state import (
     CHANCE,
     AnyState,
@@ -26,7 +23,8 @@ from boardgames.runtime.context import MAX_PLY
 from boardgames.runtime.traits import Traits
 from boardgames.search.engine.values import outcome_value, score_of, score_range, value_range
 from boardgames.search.mcts.move_cache import MoveCache, move_to, new_move_cache
-from boardgames.search.mcts.playout import legal_moves, play_out, roll
+from boardgames.search.mcts.move_lists import legal_moves
+from boardgames.search.mcts.playout import play_out, roll
 from boardgames.search.mcts.policy import Policy
 from boardgames.search.mcts.tree import (
     CHILDREN,
@@ -82,13 +80,13 @@ def run_step(state: AnyState, traits: Traits, policy: Policy, tree: Tree, step: 
             child += NODE_WORDS
     if step in (EXPAND_CHILDREN, SIMULATE):  # `select` goes by them, and a new root has none yet.
         update_bounds(state, traits, tree, ROOT, player)
+    if step != SIMULATE:
+        return 0
     moves = new_move_cache()
-    while step == SIMULATE and has_nodes_left(policy, tree) and not tree.stop:
+    while has_nodes_left(policy, tree) and not tree.stop:
         tree.simulations += 1
-        if (
-            simulate(state, traits, policy, tree, moves, ROOT, player, tree.root_ply)
-            == _NOTHING_LEFT
-        ):
+        reward = simulate(state, traits, policy, tree, moves, ROOT, player, tree.root_ply)
+        if reward == _NOTHING_LEFT:
             return 1
         tree.nodes += not tree.stop
     return 0

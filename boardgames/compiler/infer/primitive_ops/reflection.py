@@ -183,14 +183,17 @@ def _may_be_none(b: Builder, value: Value) -> Value:
 @primitive(op.is_immutable)
 def _is_immutable(b: Builder, value: Value) -> Value:
     """Whether nothing inside the value has an identity that matters. Constants do not count."""
-    reachable = b.lattice.reachable_types
-    return b.test_type(value, lambda typ: not any(map(_can_change, list(reachable([typ])))))
+    return b.test_type(value, lambda typ: _is_immutable_type(b, typ))
 
 
 @primitive(primitives.gives_immutable)
 def _gives_immutable(b: Builder, function: Value, *arguments: Value) -> Value:
     result = b.result_type(b.program.code(function.constant), list(arguments))
-    return known(not any(map(_can_change, list(b.lattice.reachable_types([result])))))
+    return known(_is_immutable_type(b, result))
+
+
+def _is_immutable_type(b: Builder, typ: Type) -> bool:
+    return not any(map(_can_change, list(b.lattice.reachable_types([typ]))))
 
 
 def _can_change(typ: Type) -> bool:
